@@ -1,0 +1,50 @@
+// What differs between Linux, macOS and Windows. Each function takes the system, so any of them can be tested here.
+
+export type System = typeof Deno.build.os;
+
+export const SYSTEM: System = Deno.build.os;
+
+/** Windows cannot open a folder as a file, so it can neither fsync nor lock one. */
+export function canOpenFolders(system: System = SYSTEM): boolean {
+  return system !== "windows";
+}
+
+/** Windows refuses a rename for a moment while a scanner or editor has the target open. */
+export function isPassingRenameRefusal(code: string | undefined, system: System = SYSTEM): boolean {
+  return system === "windows" && ["EPERM", "EACCES", "EBUSY"].includes(code ?? "");
+}
+
+/** The signals that ask a program to stop. Listening for one that the system lacks throws. */
+export function stopSignals(system: System = SYSTEM): Deno.Signal[] {
+  return system === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+}
+
+/** Without process groups, `taskkill` ends a tree. */
+export function hasProcessGroups(system: System = SYSTEM): boolean {
+  return system !== "windows";
+}
+
+export function hasPermissionBits(system: System = SYSTEM): boolean {
+  return system !== "windows";
+}
+
+/** The file names under which a command may be found in one folder of `PATH`. */
+export function commandFileNames(command: string, pathExt: string | undefined, system: System = SYSTEM): string[] {
+  if (system !== "windows") return [command];
+  const extensions = (pathExt || ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";").filter(Boolean);
+  if (extensions.some((extension) => command.toLowerCase().endsWith(extension))) return [command];
+  return extensions.map((extension) => command + extension);
+}
+
+export function executableName(name: string, system: System = SYSTEM): string {
+  return system === "windows" ? `${name}.exe` : name;
+}
+
+export function homeVariable(system: System = SYSTEM): string {
+  return system === "windows" ? "USERPROFILE" : "HOME";
+}
+
+/** A folder that every process of this user agrees on, whatever environment its client gave it. */
+export function sharedTemporaryFolder(readVariable: (name: string) => string | undefined, system = SYSTEM): string {
+  return system === "windows" ? readVariable("TEMP") ?? "C:\\Windows\\Temp" : "/tmp";
+}

@@ -1,0 +1,24 @@
+import { basename, delimiter, resolve } from "node:path";
+import { commandFileNames, hasPermissionBits } from "../platform.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The absolute path of a program, found as a shell would find it, except that `PATH` never means the current folder. */
+export function which(command: string, env: Environment = Deno.env.toObject(), cwd: string = "."): string | undefined {
+  // Windows spells it `Path`.
+  const searchPath = env.PATH ?? env.Path ?? "";
+  const folders = basename(command) === command
+    ? searchPath.split(delimiter).filter((folder) => folder !== "" && folder !== ".")
+    : ["."];
+  const names = commandFileNames(command, env.PATHEXT);
+  return folders.flatMap((folder) => names.map((name) => resolve(cwd, folder, name))).find(isExecutableFile);
+}
+
+export function isExecutableFile(path: string): boolean {
+  try {
+    const { isFile, mode } = Deno.statSync(path);
+    return isFile && (!hasPermissionBits() || ((mode ?? 0) & 0o111) !== 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,17 @@
+// Everything that differs between Deno 2.x and the offline compiler's 1.41. Delete it when 1.41 is dropped.
+
+const IS_OFFLINE_RUNTIME: boolean = Deno.version.deno.startsWith("1.");
+
+/** Deno 1.41 accepts `detached` and ignores it, so there a new process group needs the `setsid` program. */
+export const NEEDS_SETSID: boolean = IS_OFFLINE_RUNTIME;
+
+/** Takes an exclusive lock if that needs no wait. Always false on 1.41, which cannot ask without waiting. */
+export function tryLockNow(file: Deno.FsFile): boolean {
+  return !IS_OFFLINE_RUNTIME && file.tryLockSync(true);
+}
+
+/** Sends signal 0, which throws when there is no such process. Deno 1.41 allows that only through `node:process`. */
+export async function probeProcess(pid: number): Promise<void> {
+  if (IS_OFFLINE_RUNTIME) (await import("node:process")).default.kill(pid, 0);
+  else Deno.kill(pid, 0);
+}

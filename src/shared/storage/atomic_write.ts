@@ -1,0 +1,114 @@
+import { dirname } from "node:path";
+import { systemCode, ToolError } from "../errors.ts";
+import { isPassingRenameRefusal } from "../platform.ts";
+import { messageOf } from "../values.ts";
+import { disk } from "./disk.ts";
+import { statIfPresent, unlessMissing } from "./files.ts";
+import { ensureFolder, removeIfPresent, syncFolder } from "./folders.ts";
+import { explainWriteError } from "./write_errors.ts";
+
+export type Content = string | Uint8Array;
+
+export interface AtomicWriteOptions {
+  /**
+   * Where to prepare the content, on the target's file system. Under a lock, give a fixed name: the next write then
+   * clears what a killed process left. The default is a fresh name beside the target.
+   */
+  temporary?: string;
+  /** Permission bits for a new file. An existing file keeps its own. */
+  mode?: number;
+  /** Asked just before the rename. Answering false abandons the write. */
+  stillWanted?: () => boolean;
+}
+
+const RENAME_ATTEMPTS = 50;
+const RENAME_PAUSE_MS = 20;
+
+/**
+ * Replaces a file so that it is wholly old or wholly new after a crash, and durable on return.
+ * A symbolic link is written through, and missing folders are created.
+ *
+ * @returns false if `stillWanted` abandoned the write.
+ * @throws {ToolError} `WRITE_FAILED`, with the old file whole, or `WRITE_NOT_DURABLE`, with the new one in place.
+ */
+export function writeAtomically(path: string, content: Content, options: AtomicWriteOptions = {}): boolean {
+  let target = path;
+  let temporary: string | undefined;
+  try {
+    target = unlessMissing(() => Deno.realPathSync(path)) ?? path;
+    temporary = options.temporary ?? `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+    stageFile(temporary, target, content, options.mode);
+    if (options.stillWanted?.() === false) {
+      discard(temporary);
+      return false;
+    }
+    renameOver(temporary, target);
+  } catch (error) {
+    if (temporary !== undefined) discard(temporary);
+    throw explainWriteError(error, path);
+  }
+  try {
+    syncFolder(dirname(target));
+  } catch (error) {
+    const message = `Wrote ${path}, but the disk did not confirm it (${messageOf(error)}). ` +
+      "Check the disk, and read the file before repeating the change.";
+    throw new ToolError("operation_failed", "WRITE_NOT_DURABLE", message, { path });
+  }
+  return true;
+}
+
+/** Writes and syncs `temporary` with the permission bits of `target`, ready to be renamed over it. */
+export function stageFile(temporary: string, target: string, content: Content, mode?: number): void {
+  const existing = statIfPresent(target);
+  if (!existing) ensureFolder(dirname(target));
+  const bits = typeof existing?.mode === "number" ? existing.mode & 0o7777 : mode;
+  try {
+    createFile(temporary, content, { mode: bits });
+  } catch (error) {
+    if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+    // Removed, never opened: what was left under that name might be a link to somewhere else.
+    removeIfPresent(temporary);
+    createFile(temporary, content, { mode: bits });
+  }
+}
+
+/**
+ * Creates a file that must not exist yet. Not atomic, but a failed attempt leaves nothing behind.
+ *
+ * @throws {Deno.errors.AlreadyExists}
+ */
+export function createFile(path: string, content: Content, options: { mode?: number; sync?: boolean } = {}): void {
+  const { mode, sync = true } = options;
+  const file = disk.create(path, mode);
+  try {
+    try {
+      file.write(typeof content === "string" ? new TextEncoder().encode(content) : content);
+      if (sync) file.sync();
+    } finally {
+      file.close();
+    }
+  } catch (error) {
+    discard(path);
+    throw error;
+  }
+}
+
+export function renameOver(from: string, to: string): void {
+  for (let attempt = 1;; attempt++) {
+    try {
+      return disk.rename(from, to);
+    } catch (error) {
+      if (attempt === RENAME_ATTEMPTS || !isPassingRenameRefusal(systemCode(error))) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    }
+  }
+}
+
+/** Removes a file whose survival does no harm, where a failure to remove it must not hide another outcome. */
+export function discard(path: string): void {
+  try {
+    disk.remove(path);
+  } catch {
+    // The next write clears it.
+  }
+}

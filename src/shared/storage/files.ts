@@ -1,0 +1,50 @@
+import { isMissing } from "../errors.ts";
+
+/** Runs a file operation, giving `undefined` where the file does not exist. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+export function statIfPresent(path: string): Deno.FileInfo | undefined {
+  return unlessMissing(() => Deno.statSync(path));
+}
+
+export function readBytesIfPresent(path: string): Uint8Array | undefined {
+  return unlessMissing(() => Deno.readFileSync(path));
+}
+
+/** A folder's entries; none if it does not exist. */
+export function listFolder(path: string): Deno.DirEntry[] {
+  return unlessMissing(() => [...Deno.readDirSync(path)]) ?? [];
+}
+
+/** The bytes from `start` on, fewer than `length` only at the end of the file. */
+export function readRange(file: Deno.FsFile, start: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  file.seekSync(start, Deno.SeekMode.Start);
+  let filled = 0;
+  while (filled < length) {
+    const count = file.readSync(bytes.subarray(filled));
+    if (count === null) break;
+    filled += count;
+  }
+  return bytes.subarray(0, filled);
+}
+
+export function sameBytes(left: Uint8Array, right: Uint8Array): boolean {
+  if (left.length !== right.length) return false;
+  // Four bytes a step: a state file may be megabytes long, and is compared on every write.
+  const leftView = new DataView(left.buffer, left.byteOffset, left.length);
+  const rightView = new DataView(right.buffer, right.byteOffset, right.length);
+  let at = 0;
+  for (const last = left.length - 4; at <= last; at += 4) {
+    if (leftView.getInt32(at, true) !== rightView.getInt32(at, true)) return false;
+  }
+  for (; at < left.length; at++) if (left[at] !== right[at]) return false;
+  return true;
+}

@@ -1,0 +1,53 @@
+import { dirname, join } from "node:path";
+import { systemCode } from "../errors.ts";
+import { disk } from "./disk.ts";
+import { statIfPresent, unlessMissing } from "./files.ts";
+import { explainWriteError } from "./write_errors.ts";
+
+/** Makes the names in a folder durable. */
+export function syncFolder(path: string): void {
+  try {
+    disk.syncFolder(path);
+  } catch (error) {
+    // Some network and FUSE file systems cannot sync a folder, and offer nothing in its place.
+    if (!["EINVAL", "ENOTSUP", "EOPNOTSUPP"].includes(systemCode(error) ?? "")) throw error;
+  }
+}
+
+/** Creates a folder and any missing parents, durably. */
+export function ensureFolder(path: string): void {
+  try {
+    if (statIfPresent(path)?.isDirectory) return;
+    if (dirname(path) !== path) ensureFolder(dirname(path));
+    try {
+      disk.makeFolder(path);
+    } catch (error) {
+      if (!statIfPresent(path)?.isDirectory) throw error;
+    }
+    syncFolder(dirname(path));
+  } catch (error) {
+    throw explainWriteError(error, path);
+  }
+}
+
+/** Creates a folder that git ignores with all in it: the place for locks, caches and temporary files. */
+export function ensureIgnoredFolder(path: string): void {
+  const rule = join(path, ".gitignore");
+  if (statIfPresent(rule)?.size) return;
+  ensureFolder(path);
+  try {
+    // Appending needs neither a lock nor a temporary file, and a rule that is there twice does no harm.
+    const file = disk.append(rule);
+    try {
+      file.write(new TextEncoder().encode("*\n"));
+    } finally {
+      file.close();
+    }
+  } catch (error) {
+    throw explainWriteError(error, rule);
+  }
+}
+
+export function removeIfPresent(path: string, options?: { recursive: boolean }): void {
+  unlessMissing(() => disk.remove(path, options));
+}

@@ -1,0 +1,70 @@
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { ToolError } from "../errors.ts";
+import { homeVariable } from "../platform.ts";
+import { quote } from "../values.ts";
+import { unlessMissing } from "./files.ts";
+
+/** Whether `path` is `folder` or lies under it, by name alone. Both must be absolute. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Where a path really leads once links are followed, even if its last parts do not exist yet. */
+export function realLocation(path: string): string {
+  const real = unlessMissing(() => Deno.realPathSync(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const parent = realLocation(dirname(path));
+  const isDanglingLink = unlessMissing(() => Deno.lstatSync(path))?.isSymlink;
+  return isDanglingLink ? realLocation(resolve(parent, Deno.readLinkSync(path))) : join(parent, basename(path));
+}
+
+/** Whether `path`, taken from `folder`, stays in it once links are followed. */
+export function leadsInside(folder: string, path: string): boolean {
+  return !path.includes("\0") && isWithin(realLocation(resolve(folder)), realLocation(resolve(folder, path)));
+}
+
+/**
+ * Makes `path` absolute, starting from `folder`.
+ *
+ * @throws {ToolError} `PATH_OUTSIDE` if it leaves that folder, by `..` or through a link.
+ */
+export function resolveInside(folder: string, path: string): string {
+  if (leadsInside(folder, path)) return resolve(folder, path);
+  const message = `The path ${quote(path)} leads outside ${folder}. Use a path inside it, and no link that leaves it.`;
+  throw new ToolError("validation", "PATH_OUTSIDE", message, { path, root: folder });
+}
+
+/** A path as it is stored and shown: relative to `folder`, with forward slashes on every system. */
+export function portablePath(folder: string, path: string): string {
+  return relative(folder, path).split(sep).join("/");
+}
+
+/** `start` and each folder above it, nearest first. */
+export function* ancestors(start: string): Generator<string> {
+  for (let folder = resolve(start);; folder = dirname(folder)) {
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
+}
+
+/**
+ * Refuses to create a state folder where only a client's misconfiguration would put it.
+ *
+ * @param folder The absolute folder about to be created.
+ * @param setting The path as the user gave it, or the default, and the name of the setting that changes it.
+ * @throws {ToolError} `UNSAFE_STATE_FOLDER`
+ */
+export function refuseStrayStateFolder(folder: string, setting: { name: string; value: string }): void {
+  if (isAbsolute(setting.value)) return;
+  const parent = realLocation(dirname(folder));
+  const home = Deno.env.get(homeVariable());
+  let problem: string | undefined;
+  if (setting.value.includes("${")) problem = "its path holds a variable that nothing expanded";
+  else if (dirname(parent) === parent) problem = "it would be in the root of the file system";
+  else if (home && parent === realLocation(resolve(home))) problem = "it would be in the home directory";
+  if (!problem) return;
+  const message = `Will not create ${folder}: ${problem}. ` +
+    `Start in the project's folder, or set ${setting.name} to an absolute path.`;
+  throw new ToolError("validation", "UNSAFE_STATE_FOLDER", message, { path: folder });
+}

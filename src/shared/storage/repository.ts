@@ -1,0 +1,23 @@
+// What can be learned about a git checkout by reading its files, for programs that may not run git.
+import { join, resolve } from "node:path";
+import { statIfPresent } from "./files.ts";
+import { ancestors } from "./paths.ts";
+import { readTextFile } from "./text_file.ts";
+
+/** The nearest folder at or above `start` that holds a `.git` folder or file. */
+export function findRepositoryRoot(start: string): string | undefined {
+  for (const folder of ancestors(start)) if (statIfPresent(join(folder, ".git"))) return folder;
+  return undefined;
+}
+
+/** The checkout's own git folder. In a worktree or submodule, `.git` is a file that points to it. */
+export function gitFolder(root: string): string {
+  const entry = join(root, ".git");
+  if (!statIfPresent(entry)?.isFile) return entry;
+  return resolve(root, readTextFile(entry)?.match(/^gitdir:(.+)$/m)?.[1]?.trim() ?? ".git");
+}
+
+/** The branch that is checked out, or `undefined` on a detached head. */
+export function currentBranch(root: string): string | undefined {
+  return readTextFile(join(gitFolder(root), "HEAD"))?.match(/^ref: refs\/heads\/(.+)$/m)?.[1]?.trim();
+}

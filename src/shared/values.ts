@@ -1,0 +1,35 @@
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Reads an own key only, so that `constructor` and `__proto__` are ordinary names. */
+export function ownValue<T>(object: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** The parsed value, or `undefined` when the text is not JSON. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Shortens text to at most `length` UTF-16 units, marking the cut and never splitting a surrogate pair. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** A value as it should appear inside a message: quoted, on one line, and short. */
+export function quote(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(clip(value, 80));
+  return clip(JSON.stringify(value) ?? "nothing", 80);
+}
