@@ -9,6 +9,11 @@ export function canOpenFolders(system: System = SYSTEM): boolean {
   return system !== "windows";
 }
 
+/** Whether a file that we hold open can be renamed over, and still be read through that handle. */
+export function canReplaceOpenFiles(system: System = SYSTEM): boolean {
+  return system !== "windows";
+}
+
 /** Windows refuses a rename for a moment while a scanner or editor has the target open. */
 export function isPassingRenameRefusal(code: string | undefined, system: System = SYSTEM): boolean {
   return system === "windows" && ["EPERM", "EACCES", "EBUSY"].includes(code ?? "");

@@ -93,6 +93,21 @@ export function createFile(path: string, content: Content, options: { mode?: num
   }
 }
 
+/** Adds bytes to the end of a file and syncs it. @throws {ToolError} `WRITE_FAILED` */
+export function appendDurably(path: string, bytes: Uint8Array): void {
+  try {
+    const file = disk.append(path);
+    try {
+      file.write(bytes);
+      file.sync();
+    } finally {
+      file.close();
+    }
+  } catch (error) {
+    throw explainWriteError(error, path);
+  }
+}
+
 export function renameOver(from: string, to: string): void {
   for (let attempt = 1;; attempt++) {
     try {

@@ -18,7 +18,7 @@ export function success(data: JsonObject, warnings: Warning[] = []): Success {
 
 /** Anything but a `ToolError` is `UNKNOWN`, the one code that has no context. */
 export function failure(error: unknown): Failure {
-  if (!(error instanceof ToolError)) {
+  if (!(error instanceof ToolError) || error.code === "UNKNOWN") {
     return { success: false, error: { code: "UNKNOWN", message: messageOf(error), kind: "unknown" } };
   }
   const { code, message, kind, context } = error;

@@ -8,3 +8,8 @@ export interface ListedTool {
   inputSchema: JsonSchema;
   annotations?: ToolAnnotations;
 }
+
+/** Types an imported `listing.generated.json`. The drift check is what vouches for its shape. */
+export function asListing(generated: readonly { name: string }[]): readonly ListedTool[] {
+  return generated as readonly ListedTool[];
+}

@@ -1,0 +1,83 @@
+// The library door, for scripts. It takes the server's locks and keeps bytes as the server does, but logs no events.
+import { resolve } from "node:path";
+import { quote } from "../shared/values.ts";
+import { applyState } from "./document/apply_state.ts";
+import { readState } from "./document/read_state.ts";
+import { gateBlockers, stageAfter } from "./gates.ts";
+import { type Environment, eventsSetting, stateSetting } from "./settings.ts";
+import type { State } from "./state.ts";
+import { StateFile } from "./state_file.ts";
+import { lockPathsFor } from "./state_lock.ts";
+import { invalid } from "./text_rules.ts";
+import { type Transition, transitionStage } from "./transition.ts";
+import { memberOf, type Stage, STAGES } from "./vocabulary.ts";
+
+export { ToolError } from "../shared/errors.ts";
+export type { Blocker, Decision, MustHave, State } from "./state.ts";
+export { type Stage, STAGES, type Transition };
+
+const files = new Map<string, StateFile>();
+
+/** One for each path, so that calls made together take effect in order. */
+function stateFileAt(path: string): StateFile {
+  const absolute = resolve(path);
+  const file = files.get(absolute) ?? new StateFile(absolute);
+  files.set(absolute, file);
+  return file;
+}
+
+/** @throws {ToolError} with the codes and kinds of the tools, as do `mutate` and `transition`. */
+export async function read(path: string): Promise<State> {
+  return structuredClone(readState(await stateFileAt(path).read()));
+}
+
+/**
+ * Changes the state under the lock, rewriting only the lines that differ, and gives the state as it then reads.
+ *
+ * @param change May edit its argument and return it. It runs again if the file changes meanwhile.
+ */
+export async function mutate(path: string, change: (state: State) => State): Promise<State> {
+  const { stateSchema } = await import("./state.ts");
+  let thrown: { error: unknown } | undefined;
+  const state = await stateFileAt(path).update((document) => {
+    let wanted: State;
+    try {
+      wanted = change(structuredClone(readState(document)));
+    } catch (error) {
+      // The caller's own error goes back as it is, not as an I/O failure.
+      thrown = { error };
+      return { document, result: readState(document) };
+    }
+    const [issue] = stateSchema.safeParse(wanted).error?.issues ?? [];
+    if (issue) {
+      const place = ["state", ...issue.path.map(String)].join(".");
+      throw invalid(
+        "STATE_INVALID",
+        `The function given to mutate must return the state. At ${place}: ${issue.message}.`,
+      );
+    }
+    const edited = applyState(document, wanted);
+    return { document: edited, result: readState(edited) };
+  });
+  if (thrown) throw thrown.error;
+  return structuredClone(state);
+}
+
+/** Moves one stage forward, if the gate allows it. */
+export async function transition(path: string, to: Stage): Promise<Transition> {
+  const stage = memberOf(STAGES, String(to));
+  if (!stage) throw invalid("STAGE_INVALID", `${quote(to)} is not a stage. Use one of: ${STAGES.join(", ")}.`);
+  return structuredClone(await transitionStage(stateFileAt(path), stage));
+}
+
+/** The next stage and what its gate still needs, or `undefined` where there is no next stage. */
+export function nextGate(state: State): { to: Stage; needs: string[] } | undefined {
+  const to = stageAfter(state.position.stage);
+  return to && { to, needs: gateBlockers(state, to) };
+}
+
+/** The files of a server launched in `root` with that environment, as absolute paths. None of them need exist. */
+export function locate(root: string, env: Environment): { state: string; events: string; locks: string[] } {
+  const state = stateSetting(resolve(root), env).absolute;
+  return { state, events: eventsSetting(root, env).absolute, locks: lockPathsFor({ configured: state, real: state }) };
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { ToolError } from "../../shared/errors.ts";
+import { defineTool } from "../../shared/tools/define_tool.ts";
+import { quote } from "../../shared/values.ts";
+import {
+  DECISIONS,
+  entriesOf,
+  type Entry,
+  entryLine,
+  idNumber,
+  MUST_HAVES,
+  nextId,
+  updateEntry,
+} from "../document/entries.ts";
+import { appendLine, type Item } from "../document/items.ts";
+import { decisionSchema, mustHaveSchema } from "../state.ts";
+import { cleanText, invalid } from "../text_rules.ts";
+import { DECISION_STATUSES, MUST_HAVE_STATUSES } from "../vocabulary.ts";
+import { type Context, mutateWith } from "./context.ts";
+import { anyText, isGiven, requiredText } from "./fields.ts";
+
+const CODES = { text: "VALIDATION_MISSING_FIELD", status: "VALIDATION_STATUS_INVALID", id: "VALIDATION_ID_FORMAT" };
+
+/** More than one only after a hand edit or a merge. */
+function withId<Found extends Item<Entry>>(entries: readonly Found[], id: string | undefined): Found[] {
+  if (id === undefined) return [];
+  const number = idNumber(id);
+  return entries.filter(({ value }) => idNumber(value.id) === number);
+}
+
+export const addDecision = defineTool({
+  name: "add_decision",
+  description: "Record a decision. To change one's status, repeat its id and text.",
+  annotations: { readOnlyHint: false, destructiveHint: false },
+  input: z.object({
+    text: requiredText,
+    status: z.enum(DECISION_STATUSES).optional().describe("Default tentative"),
+    id: z.string().regex(/^D-[0-9]+$/, "expected an id such as D-3").optional().describe("Default: the next one"),
+  }),
+  output: z.object({ decision: decisionSchema, count: z.int(), action: z.literal("update").optional() }),
+  codes: CODES,
+  run: ({ text, status, id }, context: Context) =>
+    mutateWith(context, "add_decision", (document) => {
+      const entries = entriesOf(document, DECISIONS);
+      const holders = withId(entries, id);
+      const [taken] = holders;
+      if (!taken) {
+        const decision = { id: id ?? nextId("D", entries), text, status: status ?? "tentative" };
+        const count = entries.length + 1;
+        const edited = appendLine(document, "decisions", entryLine(DECISIONS, decision));
+        return { document: edited, data: { decision, count }, diff: { appended: decision, count } };
+      }
+      const existing = holders.find(({ value }) => cleanText(value.text) === text);
+      if (!existing) {
+        const message = `${taken.value.id} is already ${
+          quote(taken.value.text)
+        }. Leave out id to record a new decision.`;
+        throw new ToolError("operation_failed", "OPERATION_DUPLICATE_ID", message, { id });
+      }
+      const decision = { ...existing.value, status: status ?? existing.value.status };
+      const outcome = { count: entries.length, action: "update" as const };
+      const edited = updateEntry(document, DECISIONS, existing, decision);
+      return { document: edited, data: { decision, ...outcome }, diff: { appended: decision, ...outcome } };
+    }),
+});
+
+export const addMustHave = defineTool({
+  name: "add_must_have",
+  description: "Add a must-have, or update the one with this id. An update keeps the fields left out.",
+  annotations: { readOnlyHint: false, destructiveHint: false },
+  input: z.object({
+    text: anyText.optional().describe("Required for a new one"),
+    status: z.enum(MUST_HAVE_STATUSES).optional().describe("A new one starts as pending"),
+    id: z.string().regex(/^M-[0-9]+$/, "expected an id such as M-3").optional().describe("Default: the next one"),
+  }),
+  output: z.object({ must_have: mustHaveSchema, action: z.enum(["insert", "update"]), count: z.int() }),
+  codes: CODES,
+  check: ({ text, id }): void => {
+    if (!isGiven(text) && id === undefined) {
+      throw invalid("MISSING_FIELD", "Give text, or the id of a must-have to update.");
+    }
+  },
+  run: ({ text, status, id }, context: Context) =>
+    mutateWith(context, "add_must_have", (document) => {
+      const entries = entriesOf(document, MUST_HAVES);
+      const [existing] = withId(entries, id);
+      if (!existing && !text) throw invalid("MISSING_FIELD", `There is no must-have ${id}. Give text to add it.`);
+      const current = existing?.value ?? { id: id ?? nextId("M", entries), text: "", status: "pending" };
+      const must_have = { id: current.id, text: text || current.text, status: status ?? current.status };
+      return {
+        document: existing
+          ? updateEntry(document, MUST_HAVES, existing, must_have)
+          : appendLine(document, "must_haves", entryLine(MUST_HAVES, must_have)),
+        data: {
+          must_have,
+          action: existing ? "update" : "insert",
+          count: entries.length + (existing ? 0 : 1),
+        } as const,
+      };
+    }),
+});

@@ -1,0 +1,33 @@
+import type { Tool } from "../../shared/tools/define_tool.ts";
+import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
+import { plainName } from "../tool_names.ts";
+import { addBlocker, resolveBlocker } from "./blockers.ts";
+import { probeConnections } from "./connections.ts";
+import { type Context, createContext } from "./context.ts";
+import { addDecision, addMustHave } from "./entries.ts";
+import { frontmatterUpdate } from "./frontmatter.ts";
+import { get } from "./get.ts";
+import { checkpoint, setStatus, transition, updateProgress } from "./position.ts";
+
+export const tools: readonly Tool<Context>[] = [
+  get,
+  addBlocker,
+  addDecision,
+  addMustHave,
+  checkpoint,
+  frontmatterUpdate,
+  probeConnections,
+  resolveBlocker,
+  setStatus,
+  transition,
+  updateProgress,
+];
+
+export function createToolset(listedPrefix: string): Toolset {
+  return bindTools(tools, createContext(Deno.cwd(), Deno.env.toObject()), {
+    limits: { maxStringLength: 8192, maxDepth: 32, maxBytes: 65_536 },
+    // The pipeline's skills send arguments that no tool has, and expect the call to work.
+    unknownArguments: "warn",
+    plainName: (name) => tools.some((tool) => tool.name === name) ? name : plainName(name, listedPrefix),
+  });
+}
