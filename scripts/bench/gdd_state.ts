@@ -1,0 +1,47 @@
+import type { Flavour } from "../lib/executables.ts";
+import { withScratch } from "../lib/scratch.ts";
+import { type BenchOptions, interleave, Report, timed } from "./measure.ts";
+import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
+import { compareStartUp } from "./start_up.ts";
+
+const ROUNDS = 101;
+const SIZES: ReadonlyArray<[entries: number, target?: number]> = [[10, 1.25], [1000], [10_000, 0.25]];
+
+export default async function benchGddState({ flavours }: BenchOptions): Promise<void> {
+  await withScratch(flavours[0], (scratch) => compareStartUp("gdd-state", scratch, flavours));
+  const report = new Report(`gdd-state: one write, fsync included, beside ${MEMORY_SERVER} (which does not fsync)`);
+  for (const flavour of flavours) {
+    for (const [entries, target] of SIZES) {
+      const [ours = [], peer = []] = await timeWrites(flavour, entries);
+      report.ratio(`${entries} entries, ${flavour}`, ours, peer, "ms", target);
+    }
+  }
+  report.print();
+}
+
+/** Each timed write adds one entry to both stores, which start with the same texts. */
+function timeWrites(flavour: Flavour, entries: number): Promise<number[][]> {
+  return withScratch(flavour, async (scratch) => {
+    const texts = Array.from({ length: entries }, (_, n) => `Screen ${n} keeps its primary action within thumb reach`);
+    const decisions = texts.map((text, n) => `D-${n + 1}: ${text} (locked)\n`).join("");
+    scratch.write(".design/STATE.md", `---\n---\n<position>\n</position>\n<decisions>\n${decisions}</decisions>\n`);
+    const ours = await scratch.connect("gdd-state");
+    const peer = (await memoryServer(scratch, texts))();
+    await peer.initialize();
+    let added = 0;
+    const samples = await interleave([
+      () => timed(() => ours.data("add_decision", { text: "One more" })),
+      () =>
+        timed(async () => {
+          const entity = { name: `new${added++}`, entityType: "note", observations: ["One more"] };
+          const { result } = await peer.request("tools/call", {
+            name: "create_entities",
+            arguments: { entities: [entity] },
+          });
+          if (!result || result.isError) throw new Error(`The peer refused a write: ${JSON.stringify(result)}`);
+        }),
+    ], ROUNDS);
+    await peer.close();
+    return samples;
+  });
+}
