@@ -1,0 +1,152 @@
+import { fileURLToPath } from "node:url";
+import { statIfPresent } from "../../shared/storage/files.ts";
+import { projectPath } from "../records/project_paths.ts";
+import type { View } from "../store/view.ts";
+
+export interface SourceInput {
+  source_id?: string;
+  source_type?: string;
+  title?: string;
+  path?: string;
+  uri?: string;
+  excerpt?: string;
+  verification_status?: string;
+}
+
+export type Source = {
+  source_id: string;
+  source_type: string;
+  title: string;
+  path?: string;
+  uri?: string;
+  /** The part of the file meant, where the path came with one, such as `:12-30`. */
+  lines?: string;
+  excerpt?: string;
+  /** Those of duplicates that were merged into this source. */
+  other_excerpts?: string[];
+  verification_status: string;
+  sha256?: string;
+};
+
+export interface CheckedSources {
+  sources: Source[];
+  /** Each way in which a finding may name a source, with that source's id. */
+  names: Map<string, string>;
+  /** Why some sources could not be verified. */
+  doubts: string[];
+}
+
+const UNVERIFIED = "unverified";
+const URL_START = /^[a-z][a-z0-9+.-]+:\/\/|^(urn|doi|mailto):|^www\./i;
+const LINES_SUFFIX = /(?::|#L)(\d+(?:[-:]L?\d+)?)$/;
+
+/** Completes, merges and checks the sources that a caller names. */
+export async function checkSources(view: View, inputs: readonly (string | SourceInput)[]): Promise<CheckedSources> {
+  const checked: CheckedSources = { sources: [], names: new Map(), doubts: [] };
+  const outside = new Set<Source>();
+  for (const input of inputs) {
+    const given = typeof input === "string" ? { path: input } : input;
+    const { source, isOutside } = completed(view, given, checked.sources.length + 1);
+    const kept = mergeInto(checked.sources, source);
+    if (isOutside) outside.add(kept);
+    checked.names.set(kept.source_id, kept.source_id);
+    const aliases = [source.source_id, given.source_id, given.path, source.path, source.uri, source.title];
+    for (const name of [...aliases, source.path && `file:${source.path}`]) {
+      if (name && !checked.names.has(name)) checked.names.set(name, kept.source_id);
+    }
+  }
+  for (const source of checked.sources) {
+    const doubt = outside.has(source) ? "is outside the project, so it was not opened" : await verify(view, source);
+    if (!doubt) continue;
+    source.verification_status = UNVERIFIED;
+    checked.doubts.push(`Source ${source.path} ${doubt}.`);
+  }
+  return checked;
+}
+
+function completed(view: View, given: SourceInput, number: number): { source: Source; isOutside: boolean } {
+  const place = placeOf(given);
+  const inside = place.path === undefined ? undefined : locate(view, place.path);
+  const path = inside?.path ?? place.path;
+  const { uri } = place;
+  const title = given.title || path?.split(/[\\/]/).findLast(Boolean) || uri || given.source_id || `Source ${number}`;
+  const type = given.source_type || (path ? "file" : uri ? "url" : "note");
+  const source = {
+    source_id: given.source_id || (path ? `file:${path}` : uri ? `url:${uri}` : `${type}:${title}`),
+    source_type: type,
+    title,
+    path,
+    uri,
+    lines: inside?.lines,
+    excerpt: given.excerpt || undefined,
+    verification_status: given.verification_status || UNVERIFIED,
+  };
+  return { source, isOutside: path !== undefined && !inside };
+}
+
+/** Callers put paths and URLs in either field, or only in the id. */
+function placeOf({ path, uri, source_id: id }: SourceInput): { path?: string; uri?: string } {
+  const named = path || uri || id?.match(/^(?:file(?!:\/\/)|url):(.+)/)?.[1];
+  if (!named) return {};
+  if (/^file:\/\//i.test(named)) {
+    try {
+      return { path: fileURLToPath(named) };
+    } catch {
+      return { uri: named };
+    }
+  }
+  if (URL_START.test(named) || !path && uri) return { uri: uri || named };
+  return { path: named.replace(/^file:/, ""), uri: uri || undefined };
+}
+
+function locate({ location }: View, given: string): { path: string; lines?: string } | undefined {
+  const path = projectPath(location, given);
+  const suffix = LINES_SUFFIX.exec(given);
+  if (path === undefined || !suffix) return path === undefined ? undefined : { path };
+  try {
+    if (statIfPresent(`${location.root}/${path}`)) return { path };
+  } catch {
+    // Not a name that this system allows, so the suffix cannot be part of it.
+  }
+  const file = projectPath(location, given.slice(0, suffix.index));
+  return file === undefined ? undefined : { path: file, lines: suffix[1] };
+}
+
+/** Gives the source that stands for `source` in the list. */
+function mergeInto(sources: Source[], source: Source): Source {
+  const placeOf = ({ path, uri }: Source): string | undefined => path ?? uri;
+  const place = placeOf(source);
+  const same = sources.find((other) =>
+    place && placeOf(other) ? placeOf(other) === place : other.source_id === source.source_id
+  );
+  if (!same) {
+    // One id for two different files must not hide either of them.
+    if (sources.some((other) => other.source_id === source.source_id)) source.source_id += `-${sources.length + 1}`;
+    sources.push(source);
+    return source;
+  }
+  const [excerpt, ...others] = new Set(
+    [same.excerpt, ...same.other_excerpts ?? [], source.excerpt].flatMap((text) => text ?? []),
+  );
+  same.excerpt = excerpt;
+  if (others.length > 0) same.other_excerpts = others;
+  same.path ??= source.path;
+  same.uri ??= source.uri;
+  if (source.lines && source.lines !== same.lines) same.lines = [same.lines, source.lines].filter(Boolean).join(", ");
+  if (same.verification_status === UNVERIFIED) same.verification_status = source.verification_status;
+  return same;
+}
+
+/** Hashes a source's file. Gives the reason if the file does not bear the source out. */
+async function verify({ sourceFiles }: View, source: Source): Promise<string | undefined> {
+  if (source.path === undefined) return undefined;
+  const excerpts = [source.excerpt ?? [], source.other_excerpts ?? []].flat();
+  const inspection = await sourceFiles.inspect(source.path, excerpts);
+  if (inspection.found === "file") {
+    source.sha256 = inspection.sha256;
+    return inspection.hasExcerpts ? undefined : "does not contain the excerpt";
+  }
+  if (inspection.found !== "folder") return inspection.found === "nothing" ? "does not exist" : "could not be read";
+  source.source_type = "directory";
+  return excerpts.length > 0 ? "is a folder, which cannot contain an excerpt" : undefined;
+}

@@ -1,0 +1,125 @@
+// What other executables may use. Import it lazily: it brings the search engine with it.
+import { statIfPresent } from "../shared/storage/files.ts";
+import { redact } from "../shared/storage/redact.ts";
+import { brokenFiles, type CheckReport, checkStore } from "./records/check.ts";
+import { countRecords, type Counts, recentDecisions } from "./records/overview.ts";
+import {
+  type DecisionRequest,
+  recordDecision,
+  type Recorded,
+  type RecordedDecision,
+  type ReflectionRequest,
+  reflectOutcome,
+} from "./records/recording.ts";
+import { type RecordDetail, recordDetail, type RecordSummary } from "./records/summary.ts";
+import { search, type SearchPage, type SearchRequest } from "./search/search.ts";
+import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } from "./search/task_context.ts";
+import { tryReadState } from "./state/state_file.ts";
+import type { Draft } from "./store/draft.ts";
+import { listOf } from "./store/entry.ts";
+import { eventLogPath, locateStore } from "./store/location.ts";
+import type { Problem } from "./store/record_files.ts";
+import { Store } from "./store/store.ts";
+
+export type { CheckReport, Counts, DecisionRequest, Problem, RecordDetail, Recorded, RecordedDecision, RecordSummary };
+export type { ReflectionRequest, SearchPage, SearchRequest, TaskContext, TaskRequest };
+export type { SearchResult } from "./search/search.ts";
+export type { TaskMatch } from "./search/task_context.ts";
+
+export interface DecisionStorePaths {
+  folder: string;
+  eventLog: string;
+  exists: boolean;
+}
+
+export interface DecisionOverview {
+  /** Items that are not text are given as JSON. */
+  constraints: string[];
+  goals: string[];
+  counts: Counts;
+  /** The newest decisions, each with its latest `outcome` and its `stale` evidence. */
+  recent: RecordSummary[];
+  /** Files that are broken, conflicted or of a newer format. The rest of the store still shows. */
+  broken: Problem[];
+}
+
+/** Where a project's store is or would be, honouring `DECISION_STATE_DIR`. */
+export function locateDecisions(project: string): DecisionStorePaths {
+  const location = locateStore(project);
+  const exists = statIfPresent(location.folder)?.isDirectory ?? false;
+  return { folder: location.folder, eventLog: eventLogPath(location), exists };
+}
+
+/**
+ * A project's decisions. Reading writes nothing at all, a store that is absent reads as empty, and every call sees the
+ * files as they are then. Failures are thrown as `ToolError`.
+ */
+export class Decisions {
+  readonly #store: Store;
+
+  /** `watch` keeps many calls over a long time fast. It holds the process open until `close`. */
+  constructor(project: string, { watch = false }: { watch?: boolean } = {}) {
+    this.#store = new Store(locateStore(project), { watch });
+  }
+
+  async overview({ recent = 10 }: { recent?: number } = {}): Promise<DecisionOverview> {
+    const view = await this.#store.read();
+    const { state } = tryReadState(view.location);
+    const asText = (item: unknown): string => typeof item === "string" ? item : JSON.stringify(item);
+    return {
+      constraints: listOf(state.constraints).map(asText),
+      goals: listOf(state.goals).map(asText),
+      counts: countRecords(view),
+      recent: await recentDecisions(view, recent),
+      broken: brokenFiles(view),
+    };
+  }
+
+  async search(request: SearchRequest = {}): Promise<SearchPage> {
+    return await search(await this.#store.read(), request);
+  }
+
+  /** One record with its links and its whole supersede chain. @throws {ToolError} `UNKNOWN_ID` */
+  async record(id: string): Promise<RecordDetail> {
+    return await recordDetail(await this.#store.read(), id);
+  }
+
+  /** Broken files, dangling links and stale evidence. It reads all the evidence, so `overview` is quicker. */
+  async check(): Promise<CheckReport> {
+    return await checkStore(await this.#store.read());
+  }
+
+  /** As the tool `get_task_context`, but a task may be of any length. */
+  async taskContext(request: TaskRequest): Promise<TaskContext> {
+    const view = await this.#store.read();
+    return await taskContext(
+      view,
+      tryReadState(view.location).state,
+      request,
+      () => request.max_chars ?? DEFAULT_MAX_CHARS,
+    );
+  }
+
+  /** As the tool `record_decision`, with its limits and redaction. It creates the store if there is none. */
+  recordDecision(request: DecisionRequest): Promise<RecordedDecision> {
+    return this.#write("record_decision", request, recordDecision);
+  }
+
+  /** As the tool `reflect_outcome`, with its limits and redaction. It creates the store if there is none. */
+  reflectOutcome(request: ReflectionRequest): Promise<Recorded> {
+    return this.#write("reflect_outcome", request, reflectOutcome);
+  }
+
+  close(): Promise<void> {
+    return this.#store.close();
+  }
+
+  async #write<Request, Data>(
+    name: string,
+    request: Request,
+    plan: (draft: Draft, request: Request) => Promise<Data>,
+  ): Promise<Data> {
+    (await import("./tools/mod.ts")).checkRequest(name, request);
+    return await this.#store.write([], (draft) => plan(draft, redact(request)));
+  }
+}

@@ -1,0 +1,8 @@
+import type { Invocation } from "../shared/cli/program.ts";
+import { locateStore } from "./store/location.ts";
+import { Store } from "./store/store.ts";
+
+/** The store that a command line means. */
+export function openStore(invocation: Invocation, { watch = false } = {}): Store {
+  return new Store(locateStore(Deno.cwd(), invocation.value("state-dir")), { watch, upkeep: true });
+}

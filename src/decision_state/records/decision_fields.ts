@@ -1,0 +1,32 @@
+import { isObject, type JsonObject } from "../../shared/values.ts";
+import { listOf, textOf, textsOf } from "../store/entry.ts";
+
+export type Alternative = { option: string; reason?: string };
+
+/** What a decision says, as opposed to where it came from and what it links to. */
+export type DecisionFields = {
+  decision: string;
+  rationale?: string;
+  context?: string;
+  alternatives: Alternative[];
+  consequences: string[];
+  tags: string[];
+  files: string[];
+};
+
+/** Reads those fields from a stored record, whoever wrote it. */
+export function decisionFields(record: JsonObject): DecisionFields {
+  const prose = (value: unknown): string | undefined => textsOf(value).join("\n\n") || undefined;
+  return {
+    decision: prose(record.decision) ?? "",
+    rationale: prose(record.rationale),
+    context: prose(record.context),
+    alternatives: listOf(record.alternatives).flatMap((item) => {
+      const option = textOf(isObject(item) ? item.option : item);
+      return option ? { option, reason: isObject(item) ? textOf(item.reason) : undefined } : [];
+    }),
+    consequences: textsOf(record.consequences),
+    tags: textsOf(record.tags),
+    files: textsOf(record.files),
+  };
+}

@@ -1,0 +1,64 @@
+// Records are written once, so how a decision stands today is derived from the records that came after it.
+import type { Catalog } from "../store/catalog.ts";
+import { compareText, type Entry, newestFirst, type Status } from "../store/entry.ts";
+
+const LIVE: readonly Status[] = ["accepted", "proposed", "unknown"];
+/** Only a decision that took effect, now or once, displaces another. */
+const TOOK_EFFECT: readonly Status[] = ["accepted", "deprecated", "superseded"];
+
+export function tookEffect(status: Status | undefined): boolean {
+  return status !== undefined && TOOK_EFFECT.includes(status);
+}
+
+export function successorIds(catalog: Catalog, { id, supersededBy = [] }: Entry): string[] {
+  const later = catalog.referrers(id).filter((other) => other.supersedes?.includes(id) && tookEffect(other.status));
+  return [...new Set([...supersededBy, ...later.map((other) => other.id)])].filter((other) => other !== id)
+    .sort(compareText);
+}
+
+export function predecessors(catalog: Catalog, entry: Entry): Entry[] {
+  const named = (entry.supersedes ?? []).flatMap((id) => catalog.find(id) ?? []);
+  return [...new Set([...named, ...catalog.referrers(entry.id)])]
+    .filter((other) => successorIds(catalog, other).includes(entry.id));
+}
+
+export function successors(catalog: Catalog, entry: Entry): Entry[] {
+  return successorIds(catalog, entry).flatMap((id) => catalog.find(id) ?? []);
+}
+
+/** A decision's status today. Other records have none. */
+export function statusOf(catalog: Catalog, entry: Entry): Status | undefined {
+  return entry.status && (successorIds(catalog, entry).length > 0 ? "superseded" : entry.status);
+}
+
+export function isLive(catalog: Catalog, entry: Entry): boolean {
+  const status = statusOf(catalog, entry);
+  return status !== undefined && LIVE.includes(status);
+}
+
+/** All that `step` leads to from `entry`, nearest first. Hand edits can make a circle, which is walked once. */
+export function reachable(entry: Entry, step: (entry: Entry) => Entry[]): Entry[] {
+  const seen = new Set([entry]);
+  for (const current of seen) for (const next of step(current)) seen.add(next);
+  return [...seen].slice(1);
+}
+
+/** The accepted decisions that now stand in a superseded one's place, or the record itself if there are none. */
+export function currentVersions(catalog: Catalog, entry: Entry): Entry[] {
+  const accepted = reachable(entry, (current) => successors(catalog, current))
+    .filter((later) => statusOf(catalog, later) === "accepted");
+  return accepted.length > 0 ? accepted : [entry];
+}
+
+/** Newest first. */
+export function reflectionsOn(catalog: Catalog, { id }: Entry): Entry[] {
+  return catalog.referrers(id).filter((other) => other.type === "reflection" && other.decisionId === id)
+    .sort(newestFirst);
+}
+
+/** The evidence that a decision rests on. */
+export function evidenceOf(catalog: Catalog, { id, evidenceIds = [] }: Entry): Entry[] {
+  const pointingHere = catalog.referrers(id).filter(({ decisionId }) => decisionId === id);
+  return [...new Set([...evidenceIds.flatMap((other) => catalog.find(other) ?? []), ...pointingHere])]
+    .filter(({ type }) => type === "evidence");
+}

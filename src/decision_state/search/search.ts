@@ -1,0 +1,66 @@
+import { statusOf } from "../records/standing.ts";
+import { type RecordSummary, summarize } from "../records/summary.ts";
+import { bodyOf, type Entry, newestFirst, type RecordType, type Status, textOf } from "../store/entry.ts";
+import type { View } from "../store/view.ts";
+import { parseQuery, type QueryWord } from "./query.ts";
+import { rank } from "./ranking.ts";
+import { snippetMaker } from "./snippet.ts";
+
+export const DEFAULT_LIMIT = 10;
+
+export interface SearchRequest {
+  /** Without one, the newest records come first. */
+  query?: string;
+  types?: RecordType[];
+  /** All must match. */
+  tags?: string[];
+  /** Any may match. */
+  status?: Status[];
+  limit?: number;
+  offset?: number;
+}
+
+export type SearchResult = RecordSummary & { snippet: string };
+
+export type SearchPage = { results: SearchResult[]; total: number };
+
+export async function search(view: View, request: SearchRequest): Promise<SearchPage> {
+  const { catalog } = view;
+  const { query = "", limit = DEFAULT_LIMIT, offset = 0 } = request;
+  const isWanted = filterFor(view, request);
+  if (query.trim() === "") {
+    const entries = catalog.all().filter(isWanted).sort(newestFirst);
+    return { results: await resultsFor(view, entries.slice(offset, offset + limit), []), total: entries.length };
+  }
+  const words = parseQuery(query, catalog.index);
+  const { hits, total } = rank(catalog, words, offset + limit, isWanted);
+  return { results: await resultsFor(view, hits.slice(offset).map(({ entry }) => entry), words), total };
+}
+
+function filterFor(
+  { catalog }: View,
+  { types = [], tags = [], status = [] }: SearchRequest,
+): (entry: Entry) => boolean {
+  const wantedTags = tags.map((tag) => tag.trim().toLowerCase());
+  const hasTags = (entry: Entry): boolean =>
+    wantedTags.every((tag) => entry.tags?.some((own) => own.toLowerCase() === tag));
+  return (entry) =>
+    (types.length === 0 ? entry.type !== "update" : types.includes(entry.type)) &&
+    (tags.length === 0 || hasTags(entry)) &&
+    (status.length === 0 || status.some((wanted) => wanted === statusOf(catalog, entry)));
+}
+
+export async function resultsFor(
+  view: View,
+  entries: readonly Entry[],
+  query: readonly QueryWord[],
+): Promise<SearchResult[]> {
+  const snippetOf = snippetMaker(query);
+  const results: SearchResult[] = [];
+  for (const entry of entries) {
+    const content = view.contentOf(entry);
+    const text = (query.length === 0 && textOf(content.decision)) || bodyOf(content) || entry.title;
+    results.push({ ...await summarize(view, entry), snippet: snippetOf(text) });
+  }
+  return results;
+}

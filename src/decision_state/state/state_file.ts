@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { ToolError } from "../../shared/errors.ts";
+import { readBytesIfPresent } from "../../shared/storage/files.ts";
+import type { JsonObject } from "../../shared/values.ts";
+import { FORMAT } from "../store/entry.ts";
+import type { StoreLocation } from "../store/location.ts";
+import { parseStored, type Problem, problemFrom, shownPath, statInside } from "../store/record_files.ts";
+
+export const STATE_FILE = "state.json";
+
+export interface StateFile {
+  state: JsonObject;
+  /** Absent until the first update. */
+  bytes?: Uint8Array;
+}
+
+export function readStateBytes(location: StoreLocation): Uint8Array | undefined {
+  return statInside(location, STATE_FILE) && readBytesIfPresent(join(location.folder, STATE_FILE));
+}
+
+/** @throws {ToolError} if the file is broken, conflicted or of a newer format. */
+export function readState(location: StoreLocation): StateFile {
+  const bytes = readStateBytes(location);
+  if (!bytes) return { state: { format: FORMAT, goals: [], constraints: [], facts: [], assumptions: [], risks: [] } };
+  try {
+    return { state: { format: FORMAT, ...parseStored(location, STATE_FILE, bytes) }, bytes };
+  } catch (error) {
+    if (!(error instanceof ToolError) || error.code !== "FILE_CONFLICTED") throw error;
+    const message = `${shownPath(location, STATE_FILE)} has a git conflict. ` +
+      "Run `decision-state resolve-merge` to keep both sides' changes.";
+    throw new ToolError(error.kind, error.code, message, error.context);
+  }
+}
+
+/** For calls that can go on without the state. */
+export function tryReadState(location: StoreLocation): { state: JsonObject; problem?: Problem } {
+  try {
+    return readState(location);
+  } catch (error) {
+    return { state: {}, problem: problemFrom(error, location, STATE_FILE) };
+  }
+}
+
+let lastChecked: { key: string; problem?: Problem } | undefined;
+
+/** Nearly every call asks, so the file is parsed again only when it has changed. */
+export function stateProblem(location: StoreLocation): Problem | undefined {
+  try {
+    const info = statInside(location, STATE_FILE);
+    if (!info) return undefined;
+    const key = [location.folder, info.size, info.ino, info.mtime?.getTime()].join();
+    if (lastChecked?.key !== key) lastChecked = { key, problem: tryReadState(location).problem };
+    return lastChecked.problem;
+  } catch (error) {
+    return problemFrom(error, location, STATE_FILE);
+  }
+}

@@ -1,0 +1,130 @@
+// Keeps a catalog equal to the files. A look at every file is slow in a large store, so three cheaper signs say when
+// one is needed: the change log for our own kind's writes, folder times for git, and the system's events for edits.
+import { basename, dirname, join } from "node:path";
+import { listFolder } from "../../shared/storage/files.ts";
+import type { Catalog } from "./catalog.ts";
+import { ChangeLogReader } from "./change_log.ts";
+import { entryOf, indexedTextOf, RECORD_FOLDERS, typeOfFile } from "./entry.ts";
+import { FolderWatch } from "./folder_watch.ts";
+import { localPath, type StoreLocation } from "./location.ts";
+import { type Problem, problemFrom, readRecord, stampOf, statInside } from "./record_files.ts";
+
+/** A network drive may accept a watch and then report nothing, so even a quiet watch is checked now and then. */
+const SCAN_EVERY_MS = { watched: 60_000, unwatched: 1_000 };
+
+export const CHANGE_LOG = "changes.log";
+
+export class CatalogSync {
+  readonly catalog: Catalog;
+  /** How many records were read or dropped since the cache was last equal to the catalog. */
+  unsaved = 0;
+  readonly #location: StoreLocation;
+  readonly #problems = new Map<string, Problem>();
+  readonly #log: ChangeLogReader;
+  readonly #watch: FolderWatch | undefined;
+  #folderTimes = "";
+  #folderIdentities = "";
+  #lastScan = -Infinity;
+
+  constructor(location: StoreLocation, catalog: Catalog, { watch }: { watch: boolean }) {
+    this.#location = location;
+    this.catalog = catalog;
+    this.#log = new ChangeLogReader(localPath(location, CHANGE_LOG));
+    this.#watch = watch ? new FolderWatch() : undefined;
+  }
+
+  problems(): Problem[] {
+    return [...this.#problems.keys()].sort().flatMap((file) => this.#problems.get(file) ?? []);
+  }
+
+  refresh(): void {
+    const folders = this.#readFolders();
+    const times = [...folders.values()].map(stampOf).join();
+    const identities = [...folders].map(([name, info]) => `${name}/${info.ino}/${info.birthtime?.getTime()}`).join();
+    const logged = this.#log.takeNew();
+    for (const file of logged ?? []) this.#look(file);
+
+    const unexplained = !logged || (logged.length === 0 && times !== this.#folderTimes);
+    const patience = this.#watch?.working ? SCAN_EVERY_MS.watched : SCAN_EVERY_MS.unwatched;
+    const overdue = performance.now() - this.#lastScan > patience;
+    if (this.#watchSawNews() || unexplained || overdue || identities !== this.#folderIdentities) {
+      this.#scan([...folders.keys()]);
+    }
+    this.#folderTimes = times;
+    this.#folderIdentities = identities;
+  }
+
+  close(): void {
+    this.#watch?.stop();
+  }
+
+  /** Events for writes that the change log has told us of are no news. */
+  #watchSawNews(): boolean {
+    if (!this.#watch) return false;
+    return this.#watch.takeChanged()?.some((path) => this.#look(`${basename(dirname(path))}/${basename(path)}`)) ??
+      true;
+  }
+
+  #readFolders(): Map<string, Deno.FileInfo> {
+    const folders = new Map<string, Deno.FileInfo>();
+    for (const name of Object.values(RECORD_FOLDERS)) {
+      this.#attempt(name, () => {
+        const info = statInside(this.#location, name);
+        if (info?.isDirectory) folders.set(name, info);
+      });
+    }
+    return folders;
+  }
+
+  #scan(folders: string[]): void {
+    this.#lastScan = performance.now();
+    // A watch ends with its folder, and switching branches may replace a folder.
+    this.#watch?.start(folders.map((name) => join(this.#location.folder, name)));
+    const gone = new Set(this.catalog.all().map(({ file }) => file));
+    for (const file of this.#problems.keys()) if (typeOfFile(file)) this.#problems.delete(file);
+    for (const folder of folders) {
+      this.#attempt(`${folder}/`, () => {
+        for (const { name } of listFolder(join(this.#location.folder, folder))) {
+          gone.delete(`${folder}/${name}`);
+          this.#look(`${folder}/${name}`);
+        }
+      });
+    }
+    for (const file of gone) this.catalog.remove(file);
+    this.unsaved += gone.size;
+  }
+
+  /** Reads one file again if it has changed, and says whether it had. */
+  #look(file: string): boolean {
+    const type = typeOfFile(file);
+    if (!type) return false;
+    const known = this.catalog.inFile(file);
+    let current = false;
+    this.#attempt(file, () => {
+      const info = statInside(this.#location, file);
+      if (!info?.isFile) return;
+      const stamp = stampOf(info);
+      if (stamp !== known?.stamp) {
+        const record = readRecord(this.#location, file);
+        const entry = entryOf(record, type, file, stamp);
+        this.catalog.add(entry, indexedTextOf(entry, record));
+      }
+      current = true;
+    });
+    if (!current) this.catalog.remove(file);
+    const changed = this.catalog.inFile(file) !== known;
+    if (changed) this.unsaved++;
+    return changed;
+  }
+
+  /** One bad file never stops the rest from loading. */
+  #attempt(file: string, work: () => void): void {
+    this.#problems.delete(file);
+    try {
+      work();
+    } catch (error) {
+      const problem = problemFrom(error, this.#location, file);
+      if (problem) this.#problems.set(file, problem);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { foldText } from "../search/words.ts";
+import { compareText, type Entry, type RecordType } from "./entry.ts";
+
+const PREFIXES: Record<RecordType, string> = {
+  decision: "dec",
+  evidence: "ev",
+  reflection: "ref",
+  session: "ses",
+  update: "upd",
+};
+
+const MAX_SLUG_LENGTH = 32;
+const MIN_LIKENESS = 0.5;
+
+/** A few words of `text` that are safe in a file name on every system. */
+export function slugOf(text: string, maxLength: number = MAX_SLUG_LENGTH): string {
+  const words = foldText(text.replace(/\[REDACTED:\w+\]/g, "")).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "";
+  return words.length <= maxLength ? words : words.slice(0, maxLength + 1).replace(/-[^-]*$|.$/, "");
+}
+
+/** The random tail keeps two branches from ever choosing the same id. */
+export function newId(type: RecordType, time: string, subject: string): string {
+  const tail = Array.from(crypto.getRandomValues(new Uint32Array(6)), (number) => (number % 36).toString(36)).join("");
+  return [PREFIXES[type], time.slice(0, 10).replaceAll("-", ""), slugOf(subject) || type, tail].join("-");
+}
+
+/** The ids most like a mistyped, cut or half-remembered one. */
+export function nearIds(typed: string, entries: readonly Entry[]): string[] {
+  const wanted = typed.toLowerCase().slice(0, 100);
+  const triples = Array.from({ length: wanted.length - 2 }, (_, at) => wanted.slice(at, at + 3));
+  return entries
+    .map(({ id }) => ({ id, likeness: triples.filter((triple) => id.includes(triple)).length / triples.length }))
+    .filter(({ likeness }) => likeness >= MIN_LIKENESS)
+    .sort((left, right) => right.likeness - left.likeness || compareText(left.id, right.id))
+    .slice(0, 3).map(({ id }) => id);
+}

@@ -1,0 +1,49 @@
+import { dirname, join, resolve } from "node:path";
+import { homeVariable } from "../../shared/platform.ts";
+import { statIfPresent } from "../../shared/storage/files.ts";
+import { ancestors } from "../../shared/storage/paths.ts";
+import { findRepositoryRoot } from "../../shared/storage/repository.ts";
+
+const DEFAULT_FOLDER = ".claude-state";
+
+export interface StoreLocation {
+  /** The state folder, which need not exist yet. */
+  folder: string;
+  /** What stored paths are relative to. */
+  root: string;
+  /** Where the caller stands. */
+  start: string;
+  /** The folder as the user gave it, or the default. */
+  setting: string;
+}
+
+/** Finds the state folder for a program started in `start`. `stateDir` wins over `DECISION_STATE_DIR`. */
+export function locateStore(start: string, stateDir?: string): StoreLocation {
+  const given = stateDir || Deno.env.get("DECISION_STATE_DIR");
+  const repository = findRepositoryRoot(start);
+  const folder = given
+    ? resolve(start, given)
+    : nearestStore(start, repository) ?? resolve(repository ?? start, DEFAULT_FOLDER);
+  const root = repository ?? findRepositoryRoot(dirname(folder)) ?? dirname(folder);
+  return { folder, root, start: resolve(start), setting: given || DEFAULT_FOLDER };
+}
+
+function nearestStore(start: string, repository: string | undefined): string | undefined {
+  const home = Deno.env.get(homeVariable());
+  for (const folder of ancestors(start)) {
+    // Outside git nothing marks the project's edge, and a store this high up belongs to no one project.
+    if (!repository && (folder === home || folder === dirname(folder))) break;
+    if (statIfPresent(join(folder, DEFAULT_FOLDER))?.isDirectory) return join(folder, DEFAULT_FOLDER);
+    if (folder === repository) break;
+  }
+  return undefined;
+}
+
+/** A file in the part of the state folder that git ignores; without a name, that part itself. */
+export function localPath({ folder }: StoreLocation, name: string = ""): string {
+  return join(folder, ".local", name);
+}
+
+export function eventLogPath(location: StoreLocation): string {
+  return localPath(location, "events.jsonl");
+}

@@ -1,0 +1,43 @@
+import { writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
+import { currentBranch } from "../../shared/storage/repository.ts";
+import type { Catalog } from "./catalog.ts";
+import { type Entry, FORMAT, newestFirst, textOf } from "./entry.ts";
+import { localPath, type StoreLocation } from "./location.ts";
+
+const SESSION_IDLE_MS = 12 * 60 * 60 * 1000;
+const CHECKOUT_FILE = "checkout.json";
+
+/** Where writes come from. A session belongs to one workplace. */
+export interface Workplace {
+  /** Tells this working copy from its clones. Absent until its first write. */
+  checkout?: string;
+  branch?: string;
+}
+
+export function readWorkplace(location: StoreLocation): Workplace {
+  return { checkout: readCheckout(location), branch: currentBranch(location.root) };
+}
+
+function readCheckout(location: StoreLocation): string | undefined {
+  try {
+    return textOf(readJsonFile(localPath(location, CHECKOUT_FILE))?.id);
+  } catch {
+    // A new identity costs no more than a new session.
+    return undefined;
+  }
+}
+
+export function saveCheckout(location: StoreLocation, id: string): void {
+  const path = localPath(location, CHECKOUT_FILE);
+  writeAtomically(path, formatJson({ format: FORMAT, id }), { temporary: `${path}.tmp` });
+}
+
+/** The newest session of this workplace that was written to lately. */
+export function activeSession(catalog: Catalog, { checkout, branch }: Workplace, now: number): Entry | undefined {
+  if (!checkout) return undefined;
+  const since = new Date(now - SESSION_IDLE_MS).toISOString();
+  const isRecent = ({ date = "" }: Entry): boolean => date >= since;
+  return catalog.ofType("session").filter((session) => session.checkout === checkout && session.branch === branch)
+    .sort(newestFirst).find((session) => isRecent(session) || catalog.referrers(session.id).findLast(isRecent));
+}

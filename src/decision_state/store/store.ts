@@ -1,0 +1,181 @@
+import { ToolError } from "../../shared/errors.ts";
+import { onShutdown } from "../../shared/process/shutdown.ts";
+import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
+import { statIfPresent } from "../../shared/storage/files.ts";
+import { ensureIgnoredFolder } from "../../shared/storage/folders.ts";
+import { withLock } from "../../shared/storage/lock.ts";
+import { portablePath, refuseStrayStateFolder, resolveInside } from "../../shared/storage/paths.ts";
+import {
+  commitChanges,
+  hasUnfinishedChanges,
+  recoverChanges,
+  type TransactionArea,
+} from "../../shared/storage/transaction.ts";
+import type { Warning } from "../../shared/tools/envelope.ts";
+import type { JsonObject } from "../../shared/values.ts";
+import { SourceFiles } from "../evidence/source_files.ts";
+import { Catalog } from "./catalog.ts";
+import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
+import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
+import { logChanges } from "./change_log.ts";
+import { Draft } from "./draft.ts";
+import type { Entry } from "./entry.ts";
+import { eventLogPath, localPath, type StoreLocation } from "./location.ts";
+import { readRecord } from "./record_files.ts";
+import { saveCheckout } from "./sessions.ts";
+import type { View } from "./view.ts";
+
+export interface StoreOptions {
+  /** Watches the folders, which suits a process that makes many calls. It must then `close` the store, or exit. */
+  watch?: boolean;
+  /** Lets reads save the cache and undo what a crash left. Without it, only `write` changes anything. */
+  upkeep?: boolean;
+}
+
+const CACHE = "catalog.cache";
+/** Reading fewer records than this again is quicker than saving the cache. */
+const WORTH_SAVING = 32;
+const IDLE_BEFORE_SAVING_MS = 1_000;
+const MAX_REMEMBERED_CONTENTS = 500;
+
+/** One state folder. Any number of processes may each have their own on the same folder. */
+export class Store {
+  readonly location: StoreLocation;
+  readonly #options: StoreOptions;
+  readonly #area: TransactionArea;
+  readonly #sourceFiles: SourceFiles;
+  readonly #contents = new Map<Entry, JsonObject>();
+  readonly #eventSessionId = newEventSessionId("decision-state");
+  readonly #withdrawHook: (() => void) | undefined;
+  #sync: Promise<CatalogSync> | undefined;
+  #saveTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(location: StoreLocation, options: StoreOptions = {}) {
+    this.location = location;
+    this.#options = options;
+    this.#area = { root: location.folder, scratch: localPath(location) };
+    this.#sourceFiles = new SourceFiles(location.root);
+    this.#withdrawHook = options.upkeep ? onShutdown(() => this.#saveCache()) : undefined;
+  }
+
+  /** The store as it is now. It takes no lock unless a write is under way, and never creates the folder. */
+  async read(warnings: Warning[] = []): Promise<View> {
+    if (this.#options.upkeep && hasUnfinishedChanges(this.#area)) {
+      await this.#locked(() => {}).catch((error) => {
+        if (!(error instanceof ToolError)) throw error;
+        warnings.push({ message: `An unfinished write could not be undone. ${error.message}`, code: error.code });
+      });
+    }
+    return await this.#view(warnings);
+  }
+
+  /** Runs `plan` under the lock, on the store as it is then, and commits what it drafts. `plan` may run twice. */
+  async write<T>(warnings: Warning[], plan: (draft: Draft) => T | Promise<T>): Promise<T> {
+    const { folder, setting } = this.location;
+    if (!statIfPresent(folder)) {
+      // A call that fails or changes nothing must not leave a state folder behind.
+      const rehearsal = new Draft(await this.#view([]));
+      const result = await plan(rehearsal);
+      if (rehearsal.files.size === 0) {
+        warnings.push(...rehearsal.view.warnings);
+        return result;
+      }
+      refuseStrayStateFolder(folder, { name: "DECISION_STATE_DIR", value: setting });
+    }
+    // Loading a large store is slow, so it is done before others have to wait for us.
+    await this.#load();
+    return await this.#locked(async () => {
+      const draft = new Draft(await this.#view(warnings));
+      const result = await plan(draft);
+      if (draft.files.size > 0) this.#commit(draft);
+      return result;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#withdrawHook?.();
+    clearTimeout(this.#saveTimer);
+    (await this.#sync)?.close();
+  }
+
+  async #locked<T>(work: () => T | Promise<T>): Promise<T> {
+    for (const name of [".gitignore", "lock"]) this.#localFile(name);
+    ensureIgnoredFolder(this.#area.scratch);
+    return await withLock(localPath(this.location, "lock"), () => {
+      const undone = recoverChanges(this.#area).map((path) => portablePath(this.location.folder, path));
+      if (undone.length > 0) logChanges(this.#localFile(CHANGE_LOG), undone);
+      return work();
+    });
+  }
+
+  /** A repository may have shipped links here, although git is told to ignore the folder. */
+  #localFile(name: string): string {
+    return resolveInside(this.location.folder, localPath(this.location, name));
+  }
+
+  #commit({ files, events, newCheckout, time }: Draft): void {
+    const [changeLog, eventLog] = [this.#localFile(CHANGE_LOG), eventLogPath(this.location)];
+    resolveInside(this.location.folder, eventLog);
+    if (newCheckout) saveCheckout(this.location, newCheckout);
+    commitChanges(this.#area, Array.from(files, ([path, content]) => ({ path, content })));
+    logChanges(changeLog, [...files.keys()]);
+    for (const { type, payload } of events) {
+      appendEvent(eventLog, { type, timestamp: time, sessionId: this.#eventSessionId, payload });
+    }
+  }
+
+  #load(): Promise<CatalogSync> {
+    return this.#sync ??= loadCatalog(localPath(this.location, CACHE)).then((catalog = new Catalog()) => {
+      const sync = new CatalogSync(this.location, catalog, { watch: this.#options.watch ?? false });
+      sync.refresh();
+      return sync;
+    });
+  }
+
+  async #view(warnings: Warning[]): Promise<View> {
+    const isFirst = !this.#sync;
+    const sync = await this.#load();
+    sync.refresh();
+    if (this.#options.upkeep && sync.unsaved >= WORTH_SAVING) {
+      clearTimeout(this.#saveTimer);
+      if (isFirst) await this.#saveCache();
+      else this.#saveTimer = setTimeout(() => this.#saveCache(), IDLE_BEFORE_SAVING_MS);
+    }
+    return {
+      location: this.location,
+      catalog: sync.catalog,
+      problems: sync.problems(),
+      sourceFiles: this.#sourceFiles,
+      warnings,
+      contentOf: (entry) => this.#contentOf(entry),
+    };
+  }
+
+  #contentOf(entry: Entry): JsonObject {
+    let content = this.#contents.get(entry);
+    if (content) return content;
+    try {
+      content = readRecord(this.location, entry.file);
+    } catch {
+      return {};
+    }
+    if (this.#contents.size >= MAX_REMEMBERED_CONTENTS) this.#contents.clear();
+    this.#contents.set(entry, content);
+    return content;
+  }
+
+  async #saveCache(): Promise<void> {
+    const sync = await this.#sync;
+    if (!sync || sync.unsaved < WORTH_SAVING) return;
+    sync.unsaved = 0;
+    try {
+      // Saving must not bring back a state folder that has been removed.
+      if (!statIfPresent(this.location.folder)) return;
+      this.#localFile(".gitignore");
+      ensureIgnoredFolder(this.#area.scratch);
+      await saveCatalog(this.#localFile(CACHE), sync.catalog);
+    } catch {
+      // A read-only checkout works without a cache.
+    }
+  }
+}

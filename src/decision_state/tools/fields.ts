@@ -1,0 +1,62 @@
+// The pieces that tool declarations share. Descriptions are short: every conversation pays for them.
+import { z } from "zod";
+import { oneOrMany } from "../../shared/tools/fields.ts";
+import { CONFIDENCES } from "../evidence/normalize.ts";
+import { RECORD_TYPES, STATUSES } from "../store/entry.ts";
+
+export const MAX_EXCERPT_LENGTH = 1_000;
+
+export const text = z.string().refine((value) => value.trim() !== "", "it must hold some text");
+export const texts = oneOrMany(z.string()).optional();
+
+export function atMost(length: number): [number, string] {
+  return [length, `the limit is ${length} characters`];
+}
+
+const confidence = z.union([z.enum(CONFIDENCES), z.number().min(0).max(1)], "expected low, medium, high or 0 to 1");
+
+const source = z.union([
+  text,
+  z.strictObject({
+    path: z.string().optional(),
+    uri: z.string().optional(),
+    excerpt: z.string().max(...atMost(MAX_EXCERPT_LENGTH)).optional(),
+    title: z.string().optional(),
+    source_id: z.string().optional(),
+    source_type: z.string().optional(),
+    verification_status: z.string().optional(),
+  }),
+], "expected a path, a URL, or {path, uri, excerpt, title, source_id, source_type, verification_status}");
+
+export const findings = oneOrMany(z.union([
+  text,
+  z.strictObject({ text, source_refs: texts, confidence: confidence.optional() }),
+], "expected text, or {text, source_refs, confidence}"));
+
+export const evidenceFields = {
+  summary: text,
+  sources: oneOrMany(source).optional().describe("Paths or URLs. Files are hashed and excerpts checked"),
+  findings: findings.optional(),
+  limitations: texts,
+  confidence: confidence.optional(),
+  tags: texts,
+};
+
+export const recordSummary = z.object({
+  id: z.string(),
+  type: z.enum(RECORD_TYPES),
+  title: z.string(),
+  status: z.enum(STATUSES).nullable(),
+  date: z.string().nullable(),
+  superseded_by: z.array(z.string()).optional(),
+  stale: z.array(z.object({ path: z.string(), reason: z.enum(["missing", "changed"]) })).optional(),
+  outcome: z.string().optional(),
+  source_path: z.string().optional(),
+});
+
+export const searchResult = recordSummary.extend({ snippet: z.string() });
+
+export const recorded = z.object({ id: z.string(), session_id: z.string(), duplicate: z.boolean().optional() });
+
+/** Set where the reply had to be cut. A warning then says how to get the rest. */
+export const truncated = z.boolean().optional();

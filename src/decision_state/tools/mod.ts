@@ -1,0 +1,32 @@
+import { checkArguments } from "../../shared/tools/check_arguments.ts";
+import type { Tool } from "../../shared/tools/define_tool.ts";
+import { toJsonSchema } from "../../shared/tools/json_schema.ts";
+import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
+import type { Store } from "../store/store.ts";
+import { recordDecisionTool, recordEvidenceTool, reflectOutcomeTool } from "./record_tools.ts";
+import { getTaskContextTool, searchStateTool } from "./search_tools.ts";
+import { getSessionTool, getStateTool, updateStateTool } from "./state_tools.ts";
+
+export const tools: readonly Tool<Store>[] = [
+  getStateTool,
+  updateStateTool,
+  recordEvidenceTool,
+  recordDecisionTool,
+  getTaskContextTool,
+  searchStateTool,
+  getSessionTool,
+  reflectOutcomeTool,
+];
+
+const limits = { maxStringLength: 8_000, maxListItems: 100, maxDepth: 16, maxBytes: 64 * 1024 };
+
+export function toolsFor(store: Store): Toolset {
+  return bindTools(tools, store, { limits });
+}
+
+/** Holds a request that came as a function call to the rules of its tool. @throws {ToolError} */
+export function checkRequest(name: string, request: unknown): void {
+  for (const tool of tools.filter((tool) => tool.name === name)) {
+    checkArguments(request, tool, toJsonSchema(tool.input, "input"), { limits }, { warn: () => {} });
+  }
+}

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { defineTool } from "../../shared/tools/define_tool.ts";
+import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
+import { recordDetail, type RecordSummary } from "../records/summary.ts";
+import { DEFAULT_LIMIT, resultsFor, search } from "../search/search.ts";
+import { DEFAULT_MAX_CHARS, taskContext } from "../search/task_context.ts";
+import { shrink, sizeOf } from "../shrink.ts";
+import { tryReadState } from "../state/state_file.ts";
+import { STATUSES } from "../store/entry.ts";
+import type { Store } from "../store/store.ts";
+import { requireRecord } from "../store/view.ts";
+import { recordSummary, searchResult, text, texts, truncated } from "./fields.ts";
+import { Reply } from "./reply.ts";
+
+const MAX_LINKS_LENGTH = 3_000;
+const MAX_RESULT_LENGTH = 750;
+
+export const getTaskContextTool = defineTool({
+  name: "get_task_context",
+  description: "Call before starting a task: constraints, goals, and the decisions that bear on it, " +
+    "with past failures and stale evidence.",
+  annotations: { readOnlyHint: true },
+  input: z.object({
+    task: text.describe("The task, in a sentence"),
+    files: oneOrMany(text).optional().describe("Files it will touch"),
+    max_chars: z.number().int().min(100).default(DEFAULT_MAX_CHARS),
+  }),
+  output: z.object({
+    state: z.object({ constraints: z.array(z.unknown()), goals: z.array(z.unknown()) }),
+    matches: z.array(searchResult.extend({
+      decision: z.string().optional(),
+      replaces: z.array(z.string()).optional(),
+      failures: z.array(z.string()).optional(),
+      lessons: z.array(z.string()).optional(),
+    })),
+    omitted: z.number().int(),
+  }),
+  run: async (request, store: Store, call) => {
+    const reply = new Reply(call, request.max_chars / 3);
+    const view = await reply.read(store);
+    const { state } = tryReadState(store.location);
+    return reply.send(await taskContext(view, state, request, () => reply.room(request.max_chars)));
+  },
+});
+
+export const searchStateTool = defineTool({
+  name: "search_state",
+  description: "Search the records, best first; with no query, newest first. With id, get one whole record.",
+  annotations: { readOnlyHint: true },
+  input: z.object({
+    query: z.string().optional(),
+    id: z.string().optional(),
+    types: oneOrMany(z.enum(["decision", "evidence", "reflection", "session"])).optional(),
+    tags: texts.describe("All must match"),
+    status: z.enum(STATUSES).optional(),
+    limit: z.number().int().min(0).default(DEFAULT_LIMIT),
+    offset: z.number().int().min(0).optional(),
+  }),
+  output: z.object({
+    results: z.array(searchResult),
+    total: z.number().int(),
+    record: jsonObject().optional(),
+    links: z.record(z.string(), z.array(recordSummary)).optional(),
+    path: z.string().optional(),
+    truncated,
+  }),
+  run: async ({ id, status, ...request }, store: Store, call) => {
+    const reply = new Reply(call);
+    const view = await reply.read(store);
+    if (!id?.trim()) {
+      const { results, total } = await search(view, { ...request, status: status && [status] });
+      return reply.send({ results: results.map((result) => shrink(result, MAX_RESULT_LENGTH)), total });
+    }
+    const entry = requireRecord(view, id.trim());
+    const { record, links, path } = await recordDetail(view, entry.id);
+    const results = (await resultsFor(view, [entry], [])).map((result) => shrink(result, MAX_RESULT_LENGTH));
+    const shownLinks = someLinks(links);
+    if (sizeOf(shownLinks) < sizeOf(links)) reply.warn("Not all links fit. Find the others with a query.");
+    return reply.sendCut(
+      { results, total: 1, record, links: shownLinks, path },
+      "record",
+      `Read ${path} for all of it.`,
+    );
+  },
+});
+
+/** Takes links from each kind in turn, so that a long list of one kind does not hide the others. */
+function someLinks(links: Record<string, RecordSummary[]>): Record<string, RecordSummary[]> {
+  if (sizeOf(links) <= MAX_LINKS_LENGTH) return links;
+  const first = (count: number): Record<string, RecordSummary[]> =>
+    Object.fromEntries(
+      Object.entries(links).map(([kind, all]) => [kind, all.slice(0, count).map((link) => shrink(link, 400))]),
+    );
+  let count = Math.max(...Object.values(links).map((all) => all.length));
+  while (count > 1 && sizeOf(first(count)) > MAX_LINKS_LENGTH) count--;
+  return first(count);
+}
