@@ -1,0 +1,13 @@
+import type { Program } from "../shared/cli/program.ts";
+import { SERVERS } from "./servers.ts";
+
+export const program: Program = {
+  name: "throughline",
+  summary: "keeps a coding agent's project state outside the chat",
+  options: {
+    project: { value: "DIR", description: "The project (default: the enclosing repository, else this folder)" },
+  },
+  // Every server's start pays for this file, so each command imports its code inside `run`.
+  commands: [],
+  programs: SERVERS,
+};

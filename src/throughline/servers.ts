@@ -1,0 +1,10 @@
+import type { Program } from "../shared/cli/program.ts";
+
+/** The servers that this executable also is. Each is reached through its `program.ts`, which loads nothing heavy. */
+export const SERVERS: NonNullable<Program["programs"]> = [
+  {
+    name: "gdd-state",
+    summary: "The server for a design pipeline's state file",
+    load: async () => (await import("../gdd_state/program.ts")).program,
+  },
+];

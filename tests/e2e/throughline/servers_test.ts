@@ -1,0 +1,12 @@
+import { SERVERS } from "../../../src/throughline/servers.ts";
+import { assert } from "../../support/assert.ts";
+import { projectTest } from "../../support/project.ts";
+
+for (const { name } of SERVERS) {
+  projectTest(`throughline ${name} introduces itself as that server`, async (project) => {
+    const { result } = await project.spawn("throughline", { args: [name] }).initialize();
+    assert.equal(result.serverInfo.name, name);
+    assert.match((await project.run("throughline", [name, "--version"])).stdout, new RegExp(`^${name} \\d`));
+    assert.match((await project.run("throughline", ["--help"])).stdout, new RegExp(`^  ${name} `, "m"));
+  });
+}
