@@ -7,4 +7,9 @@ export const SERVERS: NonNullable<Program["programs"]> = [
     summary: "The server for a design pipeline's state file",
     load: async () => (await import("../gdd_state/program.ts")).program,
   },
+  {
+    name: "decision-state",
+    summary: "The server for decisions, their evidence and their outcomes",
+    load: async () => (await import("../decision_state/program.ts")).program,
+  },
 ];
