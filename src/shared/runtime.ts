@@ -15,3 +15,6 @@ export async function probeProcess(pid: number): Promise<void> {
   if (IS_OFFLINE_RUNTIME) (await import("node:process")).default.kill(pid, 0);
   else Deno.kill(pid, 0);
 }
+
+/** Whether this is a compiled executable, and not a bundle under `deno run`. Deno 1.41 only ever runs us compiled. */
+export const IS_COMPILED: boolean = IS_OFFLINE_RUNTIME || Deno.build.standalone;

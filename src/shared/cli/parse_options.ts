@@ -8,8 +8,16 @@ function read(args: readonly string[], options: Options): { values: Record<strin
     return [[name, kind] as const, [name.replaceAll("-", "_"), kind] as const];
   });
   const known = { ...Object.fromEntries(kinds), help: { type: "boolean" as const, short: "h" } };
-  // Not strict: that would refuse a value such as "- an item", and its messages give no remedy.
-  return parseArgs({ args: [...args], options: known, strict: false, allowPositionals: true });
+  // No option has a space in its name, so "- an item" is text. A NUL, which no argument can hold, hides its dash.
+  const masked = args.map((arg) => arg.replace(/^(?=-[^=]*\s)/, "\0"));
+  const unmask = (text: string): string => text.replace("\0", "");
+  // Not strict: its messages give no remedy.
+  const { values, positionals } = parseArgs({ args: masked, options: known, strict: false, allowPositionals: true });
+  const unmasked = Object.entries(values).map(([name, found]) => [
+    name,
+    [found].flat().map((value) => typeof value === "string" ? unmask(value) : value),
+  ]);
+  return { values: Object.fromEntries(unmasked), positionals: positionals.map(unmask) };
 }
 
 /** The subcommand: the first argument that is neither an option nor an option's value. */
@@ -34,6 +42,7 @@ export function parseOptions(args: readonly string[], options: Options): Invocat
   }
   return {
     operands: positionals.slice(1),
+    afterDashes: args.includes("--") ? args.slice(args.indexOf("--") + 1) : [],
     has: (name) => given.has(name),
     value: (name) => given.get(name)?.[0],
     values: (name) => given.get(name) ?? [],

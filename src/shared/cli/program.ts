@@ -15,6 +15,8 @@ export type Options = Readonly<Record<string, Option>>;
 export interface Invocation {
   /** Arguments that are not options, including all that follow `--`. */
   readonly operands: readonly string[];
+  /** The operands that follow `--`, such as another program's command line. */
+  readonly afterDashes: readonly string[];
   has(option: string): boolean;
   value(option: string): string | undefined;
   values(option: string): readonly string[];
@@ -28,6 +30,8 @@ export interface Command {
   options?: Options;
   /** Set for a command that runs until it is stopped, so that a signal makes it exit with 0. */
   stopIsSuccess?: boolean;
+  /** Set for a command that listens for the stop signals itself. */
+  handlesSignals?: boolean;
   /** Resolves to the exit code. Import heavy modules in here, so that other commands do not pay for them. */
   run(invocation: Invocation): Promise<number>;
 }
@@ -40,6 +44,8 @@ export interface Program {
   notes?: string;
   /** Options for serving and for every subcommand. */
   options?: Options;
+  /** Options for serving only. */
+  serveOptions?: Options;
   /** What runs when there is no subcommand and stdin is no terminal. */
   serve?(invocation: Invocation): Promise<void>;
   /** Each tool becomes a subcommand. */

@@ -20,9 +20,9 @@ export async function runProgram(program: Program, args: readonly string[] = Den
   let code: number;
   try {
     const commands = commandsOf(program);
-    const typed = firstOperand(args, { ...program.options, ...COMMON_OPTIONS });
+    const typed = firstOperand(args, { ...program.serveOptions, ...program.options, ...COMMON_OPTIONS });
     command = typed === undefined ? undefined : findCommand(commands, typed);
-    const options = { ...command?.options, ...program.options, ...COMMON_OPTIONS };
+    const options = { ...(command ? command.options : program.serveOptions), ...program.options, ...COMMON_OPTIONS };
     invocation = parseOptions(args, options);
     code = await dispatch(
       program,
@@ -54,7 +54,7 @@ async function dispatch(
     if (stray !== undefined && !command.operands) {
       throw new UsageError(`Unexpected argument ${quote(stray)}. Give values as --name VALUE, in quotes if need be.`);
     }
-    stopOnSignals(command.stopIsSuccess ? 0 : 1);
+    if (!command.handlesSignals) stopOnSignals(command.stopIsSuccess ? 0 : 1);
     return await command.run(invocation);
   } else {
     stopOnSignals(0);

@@ -14,6 +14,8 @@ export interface ChildOptions {
   stdin?: "piped" | "null" | "inherit";
   stdout?: "piped" | "null" | "inherit";
   stderr?: "piped" | "null" | "inherit";
+  /** When we exit, the child gets SIGTERM and this long before it is killed. The default is to kill it at once. */
+  shutdownGraceMs?: number;
 }
 
 /** A process in a group of its own. Whatever is left of that group dies when the child exits, or when we do. */
@@ -30,7 +32,9 @@ export function startChild(command: string, args: readonly string[], options: Ch
   const process = spawnInOwnGroup(command, args, options);
   const { pid } = process;
   let running = true;
-  const withdraw = onShutdown(() => killTree(pid));
+  const withdraw = onShutdown(() =>
+    options.shutdownGraceMs ? stop({ graceMs: options.shutdownGraceMs }) : killTree(pid)
+  );
   const exited = process.status.then((status) => {
     running = false;
     withdraw();

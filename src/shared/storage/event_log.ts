@@ -44,7 +44,7 @@ function eventLine(event: LoggedEvent): string {
   return JSON.stringify({ ...redacted, payload: { _truncated_placeholder: true }, _truncated: true });
 }
 
-function endsWithLineFeed(path: string): boolean {
+export function endsWithLineFeed(path: string): boolean {
   const file = Deno.openSync(path);
   try {
     const { size } = file.statSync();
