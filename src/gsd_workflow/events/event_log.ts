@@ -1,0 +1,82 @@
+import { dirname, join, resolve, sep } from "node:path";
+import type { Environment } from "../../shared/process/which.ts";
+import { createFile } from "../../shared/storage/atomic_write.ts";
+import { disk, type DiskFile } from "../../shared/storage/disk.ts";
+import { endsWithLineFeed } from "../../shared/storage/event_log.ts";
+import { statIfPresent } from "../../shared/storage/files.ts";
+import { ensureFolder } from "../../shared/storage/folders.ts";
+import { type JsonObject, messageOf } from "../../shared/values.ts";
+import { warn } from "../notices.ts";
+import { userFolder, variable, type Warn } from "../settings.ts";
+
+export type EventType = "mount" | "unmounted" | "audit" | "ready" | "call" | "result" | "exit" | "verdict";
+
+/** The file stays open this long: a burst of calls pays for one open, and a deleted log is soon made anew. */
+const REOPEN_AFTER_MS = 20;
+
+const encoder = new TextEncoder();
+
+/** Where events go. There is no such place when they are off, or for a user without a home. */
+export function eventLogPath(flag: string | undefined, env: Environment, warn: Warn): string | undefined {
+  const named = flag?.trim() ? flag : variable(env, "GSDW_EVENTS");
+  if (named?.trim().toLowerCase() === "off") return undefined;
+  const folder = userFolder("state", env);
+  for (const path of [named && resolve(named), folder && join(folder, "events.jsonl")]) {
+    if (!path) continue;
+    if (!dirname(path).split(sep).includes(".gsd")) return path;
+    warn(`Events are not written to ${path}, because a .gsd folder is GSD's alone.`);
+  }
+  return undefined;
+}
+
+/** Appends one project's events, a line in each write. A failure is reported once and never thrown. */
+export class EventLog {
+  readonly #path: string | undefined;
+  readonly #root: string | null;
+  #file: DiskFile | undefined;
+  #openedAt = 0;
+  #hasFailed = false;
+
+  constructor(path: string | undefined, root: string | undefined) {
+    this.#path = path;
+    this.#root = root ?? null;
+  }
+
+  append(type: EventType, fields: JsonObject): void {
+    if (this.#path === undefined) return;
+    try {
+      const now = new Date();
+      if (Math.abs(now.getTime() - this.#openedAt) > REOPEN_AFTER_MS) this.close();
+      let lead = "";
+      if (!this.#file) {
+        this.#file = openPrivately(this.#path);
+        this.#openedAt = now.getTime();
+        // A line that a crash tore must not swallow this one.
+        if (!endsWithLineFeed(this.#path)) lead = "\n";
+      }
+      const event = { ts: now.toISOString(), type, pid: Deno.pid, ...fields, root: this.#root };
+      this.#file.write(encoder.encode(`${lead}${JSON.stringify(event)}\n`));
+    } catch (error) {
+      if (!this.#hasFailed) warn(`Could not log events to ${this.#path}: ${messageOf(error)}`);
+      this.#hasFailed = true;
+    }
+  }
+
+  close(): void {
+    const file = this.#file;
+    this.#file = undefined;
+    file?.close();
+  }
+}
+
+function openPrivately(path: string): DiskFile {
+  if (!statIfPresent(path)) {
+    ensureFolder(dirname(path));
+    try {
+      createFile(path, "", { mode: 0o600, sync: false });
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+    }
+  }
+  return disk.append(path);
+}

@@ -1,0 +1,26 @@
+import { printable } from "../shared/cli/output.ts";
+import { logLine, writeAllSync } from "../shared/stdio.ts";
+
+/** Text from a file name or a server, made safe to show as exactly one line. */
+export function oneLine(text: string): string {
+  return printable(text).replace(/[\n\t\u2028\u2029]/g, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+export function notice(message: string): void {
+  logLine(`gsd-workflow: ${oneLine(message)}`);
+}
+
+export function warn(message: string): void {
+  notice(`warning: ${message}`);
+}
+
+/** Passes on a child's stderr as it comes. */
+export function passOnStderr(text: string): void {
+  try {
+    writeAllSync(Deno.stderr, new TextEncoder().encode(text));
+  } catch {
+    // A closed stderr must not stop the work.
+  }
+}

@@ -1,0 +1,105 @@
+// A child that speaks in lines: GSD's server, or an agent.
+import { readLines } from "../shared/lines.ts";
+import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
+import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
+import { finishesWithin } from "../shared/time.ts";
+import { notice } from "./notices.ts";
+import type { CommandLine } from "./self.ts";
+
+/** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
+export const MAX_PEER_LINE_BYTES: number = 256 * 1024 * 1024;
+
+const STDERR_TAIL_CHARS = 1000;
+
+/** A descendant that left the process group may hold the pipes open for ever. */
+const PIPE_GRACE_MS = 1000;
+
+const encoder = new TextEncoder();
+
+export interface PeerOptions extends Pick<ChildOptions, "cwd" | "env" | "stdin" | "shutdownGraceMs"> {
+  /** Takes all that the child prints. */
+  readStdout(stdout: ReadableStream<Uint8Array>): Promise<void>;
+  onStderr?(text: string): void;
+}
+
+export class Peer {
+  /** Resolves once the child has gone and what it printed has been handled. */
+  readonly ended: Promise<Deno.CommandStatus>;
+  readonly #child: Child;
+  readonly #stdin: WritableStreamDefaultWriter<Uint8Array> | undefined;
+  #stderrTail = "";
+  #wasSignalled = false;
+
+  /** @throws {ToolError} if it cannot be started. */
+  constructor([program, ...args]: CommandLine, { readStdout, onStderr, stdin = "piped", ...options }: PeerOptions) {
+    this.#child = startChild(program, args, { ...options, stdin });
+    const { process, exited } = this.#child;
+    this.#stdin = stdin === "piped" ? process.stdin.getWriter() : undefined;
+    const read = Promise.allSettled([readStdout(process.stdout), this.#readStderr(process.stderr, onStderr)]);
+    this.ended = exited.then(async (status) => {
+      await finishesWithin(read, PIPE_GRACE_MS);
+      return status;
+    });
+  }
+
+  get pid(): number {
+    return this.#child.process.pid;
+  }
+
+  /** Whether it had to be told to stop by a signal. */
+  get wasSignalled(): boolean {
+    return this.#wasSignalled;
+  }
+
+  /** How it ended and its last words, for an error message. */
+  describeEnd({ code, signal }: Deno.CommandStatus): string {
+    return `${signal ? `was ended by ${signal}` : `exited with code ${code}`}.${this.lastWords()}`;
+  }
+
+  lastWords(): string {
+    const tail = this.#stderrTail.trim().replace(/\s*\n\s*/g, " | ");
+    return tail && ` Its stderr ended: ${tail}`;
+  }
+
+  /** Never fails: a child that no longer reads is noticed by its exit. */
+  async send(line: string): Promise<void> {
+    await this.#stdin?.write(encoder.encode(`${line}\n`)).catch(() => {});
+  }
+
+  closeInput(): void {
+    this.#stdin?.close().catch(() => {});
+  }
+
+  /** Waits `signalAfterMs` for it to leave, signals its group, and kills all that it started `killAfterMs` later. */
+  async stop(signalAfterMs: number, killAfterMs: number, signal: Deno.Signal = "SIGTERM"): Promise<void> {
+    // Listed now: once the child has gone, nothing links them to it.
+    const descendants = descendantsOf(this.pid);
+    if (!await finishesWithin(this.#child.exited, signalAfterMs)) {
+      this.#wasSignalled = true;
+      signalGroup(this.pid, signal);
+      await finishesWithin(this.#child.exited, killAfterMs);
+    }
+    await this.#child.stop();
+    for (const descendant of descendants) signalIfAlive(descendant, "SIGKILL");
+    await this.ended;
+  }
+
+  async #readStderr(stderr: ReadableStream<Uint8Array>, onStderr: PeerOptions["onStderr"]): Promise<void> {
+    const decoder = new TextDecoder();
+    for await (const chunk of stderr) {
+      const text = decoder.decode(chunk, { stream: true });
+      this.#stderrTail = (this.#stderrTail + text).slice(-STDERR_TAIL_CHARS);
+      onStderr?.(text);
+    }
+  }
+}
+
+/** A `readStdout` that hands over one line at a time, and waits for each. */
+export function byLine(onLine: (line: string) => void | Promise<void>): PeerOptions["readStdout"] {
+  return async (stdout) => {
+    for await (const line of readLines(stdout, MAX_PEER_LINE_BYTES)) {
+      if (typeof line === "string") await onLine(line);
+      else notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
+    }
+  };
+}

@@ -1,0 +1,97 @@
+import { redactText } from "../../shared/storage/redact.ts";
+import { clip, isObject, type JsonObject } from "../../shared/values.ts";
+import { COMPLETION_TOOLS } from "../events/completions.ts";
+import type { EventLog } from "../events/event_log.ts";
+import type { KeyOrigin } from "./idempotency.ts";
+
+interface OpenRequest {
+  method: unknown;
+  /** For a tool call: the fields that its two events share, and when it was sent. */
+  call?: { about: JsonObject; sentAt: number };
+}
+
+const MAX_NAME_CHARS = 200;
+const MAX_ERROR_CHARS = 300;
+
+/** A cancelled call may still be answered, and that answer counts. Most never are, so only the latest are kept. */
+const MAX_CANCELLED = 1000;
+
+/** The client's requests that the server has yet to answer, and the events that they give rise to. */
+export class OpenRequests {
+  readonly #log: EventLog;
+  readonly #open = new Map<unknown, OpenRequest>();
+  readonly #cancelled = new Map<unknown, OpenRequest>();
+  #calls = 0;
+  #isReady = false;
+
+  constructor(log: EventLog) {
+    this.#log = log;
+  }
+
+  /** The ids that the client still expects an answer to. */
+  ids(): unknown[] {
+    return [...this.#open.keys()];
+  }
+
+  open({ id, method }: JsonObject): void {
+    this.#open.set(id, { method });
+  }
+
+  openCall({ id, method, params }: JsonObject, key: KeyOrigin): void {
+    const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
+    const about = { call: `c${++this.#calls}`, tool: nameOf(name), task: taskOf(args) };
+    this.#open.set(id, { method, call: { about, sentAt: Date.now() } });
+    this.#log.append("call", { ...about, key });
+  }
+
+  cancel(params: unknown): void {
+    const id = isObject(params) ? params.requestId : undefined;
+    const request = this.#open.get(id);
+    if (!request) return;
+    this.#open.delete(id);
+    this.#cancelled.set(id, request);
+    if (this.#cancelled.size > MAX_CANCELLED) this.#cancelled.delete(this.#cancelled.keys().next().value);
+  }
+
+  answer({ id, result, error }: JsonObject): void {
+    const holder = this.#open.has(id) ? this.#open : this.#cancelled;
+    const request = holder.get(id);
+    holder.delete(id);
+    if (request?.call) {
+      const { about, sentAt } = request.call;
+      this.#log.append("result", { ...about, ...outcomeOf(result, error), ms: Date.now() - sentAt });
+    } else if (request?.method === "tools/list" && !this.#isReady && isObject(result)) {
+      this.#isReady = true;
+      this.#log.append("ready", summariseTools(result));
+    }
+  }
+}
+
+export function summariseTools({ tools }: JsonObject): { tools: number; hasCompletion: boolean } {
+  const names = (Array.isArray(tools) ? tools : []).map((tool) => isObject(tool) ? String(tool.name) : "");
+  return { tools: names.length, hasCompletion: names.some((name) => COMPLETION_TOOLS.includes(name)) };
+}
+
+function nameOf(value: unknown): string | undefined {
+  if (typeof value !== "string" || !value) return undefined;
+  // No secret that redaction knows is as short as an ordinary id or tool name.
+  return /^\w{1,19}$/.test(value) ? value : clip(redactText(value), MAX_NAME_CHARS);
+}
+
+function taskOf(args: unknown): string | undefined {
+  if (!isObject(args)) return undefined;
+  const ids = [args.milestoneId, args.sliceId, args.taskId].map(nameOf);
+  return ids.includes(undefined) ? undefined : ids.join("/");
+}
+
+function outcomeOf(result: unknown, error: unknown): JsonObject {
+  if (isObject(result) && !result.isError && !error) {
+    const stage = isObject(result.structuredContent) ? result.structuredContent.nextStage : undefined;
+    return { ok: true, nextStage: nameOf(stage) };
+  }
+  const content = isObject(result) && Array.isArray(result.content) ? result.content : [];
+  const texts = [isObject(error) ? error.message : error, ...content.filter(isObject).map(({ text }) => text)];
+  const message = texts.filter((text) => typeof text === "string").join("\n") || "no message";
+  // Redacted before the cut, which could leave half a secret that no pattern matches.
+  return { ok: false, error: [...redactText(message.slice(0, 8192))].slice(0, MAX_ERROR_CHARS).join("") };
+}
