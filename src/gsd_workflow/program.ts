@@ -1,3 +1,4 @@
+import { printRaw } from "../shared/cli/output.ts";
 import type { Options, Program } from "../shared/cli/program.ts";
 import { shutDown } from "../shared/process/shutdown.ts";
 import { serve } from "./relay/serve.ts";
@@ -36,6 +37,74 @@ Variables:
       options: SERVE,
       stopIsSuccess: true,
       run: serve,
+    },
+    {
+      name: "discover",
+      summary: "Explain which server would be mounted, or print the mount. Exits with 3 if there is none.",
+      options: {
+        ...PROJECT,
+        json: { description: "Print the explanation as JSON" },
+        format: { value: "FORMAT", description: "Print the mount for acp, kiro or mcp-json" },
+        direct: { description: "Print GSD's own entry, without the relay" },
+        probe: { description: "Start the server and report its version and tools" },
+        ...TRUST,
+      },
+      run: async (invocation) => (await import("./commands/discover.ts")).discoverCommand(invocation),
+    },
+    {
+      name: "init",
+      summary: "Write the mount into the project's .mcp.json.",
+      operands: "[DIR]",
+      options: {
+        direct: { description: "Pin and approve GSD's own entry, without the relay" },
+        force: { description: "Replace a different gsd-workflow entry" },
+      },
+      run: async (invocation) => (await import("./commands/init.ts")).initCommand(invocation),
+    },
+    {
+      name: "trust",
+      summary: "Show the command that the project supplies, and approve it for strict trust.",
+      operands: "[DIR]",
+      options: {
+        list: { description: "List every approval" },
+        revoke: { description: "Withdraw this project's approval" },
+      },
+      run: async (invocation) => (await import("./commands/trust.ts")).trustCommand(invocation),
+    },
+    {
+      name: "run",
+      summary: "Give an agent one turn with GSD's tools, and judge it by what reached GSD. " +
+        "Exits with 0 if landed or staged, 4 if rejected, unknown or missing, 5 if blocked, " +
+        "1 if the agent failed, 3 if the mount did, 124 at the time limit and 130 if interrupted.",
+      operands: "PROMPT|- [-- AGENT…]",
+      options: {
+        expect: { value: "M/S/T", description: "The task that must be completed, as in M001/S01/T01" },
+        transport: { value: "NAME", description: "acp (default), or chat for kiro's fallback" },
+        model: { value: "ID", description: "The agent's model" },
+        effort: { value: "LEVEL", description: "The agent's effort" },
+        permissions: { value: "WHICH", description: "Allow all tools (default), or only those of the mount" },
+        jsonl: { description: "Print one JSON object a line, ending with the verdict" },
+        ...PROJECT,
+        ...TRUST,
+      },
+      handlesSignals: true,
+      run: async (invocation) => (await import("./turn/run.ts")).runCommandLine(invocation),
+    },
+    {
+      name: "acp",
+      summary: "Stand between an editor and an ACP agent, adding the mount to each session.",
+      operands: "-- AGENT…",
+      options: TRUST,
+      handlesSignals: true,
+      run: async (invocation) => (await import("./editor/acp_relay.ts")).acpCommand(invocation),
+    },
+    {
+      name: "pi-extension",
+      summary: "Print a kiro provider for pi, to save as ~/.pi/agent/extensions/kiro.js.",
+      async run(): Promise<number> {
+        printRaw((await import("./pi/extension.ts")).extensionSource());
+        return 0;
+      },
     },
   ],
 };

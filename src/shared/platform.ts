@@ -53,3 +53,15 @@ export function homeVariable(system: System = SYSTEM): string {
 export function sharedTemporaryFolder(readVariable: (name: string) => string | undefined, system = SYSTEM): string {
   return system === "windows" ? readVariable("TEMP") ?? "C:\\Windows\\Temp" : "/tmp";
 }
+
+/** Whether an absolute, real path is the system's own folder or lies in one. Projects do live under /usr/src. */
+export function isSystemFolder(path: string, system: System = SYSTEM): boolean {
+  if (system === "windows") {
+    return /^[a-z]:\\(users$|programdata$|(windows|program files( \(x86\))?)(\\|$))/i.test(path);
+  }
+  const itself = /^\/(home|media|mnt|opt|private|run|srv|tmp|usr(\/(local|src))?|var(\/\w+)?|Users|Volumes)$/;
+  const withAllInIt =
+    /^\/((usr\/(local\/)?)?(s?bin|lib(32|64)?)|boot|dev(?!\/shm\/)|etc|proc|sys|System|Library)(\/|$)/;
+  const unprefixed = path.replace(/^\/private(?=\/)/, "");
+  return itself.test(unprefixed) || withAllInIt.test(unprefixed);
+}

@@ -1,0 +1,82 @@
+import { dirname } from "node:path";
+import { print } from "../../shared/cli/output.ts";
+import type { Invocation } from "../../shared/cli/program.ts";
+import { ToolError } from "../../shared/errors.ts";
+import { isSystemFolder } from "../../shared/platform.ts";
+import type { Environment } from "../../shared/process/which.ts";
+import { writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";
+import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
+import { resolveInside } from "../../shared/storage/paths.ts";
+import { decodeText, styledLike } from "../../shared/storage/text_file.ts";
+import { isObject, ownValue } from "../../shared/values.ts";
+import { discover } from "../discovery/discover.ts";
+import { canonicalJson } from "../discovery/findings.ts";
+import { isFolder, realPath } from "../discovery/look.ts";
+import { PIN_FILE, PIN_KEY } from "../discovery/pin.ts";
+import { EXIT } from "../exit_codes.ts";
+import { selfLaunch } from "../launches.ts";
+import { explain } from "../mount.ts";
+import { notice, oneLine, warn } from "../notices.ts";
+import { homeFolder } from "../settings.ts";
+import { DIRECT_WARNING } from "./discover.ts";
+import { folderOperand, showAndApprove } from "./trust.ts";
+
+export async function initCommand(invocation: Invocation): Promise<number> {
+  const env = Deno.env.toObject();
+  const named = folderOperand(invocation);
+  // The pin is about to be replaced, so it has no say in what replaces it.
+  const discovery = await discover(named ?? ".", env, { ignorePin: true });
+  const folder = named ? discovery.start : discovery.root ?? discovery.start;
+  refuseUnfitFolder(folder, env);
+  const direct = invocation.has("direct");
+  if (direct && discovery.refusal) {
+    notice(`There is no entry to write. ${explain(discovery.refusal)}`);
+    return EXIT.notMounted;
+  }
+
+  const file = resolveInside(folder, PIN_FILE);
+  const outcome = writeEntry(file, direct ? discovery.server?.entry : selfLaunch(), invocation.has("force"));
+  print(`${outcome} ${oneLine(file)}`);
+  if (!direct) {
+    if (discovery.refusal) warn(explain(discovery.refusal));
+    return EXIT.success;
+  }
+  warn(DIRECT_WARNING);
+  const pinned = await discover(folder, env);
+  if (pinned.refusal) warn(explain(pinned.refusal));
+  else if (pinned.pinFile === file) await showAndApprove(pinned, env);
+  return EXIT.success;
+}
+
+function refuseUnfitFolder(folder: string, env: Environment): void {
+  const home = homeFolder(env);
+  let problem: string | undefined;
+  if (!isFolder(folder)) problem = "it is not a folder";
+  else if (home && folder === realPath(home)) problem = "it is the home directory";
+  else if (dirname(folder) === folder || isSystemFolder(folder)) problem = "it is a system folder";
+  if (!problem) return;
+  const message = `Will not write ${PIN_FILE} in ${folder}: ${problem}. Name a project's folder.`;
+  throw new ToolError("validation", "UNSAFE_FOLDER", message, { path: folder });
+}
+
+function writeEntry(file: string, entry: unknown, force: boolean): "created" | "updated" | "unchanged" {
+  const refuse = (code: string, problem: string): ToolError =>
+    new ToolError("state_conflict", code, `${file} ${problem}`, { path: file });
+  const original = readBytesIfPresent(file);
+  const content = parseJsonFile((original && decodeText(original).trim()) || "{}", file);
+  const servers = content.mcpServers ?? {};
+  if (!isObject(servers)) throw refuse("FILE_BROKEN", 'does not hold an object as "mcpServers". Repair it first.');
+
+  const existing = ownValue(servers, PIN_KEY);
+  if (canonicalJson(existing) === canonicalJson(entry)) return "unchanged";
+  if (existing !== undefined && !force) {
+    throw refuse("ENTRY_EXISTS", `has a different ${PIN_KEY} entry. Add --force to replace it.`);
+  }
+  const text = styledLike(original, formatJson({ ...content, mcpServers: { ...servers, [PIN_KEY]: entry } }));
+  const stillWanted = (): boolean =>
+    sameBytes(readBytesIfPresent(file) ?? new Uint8Array(), original ?? new Uint8Array());
+  // GSD and Claude Code write this file too, and take no lock.
+  if (!writeAtomically(file, text, { stillWanted })) return writeEntry(file, entry, force);
+  return original ? "updated" : "created";
+}

@@ -1,0 +1,60 @@
+// kiro's chat command takes servers only from an agent profile, so each turn writes a temporary one.
+import { join } from "node:path";
+import { isDead } from "../../shared/process/liveness.ts";
+import type { Environment } from "../../shared/process/which.ts";
+import { createFile, discard } from "../../shared/storage/atomic_write.ts";
+import { listFolder } from "../../shared/storage/files.ts";
+import { ensureFolder } from "../../shared/storage/folders.ts";
+import { formatJson } from "../../shared/storage/json_file.ts";
+import { explainWriteError } from "../../shared/storage/write_errors.ts";
+import { messageOf } from "../../shared/values.ts";
+import { attempt } from "../discovery/look.ts";
+import { kiroServers, type Launch } from "../launches.ts";
+import { homeFolder } from "../settings.ts";
+import { TurnError } from "./turn.ts";
+
+/** One of our profiles, or a backup that kiro made of it. */
+const PROFILE_FILE = /^(gsd-workflow-(\d+)-[0-9a-z]+)\.json(\.bak.*)?$/i;
+
+export interface Profile {
+  name: string;
+  remove(): void;
+}
+
+/** @throws {TurnError} if it cannot be written. */
+export function writeProfile(launch: Launch, env: Environment): Profile {
+  const folder = profileFolder(env);
+  if (!folder) throw new TurnError("notMounted", "kiro's profiles are kept in the home directory. Set HOME.");
+  const name = `gsd-workflow-${Deno.pid}-${crypto.randomUUID().slice(0, 8)}`;
+  // Without `name`, kiro has silently used its default agent.
+  const profile = { name, description: "Temporary; safe to delete.", tools: ["*"], allowedTools: ["*"] };
+  const path = join(folder, `${name}.json`);
+  try {
+    ensureFolder(folder);
+    createFile(path, formatJson({ ...profile, mcpServers: kiroServers(launch) }), { mode: 0o600, sync: false });
+  } catch (error) {
+    throw new TurnError("notMounted", messageOf(explainWriteError(error, path)));
+  }
+  const remove = (): void => {
+    for (const file of profileFiles(folder)) if (file.name === name) discard(file.path);
+  };
+  return { name, remove };
+}
+
+/** Deletes the profiles that killed runs have left. */
+export async function sweepProfiles(env: Environment): Promise<void> {
+  const folder = profileFolder(env);
+  for (const { path, pid } of folder ? profileFiles(folder) : []) if (await isDead(pid)) discard(path);
+}
+
+function profileFolder(env: Environment): string | undefined {
+  const home = homeFolder(env);
+  return home && join(home, ".kiro", "agents");
+}
+
+function profileFiles(folder: string): { path: string; name: string; pid: number }[] {
+  return (attempt(() => listFolder(folder)) ?? []).flatMap((entry) => {
+    const [, name, pid] = entry.name.match(PROFILE_FILE) ?? [];
+    return name ? [{ path: join(folder, entry.name), name, pid: Number(pid) }] : [];
+  });
+}

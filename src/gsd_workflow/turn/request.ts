@@ -1,0 +1,38 @@
+import { type Invocation, UsageError } from "../../shared/cli/program.ts";
+import { decodeText } from "../../shared/storage/text_file.ts";
+import { quote } from "../../shared/values.ts";
+import type { Turn } from "./turn.ts";
+
+export type Request = Pick<Turn, "prompt" | "agent" | "model" | "effort" | "permissions"> & { expected?: string };
+
+/** What the command line of `run` asks for. @throws {UsageError} */
+export async function readRequest(invocation: Invocation): Promise<Request> {
+  const { operands, afterDashes } = invocation;
+  const [given, extra] = operands.slice(0, operands.length - afterDashes.length);
+  if (given === undefined) throw new UsageError("Give a prompt, or - to read it from stdin.");
+  if (extra !== undefined) {
+    throw new UsageError(`Unexpected argument ${quote(extra)}. Put the prompt in quotes, and the agent after --.`);
+  }
+  const permissions = invocation.value("permissions")?.toLowerCase() ?? "all";
+  if (permissions !== "all" && permissions !== "mount") {
+    throw new UsageError(`--permissions must be all or mount, not ${quote(permissions)}.`);
+  }
+  const expected = invocation.value("expect")?.trim();
+  if (expected !== undefined && !/^[^/\s]+\/[^/\s]+\/[^/\s]+$/.test(expected)) {
+    throw new UsageError(`--expect needs three ids, as in M001/S01/T01, not ${quote(expected)}.`);
+  }
+  const prompt = given === "-"
+    ? decodeText(new Uint8Array(await new Response(Deno.stdin.readable).arrayBuffer()))
+    : given;
+  if (!prompt.trim()) throw new UsageError("The prompt is empty. Say what the agent should do.");
+
+  const [program, ...args] = afterDashes;
+  return {
+    prompt,
+    agent: program ? [program, ...args] : undefined,
+    model: invocation.value("model") || undefined,
+    effort: invocation.value("effort") || undefined,
+    permissions,
+    expected,
+  };
+}
