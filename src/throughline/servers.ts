@@ -12,4 +12,9 @@ export const SERVERS: NonNullable<Program["programs"]> = [
     summary: "The server for decisions, their evidence and their outcomes",
     load: async () => (await import("../decision_state/program.ts")).program,
   },
+  {
+    name: "gsd-workflow",
+    summary: "The server that mounts GSD's workflow tools",
+    load: async () => (await import("../gsd_workflow/program.ts")).program,
+  },
 ];
