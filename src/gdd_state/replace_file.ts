@@ -1,7 +1,7 @@
 // Replaces the state file without losing what a hook, which takes no lock, writes to it meanwhile.
 import { canReplaceOpenFiles } from "../shared/platform.ts";
 import { appendDurably, writeAtomically } from "../shared/storage/atomic_write.ts";
-import { readBytesIfPresent, readRange, sameBytes } from "../shared/storage/files.ts";
+import { fileHolds, readRange, sameBytes } from "../shared/storage/files.ts";
 
 export interface Replacement {
   /** What the edit was based on. */
@@ -15,15 +15,12 @@ export interface Replacement {
 export function replaceFile(path: string, { before, after, carryAppends }: Replacement): boolean {
   const old = canReplaceOpenFiles() ? Deno.openSync(path) : undefined;
   try {
-    const stillWanted = (): boolean => {
-      const now = readBytesIfPresent(path);
-      return now !== undefined && sameBytes(old && carryAppends ? now.subarray(0, before.length) : now, before);
-    };
+    const stillWanted = (): boolean => fileHolds(path, before, { orMore: carryAppends && old !== undefined });
     if (!writeAtomically(path, after, { temporary: `${path}.tmp`, stillWanted })) return false;
     if (old) rescueAppends(old, before, path);
     return true;
   } finally {
-    old?.close();
+    if (old) closeSoon(old);
   }
 }
 
@@ -33,4 +30,18 @@ function rescueAppends(old: Deno.FsFile, before: Uint8Array, path: string): void
   if (size <= before.length) return;
   const bytes = readRange(old, 0, size);
   if (sameBytes(bytes.subarray(0, before.length), before)) appendDurably(path, bytes.subarray(before.length));
+}
+
+let unclosed: { file: Deno.FsFile; timer: ReturnType<typeof setTimeout> } | undefined;
+
+/** Closing a replaced file frees its blocks, which takes a fifth of a write's time. The reply need not wait for that. */
+function closeSoon(file: Deno.FsFile): void {
+  closeNow();
+  unclosed = { file, timer: setTimeout(closeNow) };
+}
+
+function closeNow(): void {
+  clearTimeout(unclosed?.timer);
+  unclosed?.file.close();
+  unclosed = undefined;
 }

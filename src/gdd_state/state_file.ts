@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { SerialQueue } from "../shared/queue.ts";
 import { writeAtomically } from "../shared/storage/atomic_write.ts";
-import { readBytesIfPresent, sameBytes, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
+import { fileHolds, readBytesIfPresent, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
 import { ensureFolder } from "../shared/storage/folders.ts";
 import { realLocation } from "../shared/storage/paths.ts";
 import { type JsonObject, messageOf } from "../shared/values.ts";
@@ -89,9 +89,9 @@ export class StateFile {
   }
 
   #load(path: string): { bytes: Uint8Array; document: StateDocument } {
+    if (this.#last && fileHolds(path, this.#last.bytes)) return this.#last;
     const bytes = readBytesIfPresent(path);
     if (!bytes) throw this.#notFound();
-    if (this.#last && sameBytes(bytes, this.#last.bytes)) return this.#last;
     return this.#last = { bytes, document: toDocument(SourceText.from(bytes)) };
   }
 

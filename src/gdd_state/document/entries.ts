@@ -2,7 +2,7 @@
 import type { Blocker, Decision, MustHave } from "../state.ts";
 import { DECISION_STATUSES, memberOf, MUST_HAVE_STATUSES } from "../vocabulary.ts";
 import type { StateDocument } from "./frame.ts";
-import { type Item, itemsOf, type LineReader, lineText, remembering, rewriteLine } from "./items.ts";
+import { type Item, itemsOf, type LineReader, lineText, remembering, rewriteLine, visitContent } from "./items.ts";
 
 export interface Entry<Status extends string = string> {
   id: string;
@@ -15,24 +15,37 @@ export interface EntryKind<Status extends string> {
   block: "decisions" | "must_haves";
   letter: "D" | "M";
   read: LineReader<Entry<Status>>;
+  /** Only the entry's id, as a number, which is all that adding to a long block needs of it. */
+  readNumber: LineReader<IdNumber>;
   /** Where the status starts in the text after the id, if a status is spelled out. */
   findStatus(rest: string): { at: number; status: Status } | undefined;
   spellStatus(status: Status): string;
 }
 
+type IdNumber = number | bigint;
+
 const ENTRY_LINE = /^(\s*(?:[-*]\s+)?([DM]-\d+):\s*)(.*)$/is;
 
 function entryKind<Status extends string>(
-  spelling: Omit<EntryKind<Status>, "read">,
+  spelling: Omit<EntryKind<Status>, "read" | "readNumber">,
   defaultStatus: Status,
 ): EntryKind<Status> {
-  const read = remembering((line): Entry<Status> | undefined => {
+  function split(line: string): { id: string; rest: string } | undefined {
     const [, , id, rest = ""] = line.trimEnd().match(ENTRY_LINE) ?? [];
-    if (id?.[0]?.toUpperCase() !== spelling.letter) return undefined;
+    return id?.[0]?.toUpperCase() === spelling.letter ? { id, rest } : undefined;
+  }
+
+  const read = remembering((line): Entry<Status> | undefined => {
+    const { id, rest = "" } = split(line) ?? {};
+    if (id === undefined) return undefined;
     const found = spelling.findStatus(rest);
     return { id, text: rest.slice(0, found?.at).trimEnd(), status: found?.status ?? defaultStatus };
   });
-  return { ...spelling, read };
+  const readNumber = remembering((line) => {
+    const id = split(line)?.id;
+    return id === undefined ? undefined : idNumber(id);
+  });
+  return { ...spelling, read, readNumber };
 }
 
 export const DECISIONS: EntryKind<Decision["status"]> = entryKind({
@@ -75,18 +88,36 @@ export function entriesOf<Status extends string>(
 }
 
 /** Ids compare by number, so `M-1` is `M-01`. */
-export function idNumber(id: string): number | bigint {
+export function idNumber(id: string): IdNumber {
   const number = Number(id.slice(2));
   return Number.isSafeInteger(number) ? number : BigInt(id.slice(2));
 }
 
-export function nextId(letter: string, entries: readonly Item<Entry>[]): string {
-  let highest: number | bigint = 0;
-  for (const { value } of entries) {
-    const number = idNumber(value.id);
+export interface Lookup<Status extends string> {
+  /** The entries with the id that was asked for. More than one only after a hand edit or a merge. */
+  matches: Item<Entry<Status>>[];
+  count: number;
+  nextId: string;
+}
+
+export function lookUp<Status extends string>(
+  document: StateDocument,
+  kind: EntryKind<Status>,
+  id?: string,
+): Lookup<Status> {
+  const wanted = id === undefined ? undefined : idNumber(id);
+  const matches: Item<Entry<Status>>[] = [];
+  let highest: IdNumber = 0;
+  let count = 0;
+  visitContent(document, kind.block, (line, at) => {
+    const number = kind.readNumber(line);
+    if (number === undefined) return;
+    count++;
     if (number > highest) highest = number;
-  }
-  return `${letter}-${BigInt(highest) + 1n}`;
+    const value = number === wanted && kind.read(line);
+    if (value) matches.push({ at, value });
+  });
+  return { matches, count, nextId: `${kind.letter}-${BigInt(highest) + 1n}` };
 }
 
 export function entryLine<Status extends string>(kind: EntryKind<Status>, { id, text, status }: Entry<Status>): string {

@@ -36,7 +36,7 @@ export function appendLine(document: StateDocument, part: Part, text: string): S
   const span = document.spans.get(part);
   if (!span) return part === "frontmatter" ? document : appendLine(withBlock(document, part), part, text);
   let at = span.close;
-  while (part !== "frontmatter" && document.source.lines[at - 1]?.text.trim() === "") at--;
+  while (part !== "frontmatter" && document.source.lines[at - 1]?.lead === "") at--;
   return insertLine(document, part, at, text);
 }
 
@@ -67,7 +67,7 @@ export function withBlock(document: StateDocument, name: BlockName): StateDocume
 }
 
 /** Visits each line that is neither blank nor a comment. Returns the index of the first comment left open. */
-function visitContent(
+export function visitContent(
   document: StateDocument,
   part: Part,
   visit: (line: Line, at: number) => void,
@@ -77,9 +77,8 @@ function visitContent(
   let leftOpen: number | undefined;
   for (let at = open + 1; at < close; at++) {
     const line = lines[at];
-    const text = line?.text.trimStart();
-    if (!line || !text) continue;
-    if (part === "frontmatter" || text[0] !== "<" || !text.startsWith("<!--")) visit(line, at);
+    if (!line?.lead) continue;
+    if (part === "frontmatter" || line.lead !== "<" || !line.text.trimStart().startsWith("<!--")) visit(line, at);
     else if (leftOpen === undefined) {
       let end = at;
       while (end < close && !lines[end]?.text.includes("-->")) end++;

@@ -1,9 +1,11 @@
-import { encodingOf } from "../../shared/storage/text_file.ts";
+import { type SavedAs, toEditable } from "./saved_as.ts";
 
 /** Unchanged lines keep their identity across edits, so what was read from them can be remembered. */
 export interface Line {
   /** Without its ending or a byte order mark. */
   readonly text: string;
+  /** Its first character that is not white space, if any. Lets a scan pass over most lines without reading them. */
+  readonly lead: string;
   /** In bytes, ending included. */
   readonly size: number;
   readonly ending: "\n" | "\r\n" | "";
@@ -15,31 +17,21 @@ const encoder = new TextEncoder();
 export class SourceText {
   readonly lines: readonly Line[];
   readonly #bytes: Uint8Array;
-  readonly #encoding: ReturnType<typeof encodingOf>;
+  readonly #savedAs: SavedAs;
 
-  private constructor(bytes: Uint8Array, lines: readonly Line[], encoding: ReturnType<typeof encodingOf>) {
+  private constructor(bytes: Uint8Array, lines: readonly Line[], savedAs: SavedAs) {
     this.#bytes = bytes;
     this.lines = lines;
-    this.#encoding = encoding;
+    this.#savedAs = savedAs;
   }
 
   static from(file: Uint8Array): SourceText {
-    const encoding = encodingOf(file);
-    // Windows PowerShell saves UTF-16. It is edited as UTF-8, and saved as it came.
-    const bytes = encoding === "utf-8"
-      ? file
-      : encoder.encode(new TextDecoder(encoding, { ignoreBOM: true }).decode(file));
-    return new SourceText(bytes, splitLines(bytes, new TextDecoder()), encoding);
+    const { bytes, savedAs } = toEditable(file);
+    return new SourceText(bytes, splitLines(bytes, new TextDecoder()), savedAs);
   }
 
   toBytes(): Uint8Array {
-    if (this.#encoding === "utf-8") return this.#bytes;
-    const text = decodeExactly(this.#bytes);
-    const units = new DataView(new ArrayBuffer(text.length * 2));
-    for (let at = 0; at < text.length; at++) {
-      units.setUint16(at * 2, text.charCodeAt(at), this.#encoding === "utf-16le");
-    }
-    return new Uint8Array(units.buffer);
+    return this.#savedAs(this.#bytes);
   }
 
   /** Lines `start` up to `end` as text with LF endings. */
@@ -87,12 +79,8 @@ export class SourceText {
     bytes.set(added, from + keptBytes);
     bytes.set(this.#bytes.subarray(to), addedEnd);
     const changed = splitLines(bytes.subarray(from, addedEnd), new TextDecoder("utf-8", { ignoreBOM: true }));
-    return new SourceText(bytes, this.lines.slice(0, start).concat(changed, this.lines.slice(end)), this.#encoding);
+    return new SourceText(bytes, this.lines.slice(0, start).concat(changed, this.lines.slice(end)), this.#savedAs);
   }
-}
-
-function decodeExactly(bytes: Uint8Array): string {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }
 
 function sizeOf(lines: readonly Line[], start: number, end: number): number {
@@ -110,7 +98,8 @@ function splitLines(bytes: Uint8Array, decoder: TextDecoder): Line[] {
     const feed = bytes.indexOf(0x0a, start);
     const end = feed === -1 ? bytes.length : feed + 1;
     const ending = feed === -1 ? "" : piece.endsWith("\r") ? "\r\n" : "\n";
-    lines.push({ text: ending === "\r\n" ? piece.slice(0, -1) : piece, size: end - start, ending });
+    const text = ending === "\r\n" ? piece.slice(0, -1) : piece;
+    lines.push({ text, lead: text.trimStart().charAt(0), size: end - start, ending });
     start = end;
   }
   return lines;

@@ -2,17 +2,8 @@ import { z } from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { quote } from "../../shared/values.ts";
-import {
-  DECISIONS,
-  entriesOf,
-  type Entry,
-  entryLine,
-  idNumber,
-  MUST_HAVES,
-  nextId,
-  updateEntry,
-} from "../document/entries.ts";
-import { appendLine, type Item } from "../document/items.ts";
+import { DECISIONS, entryLine, lookUp, MUST_HAVES, updateEntry } from "../document/entries.ts";
+import { appendLine } from "../document/items.ts";
 import { decisionSchema, mustHaveSchema } from "../state.ts";
 import { cleanText, invalid } from "../text_rules.ts";
 import { DECISION_STATUSES, MUST_HAVE_STATUSES } from "../vocabulary.ts";
@@ -20,13 +11,6 @@ import { type Context, mutateWith } from "./context.ts";
 import { anyText, isGiven, requiredText } from "./fields.ts";
 
 const CODES = { text: "VALIDATION_MISSING_FIELD", status: "VALIDATION_STATUS_INVALID", id: "VALIDATION_ID_FORMAT" };
-
-/** More than one only after a hand edit or a merge. */
-function withId<Found extends Item<Entry>>(entries: readonly Found[], id: string | undefined): Found[] {
-  if (id === undefined) return [];
-  const number = idNumber(id);
-  return entries.filter(({ value }) => idNumber(value.id) === number);
-}
 
 export const addDecision = defineTool({
   name: "add_decision",
@@ -41,16 +25,18 @@ export const addDecision = defineTool({
   codes: CODES,
   run: ({ text, status, id }, context: Context) =>
     mutateWith(context, "add_decision", (document) => {
-      const entries = entriesOf(document, DECISIONS);
-      const holders = withId(entries, id);
-      const [taken] = holders;
+      const { matches, count, nextId } = lookUp(document, DECISIONS, id);
+      const [taken] = matches;
       if (!taken) {
-        const decision = { id: id ?? nextId("D", entries), text, status: status ?? "tentative" };
-        const count = entries.length + 1;
+        const decision = { id: id ?? nextId, text, status: status ?? "tentative" };
         const edited = appendLine(document, "decisions", entryLine(DECISIONS, decision));
-        return { document: edited, data: { decision, count }, diff: { appended: decision, count } };
+        return {
+          document: edited,
+          data: { decision, count: count + 1 },
+          diff: { appended: decision, count: count + 1 },
+        };
       }
-      const existing = holders.find(({ value }) => cleanText(value.text) === text);
+      const existing = matches.find(({ value }) => cleanText(value.text) === text);
       if (!existing) {
         const message = `${taken.value.id} is already ${
           quote(taken.value.text)
@@ -58,7 +44,7 @@ export const addDecision = defineTool({
         throw new ToolError("operation_failed", "OPERATION_DUPLICATE_ID", message, { id });
       }
       const decision = { ...existing.value, status: status ?? existing.value.status };
-      const outcome = { count: entries.length, action: "update" as const };
+      const outcome = { count, action: "update" as const };
       const edited = updateEntry(document, DECISIONS, existing, decision);
       return { document: edited, data: { decision, ...outcome }, diff: { appended: decision, ...outcome } };
     }),
@@ -82,10 +68,9 @@ export const addMustHave = defineTool({
   },
   run: ({ text, status, id }, context: Context) =>
     mutateWith(context, "add_must_have", (document) => {
-      const entries = entriesOf(document, MUST_HAVES);
-      const [existing] = withId(entries, id);
+      const { matches: [existing], count, nextId } = lookUp(document, MUST_HAVES, id);
       if (!existing && !text) throw invalid("MISSING_FIELD", `There is no must-have ${id}. Give text to add it.`);
-      const current = existing?.value ?? { id: id ?? nextId("M", entries), text: "", status: "pending" };
+      const current = existing?.value ?? { id: id ?? nextId, text: "", status: "pending" };
       const must_have = { id: current.id, text: text || current.text, status: status ?? current.status };
       return {
         document: existing
@@ -94,7 +79,7 @@ export const addMustHave = defineTool({
         data: {
           must_have,
           action: existing ? "update" : "insert",
-          count: entries.length + (existing ? 0 : 1),
+          count: existing ? count : count + 1,
         } as const,
       };
     }),

@@ -3,7 +3,7 @@ import { dirname, join, relative } from "node:path";
 import { ToolError } from "../errors.ts";
 import { isObject } from "../values.ts";
 import { discard, renameOver, stageFile, writeAtomically } from "./atomic_write.ts";
-import { readBytesIfPresent, sameBytes, statIfPresent } from "./files.ts";
+import { fileHolds, readBytesIfPresent, statIfPresent } from "./files.ts";
 import { ensureIgnoredFolder, removeIfPresent, syncFolder } from "./folders.ts";
 import { readJsonFile } from "./json_file.ts";
 import { resolveInside } from "./paths.ts";
@@ -115,9 +115,7 @@ function rollBack(area: TransactionArea, entries: JournalEntry[]): void {
 }
 
 function holds(path: string, text: string | null): boolean {
-  const bytes = readBytesIfPresent(path);
-  if (!bytes || text === null) return !bytes && text === null;
-  return sameBytes(bytes, new TextEncoder().encode(text));
+  return text === null ? !statIfPresent(path) : fileHolds(path, new TextEncoder().encode(text));
 }
 
 function syncParents(paths: string[]): void {

@@ -72,10 +72,16 @@ projectTest("the frozen sample of format 1.0 opens whole, and reading writes not
   assert.deepEqual([...Deno.readDirSync(project.path(".design"))].map(({ name }) => name), ["STATE.md"]);
 });
 
-projectTest("a BOM, CRLF, UTF-16 or a blank first line reads the same, and survives a write", async (project) => {
+projectTest("a BOM, CRLF, CR, UTF-16 or a blank first line reads the same, and survives a write", async (project) => {
   const utf16 = (text) => new Uint8Array(Uint16Array.from(`\ufeff${text}`.split(""), (c) => c.charCodeAt(0)).buffer);
   const utf8 = (text) => new TextEncoder().encode(text);
-  const savers = [(t) => utf8(`\ufeff${t}`), (t) => utf8(t.replaceAll("\n", "\r\n")), (t) => utf8(`\n${t}`), utf16];
+  const savers = [
+    (t) => utf8(`\ufeff${t}`),
+    (t) => utf8(t.replaceAll("\n", "\r\n")),
+    (t) => utf8(`\n${t}`),
+    (t) => utf8(t.replaceAll("\n", "\r")),
+    utf16,
+  ];
   const server = await serveState(project);
   for (const save of savers) {
     project.write(STATE, save(SAMPLE));
