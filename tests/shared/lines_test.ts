@@ -1,0 +1,20 @@
+import * as fc from "fast-check";
+import { readLines } from "../../src/shared/lines.ts";
+import { assert } from "../support/assert.ts";
+
+Deno.test("lines come out the same wherever the chunks are cut, and one too long spoils no other", async () => {
+  const line = fc.array(fc.constantFrom("a", "é", "🌊"), { minLength: 1, maxLength: 12 }).map((parts) =>
+    parts.join("")
+  );
+  const property = fc.asyncProperty(fc.array(line), fc.integer({ min: 1, max: 9 }), async (lines, size) => {
+    const bytes = new TextEncoder().encode(lines.join("\r\n\n"));
+    const chunks = Array.from(
+      { length: Math.ceil(bytes.length / size) },
+      (_, n) => bytes.slice(n * size, (n + 1) * size),
+    );
+    const read = await Array.fromAsync(readLines(chunks, 20), (item) => typeof item === "string" ? item : "too long");
+    const sent = (text, at) => new TextEncoder().encode(at < lines.length - 1 ? `${text}\r` : text).length;
+    assert.deepEqual(read, lines.map((text, at) => sent(text, at) > 20 ? "too long" : text));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
