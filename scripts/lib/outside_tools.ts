@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { executableName } from "../../src/shared/platform.ts";
 import { which } from "../../src/shared/process/which.ts";
-import { statIfPresent } from "../../src/shared/storage/files.ts";
+import { listFolder, statIfPresent } from "../../src/shared/storage/files.ts";
 import { removeIfPresent } from "../../src/shared/storage/folders.ts";
 import { withLock } from "../../src/shared/storage/lock.ts";
 import { CACHE, runOrThrow } from "./project.ts";
@@ -40,6 +40,14 @@ export async function condaProgram(name: string, version: string): Promise<strin
 
 export async function claudeCli(): Promise<string> {
   return join(await npmPackage(`@anthropic-ai/claude-agent-sdk-${NPM_PLATFORM}`, "0.3.358"), executableName("claude"));
+}
+
+/** The native program, which needs no Node. Each platform's is published as a version of the one package. */
+export async function codexCli(): Promise<string> {
+  const vendor = join(await npmPackage("@openai/codex", `0.177.3-${NPM_PLATFORM}`), "vendor");
+  const [target] = listFolder(vendor);
+  if (!target) throw new Error(`${vendor} holds no build of Codex.`);
+  return join(vendor, target.name, "bin", executableName("codex"));
 }
 
 /** Node 22, which the reference memory server and other peers need. */

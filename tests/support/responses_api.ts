@@ -1,0 +1,104 @@
+// A scripted stand-in for the Responses API on loopback, and the environment that points the real Codex at it.
+// deno-lint-ignore-file no-explicit-any
+import { join } from "node:path";
+import type { Scratch } from "../../scripts/lib/scratch.ts";
+
+/** An MCP tool has the namespace `mcp__SERVER`, with underscores for dashes. Codex's own tools have none. */
+export type CodexTurn =
+  | { text: string }
+  | { tool: string; namespace?: string; input: unknown }
+  | { status: number; type: string; message: string };
+
+export interface CodexRequest {
+  body: any;
+  /** The whole request as JSON text, for checking what reached the model. */
+  raw: string;
+  /** The tool results so far in this conversation, oldest first. Codex does not flag errors. */
+  results: { text: string }[];
+}
+
+export interface ResponsesApi {
+  url: string;
+  requests: CodexRequest[];
+  close(): Promise<void>;
+}
+
+/** Plays `turns` in order, one for each tool result in the conversation, then says "Done." */
+export function codexTurns(...turns: CodexTurn[]) {
+  return (request: CodexRequest): CodexTurn => turns[request.results.length] ?? { text: "Done." };
+}
+
+export function startResponsesApi(script: (request: CodexRequest) => CodexTurn | Promise<CodexTurn>): ResponsesApi {
+  const requests: CodexRequest[] = [];
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (http) => {
+    if (http.method !== "POST" || !http.url.endsWith("/v1/responses")) return new Response(null, { status: 404 });
+    const raw = await http.text();
+    const body = JSON.parse(raw);
+    const request = { body, raw, results: toolResults(body) };
+    const number = requests.push(request);
+    const turn = await script(request);
+    if ("status" in turn) {
+      const { status, ...error } = turn;
+      return Response.json({ error }, { status });
+    }
+    const id = `resp_${number}`;
+    const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
+    const stream = [
+      { type: "response.created", response: { id } },
+      { type: "response.output_item.done", item: itemFor(turn, number) },
+      { type: "response.completed", response: { id, usage } },
+    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+    return new Response(stream, { headers: { "content-type": "text/event-stream" } });
+  });
+  return { url: `http://127.0.0.1:${server.addr.port}`, requests, close: () => server.shutdown() };
+}
+
+/**
+ * Writes a fresh `config.toml` in the scratch home and gives the variables to add to the scratch environment.
+ * `codex mcp add` appends to that file. The model's name is unknown to Codex, which therefore offers plain function tools.
+ */
+export function codexEnvironment(project: Scratch, api: Pick<ResponsesApi, "url">): Record<string, string> {
+  const [home, temporary] = [join(project.home, ".codex"), join(project.outer, "tmp")];
+  for (const folder of [home, temporary]) Deno.mkdirSync(folder, { recursive: true });
+  const config = `model = "scripted"
+model_provider = "scripted"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[features]
+plugins = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${api.url}/v1"
+wire_api = "responses"
+env_key = "SCRIPTED_API_KEY"
+request_max_retries = 0
+stream_max_retries = 0
+`;
+  Deno.writeTextFileSync(join(home, "config.toml"), config);
+  // Whatever else Codex might fetch ends at the stand-in too.
+  const proxy = { HTTPS_PROXY: api.url, NO_PROXY: "127.0.0.1" };
+  return { CODEX_HOME: home, TMPDIR: temporary, SCRIPTED_API_KEY: "dummy", ...proxy };
+}
+
+/** Options for `codex exec` that let a server's writing tools run with nobody there to approve them. */
+export function approveTools(server: string): string[] {
+  return ["-c", `mcp_servers.${server}.default_tools_approval_mode="approve"`];
+}
+
+function toolResults(body: any): CodexRequest["results"] {
+  return body.input.filter((item: any) => item.type === "function_call_output").map(({ output }: any) => ({
+    text: Array.isArray(output) ? output.map((part) => part.text ?? "").join("\n") : output,
+  }));
+}
+
+function itemFor(turn: Exclude<CodexTurn, { status: number }>, number: number) {
+  if ("text" in turn) {
+    return { type: "message", id: `msg_${number}`, role: "assistant", content: [{ type: "output_text", ...turn }] };
+  }
+  const { tool: name, namespace, input } = turn;
+  return { type: "function_call", call_id: `call_${number}`, namespace, name, arguments: JSON.stringify(input) };
+}
