@@ -1,0 +1,118 @@
+// A stand-in for GSD's workflow server, in the manner of GSD 2.79 or of current GSD. It keeps its tasks in a JSON file.
+import { join } from "node:path";
+import { readLines } from "../../../src/shared/lines.ts";
+import { logLine, stdinChunks, writeAllSync } from "../../../src/shared/stdio.ts";
+import { readTextFile } from "../../../src/shared/storage/text_file.ts";
+import { isObject, type JsonObject } from "../../../src/shared/values.ts";
+
+export interface ServerSettings {
+  mode?: "2.79" | "current";
+  /** `crash` and `hang` strike before the first answer. `stubborn` outlives its input and ignores SIGTERM. */
+  fault?: "crash" | "hang" | "stubborn";
+  /** A JSONL file for how it was started, each line that it received, and each signal. */
+  record?: string;
+}
+
+export interface StandInState {
+  tasks: Record<string, { status: string; arguments?: JsonObject }>;
+  /** The operation that each idempotency key was first used for. */
+  keys: Record<string, string>;
+}
+
+export const STATE_FILE: string = join(".gsd", "stand-in.json");
+
+const TOOLS = ["gsd_status", "gsd_plan_slice", "gsd_task_complete", "gsd_complete_task", "gsd_task_reopen"];
+
+export async function serve({ mode = "2.79", fault, record }: ServerSettings): Promise<void> {
+  const note = (entry: JsonObject): void => {
+    if (record) Deno.writeTextFileSync(record, `${JSON.stringify(entry)}\n`, { append: true });
+  };
+  if (fault === "stubborn") Deno.addSignalListener("SIGTERM", () => note({ signal: "SIGTERM" }));
+  if (fault === "stubborn" || fault === "hang") setInterval(() => {}, 1000);
+  note({ started: { pid: Deno.pid, cwd: Deno.cwd(), args: Deno.args, env: Deno.env.toObject() } });
+  if (fault === "crash") {
+    logLine("Cannot load the write gate");
+    Deno.exit(7);
+  }
+
+  for await (const line of readLines(stdinChunks(), Infinity)) {
+    note({ line });
+    const { id, method, params }: JsonObject = JSON.parse(String(line));
+    if (fault === "hang" || method === undefined) continue;
+    const given = isObject(params) ? params : {};
+    // A test's hand on the server: it prints what it is told to, or dies.
+    if (method === "stand-in/print") print(String(given.line));
+    else if (method === "stand-in/exit") Deno.exit(9);
+    else if (id !== undefined && !(isObject(given.arguments) && given.arguments.unanswered)) {
+      print(JSON.stringify({ jsonrpc: "2.0", id, ...answer(method, given, mode) }));
+    }
+  }
+  note({ endOfInput: true });
+}
+
+function print(line: string): void {
+  writeAllSync(Deno.stdout, new TextEncoder().encode(`${line}\n`));
+}
+
+function answer(method: unknown, params: JsonObject, mode: string): JsonObject {
+  if (method === "initialize") {
+    const serverInfo = { name: "gsd", version: mode === "current" ? "1.21.0" : "2.79.0" };
+    return { result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } };
+  }
+  if (method === "tools/list") {
+    return { result: { tools: TOOLS.map((name) => ({ name, description: name, inputSchema: { type: "object" } })) } };
+  }
+  if (method === "tools/call") return { result: call(params, mode === "current") };
+  return { error: { code: -32601, message: "Method not found" } };
+}
+
+function reply(text: string, more: JsonObject = {}): JsonObject {
+  return { content: [{ type: "text", text }], ...more };
+}
+
+function refusal(text: string): JsonObject {
+  return reply(text, { isError: true });
+}
+
+function call({ name, arguments: given, _meta }: JsonObject, isCurrent: boolean): JsonObject {
+  const args = isObject(given) ? given : {};
+  if (name === "gsd_status") return reply("ok");
+  if (!TOOLS.includes(String(name))) return refusal(`Tool ${name} not found`);
+  if (Deno.cwd() !== Deno.env.get("GSD_WORKFLOW_PROJECT_ROOT")) return refusal("projectDir is outside the project");
+
+  const state: StandInState = JSON.parse(readTextFile(STATE_FILE) ?? '{"tasks":{},"keys":{}}');
+  if (isCurrent) {
+    const meta = isObject(_meta) ? _meta : {};
+    const key = String(meta["io.opengsd/idempotency-key"] ?? meta["claudecode/toolUseId"] ?? "");
+    if (!key.trim()) return refusal("A mutation needs an identity in _meta");
+    const operation = JSON.stringify([name, args]);
+    if (state.keys[key] === operation) return reply("Replayed");
+    if (state.keys[key]) return refusal("This key belongs to another operation");
+    state.keys[key] = operation;
+  }
+  const result = mutate(state, String(name), args, isCurrent);
+  Deno.writeTextFileSync(STATE_FILE, JSON.stringify(state));
+  return result;
+}
+
+function mutate({ tasks }: StandInState, name: string, args: JsonObject, isCurrent: boolean): JsonObject {
+  const { milestoneId, sliceId, taskId } = args;
+  if (name === "gsd_plan_slice") {
+    for (const planned of Array.isArray(args.tasks) ? args.tasks : []) {
+      tasks[`${milestoneId}/${sliceId}/${planned.taskId}`] = { status: "pending" };
+    }
+    return reply(`Planned slice ${sliceId}`);
+  }
+  if (!milestoneId || !sliceId || !taskId) return refusal("milestoneId, sliceId and taskId are required");
+  const task = `${milestoneId}/${sliceId}/${taskId}`;
+  if (name === "gsd_task_reopen") {
+    tasks[task] = { status: "pending" };
+    return reply(`Reopened task ${taskId}`);
+  }
+  if (!args.verification) return refusal("verification is required");
+  if ((tasks[task]?.status ?? "pending") !== "pending") return refusal(`Task ${taskId} is already complete`);
+  const nextStage = !isCurrent ? undefined : args.blockerDiscovered ? "route" : "verify";
+  tasks[task] = { status: nextStage ?? "complete", arguments: args };
+  const structuredContent = { operation: "complete_task", taskId, sliceId, milestoneId, nextStage };
+  return reply(`Completed task ${taskId} (${sliceId}/${milestoneId})`, { structuredContent });
+}
