@@ -1,18 +1,22 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { VERSION } from "../../src/shared/version.ts";
+import { bundleInChunks, bundleWhole } from "./bundle.ts";
 import { type Compiler, findCompiler, NoCompilerError } from "./compiler.ts";
-import { binaryPath, bundlePath, commandLine, type Executable, type Flavour, sourceFolder } from "./executables.ts";
-import { runOrThrow } from "./project.ts";
+import { binaryPath, commandLine, type Executable, type Flavour } from "./executables.ts";
+import { runOrThrow, withTemporaryFolder } from "./project.ts";
 
 /** Bundles, compiles and runs each executable. @throws {NoCompilerError} once the bundles are built. */
 export async function build(executables: readonly Executable[]): Promise<Compiler> {
-  for (const executable of executables) await bundle(executable);
+  await Promise.all(executables.map(async ({ name }) => {
+    await bundleWhole(name);
+    await versionOf(name, "bundle");
+  }));
   const compiler = await findCompiler();
-  for (const { name, permissions } of executables) {
-    await Deno.mkdir(dirname(binaryPath(name)), { recursive: true });
-    await compiler.compile(bundlePath(name), binaryPath(name), permissions);
-    console.error(`Built ${await versionOf(name, "binary")}`);
-  }
+  const versions = await Promise.all(executables.map(async (executable) => {
+    await compileExecutable(executable, compiler, binaryPath(executable.name));
+    return await versionOf(executable.name, "binary");
+  }));
+  for (const version of versions) console.error(`Built ${version}`);
   return compiler;
 }
 
@@ -28,11 +32,18 @@ export async function buildWhatIsPossible(executables: readonly Executable[]): P
   }
 }
 
-async function bundle({ name }: Executable): Promise<void> {
-  // The browser platform keeps out `createRequire` and libraries' Node builds, which Deno 1.41 cannot start with.
-  const flags = ["--frozen", "--platform=browser", "--external", "node:*", "--minify"];
-  await runOrThrow(Deno.execPath(), ["bundle", ...flags, "-o", bundlePath(name), join(sourceFolder(name), "main.ts")]);
-  await versionOf(name, "bundle");
+/** Compiles for this system or, with the release compiler, for the `target` triple. */
+export function compileExecutable(
+  { name, permissions }: Executable,
+  compiler: Compiler,
+  output: string,
+  target?: string,
+): Promise<void> {
+  return withTemporaryFolder(async (folder) => {
+    await Deno.mkdir(dirname(output), { recursive: true });
+    const flags = target === undefined ? permissions : [...permissions, "--target", target];
+    await compiler.compile(await bundleInChunks(name, folder), output, flags);
+  });
 }
 
 async function versionOf(name: string, flavour: Flavour): Promise<string> {

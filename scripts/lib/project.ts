@@ -22,3 +22,12 @@ export async function runOrThrow(command: string, args: string[], options: Deno.
   if (!result.success) throw new Error(`${[command, ...args].join(" ")} failed:\n${stdout}${stderr}`);
   return stdout;
 }
+
+export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await Deno.realPath(await Deno.makeTempDir({ prefix: "throughline-" }));
+  try {
+    return await work(folder);
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
