@@ -1,4 +1,5 @@
 // scripts/run test [--static] [EXECUTABLE…]: every check, or those of some executables, or only the static ones.
+// scripts/run test --built: only the end-to-end tests, on the binaries that are in dist/bin already.
 import { join, relative } from "node:path";
 import { listFolder, statIfPresent } from "../src/shared/storage/files.ts";
 import { readTextFile } from "../src/shared/storage/text_file.ts";
@@ -51,12 +52,25 @@ async function runStaticChecks(): Promise<void> {
   await check("Generated files", ["run", "-A", "scripts/generate.ts", "--check"]);
 }
 
+function runServersThroughThroughline(folders: string[]): Promise<void> {
+  const servers = folders.filter((folder) => folder !== "tests/e2e/throughline");
+  return runTests("End-to-end tests through throughline NAME", servers, "combined");
+}
+
+function foldersIn(suite: string): string[] {
+  return listFolder(join(ROOT, suite)).filter((entry) => entry.isDirectory).map(({ name }) => `${suite}/${name}`);
+}
+
+async function runOnBuiltBinaries(): Promise<void> {
+  await runTests("End-to-end tests on the binary", foldersIn("tests/e2e"), "binary");
+  await runServersThroughThroughline(foldersIn("tests/e2e"));
+}
+
 async function runSuites(names: string[]): Promise<void> {
   const executables = selectExecutables(names);
   const subjects = executables.map(({ name }) => relative(join(ROOT, "src"), sourceFolder(name)));
   const under = (suite: string): string[] =>
-    (names.length > 0 ? subjects : listFolder(join(ROOT, suite)).filter((e) => e.isDirectory).map((e) => e.name))
-      .map((subject) => `${suite}/${subject}`);
+    names.length > 0 ? subjects.map((subject) => `${suite}/${subject}`) : foldersIn(suite);
   const notUnitTests = ["tests/clients", "tests/e2e", "tests/fixtures", "tests/support"];
   await runTests("Unit tests", under("tests").filter((folder) => !notUnitTests.includes(folder)));
 
@@ -64,15 +78,17 @@ async function runSuites(names: string[]): Promise<void> {
   const flavours = await buildWhatIsPossible(executables);
   for (const flavour of flavours) await runTests(`End-to-end tests on the ${flavour}`, under("tests/e2e"), flavour);
   if (flavours.includes("binary") && subjects.includes("throughline")) {
-    const servers = under("tests/e2e").filter((folder) => folder !== "tests/e2e/throughline");
-    await runTests("End-to-end tests through throughline NAME", servers, "combined");
+    await runServersThroughThroughline(under("tests/e2e"));
   }
   await runTests("Tests with real clients", under("tests/clients"), flavours[0]);
 }
 
 await runScript(async () => {
-  await runStaticChecks();
-  if (!Deno.args.includes("--static")) await runSuites(Deno.args).catch((error) => fail(messageOf(error)));
+  if (Deno.args.includes("--built")) await runOnBuiltBinaries();
+  else {
+    await runStaticChecks();
+    if (!Deno.args.includes("--static")) await runSuites(Deno.args).catch((error) => fail(messageOf(error)));
+  }
   heading("Result");
   for (const title of failures) console.log(`Failed: ${title}`);
   if (tally.skipped > 0) console.log(`${tally.skipped} skipped, for the reasons printed above`);
