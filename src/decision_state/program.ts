@@ -2,6 +2,7 @@ import type { Invocation, Program } from "../shared/cli/program.ts";
 import { serveMcp } from "../shared/mcp/serve.ts";
 import { asListing } from "../shared/tools/listing.ts";
 import type { Toolset } from "../shared/tools/toolset.ts";
+import { commands } from "./commands.ts";
 import generated from "./listing.generated.json" with { type: "json" };
 
 const INSTRUCTIONS = "This project's memory of what was decided and why. Before a task, call get_task_context. " +
@@ -31,4 +32,5 @@ export const program: Program = {
       loadTools: () => loadTools(invocation, true),
     }),
   tools: { listing, load: (invocation) => loadTools(invocation, false) },
+  commands,
 };

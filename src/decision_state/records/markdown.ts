@@ -1,8 +1,8 @@
 // Stored text inside a Markdown page. It may use emphasis, lists and code, but cannot reshape the page around it.
 
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
-/** A line that would start a heading, a rule, a fence or a comment, behind any backslashes it already has. */
-const STRUCTURE = /^( {0,3})(\\*(?:#{1,6}(?:\s|$)|=+\s*$|-+\s*$|`{3}|~{3}))/;
+/** A line that would start a heading, a rule or a fence, behind any backslashes it already has. */
+const STRUCTURE = /^( {0,3})(\\*(?:#{1,6}(?:\s|$|\d+\.|\p{Lu})|=+\s*$|-+\s*$|`{3}|~{3}))/u;
 const CODE_SPAN_OR_MARKUP = /(`+)[^`]+?\1|\\*(?:<(?=[a-z/!?])|!(?=\[))/gi;
 
 /** For each line, whether it belongs to a fenced code block that is properly closed. */

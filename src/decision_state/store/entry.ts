@@ -129,13 +129,16 @@ function dateOf(value: unknown): string | undefined {
   return text.length === 10 ? text : new Date(text).toISOString();
 }
 
+/** The whole of the Markdown that a decision was imported from. */
+export function importedText({ text, more_text, source_path }: JsonObject): string | undefined {
+  return typeof text === "string" && source_path !== undefined ? [text, ...listOf(more_text)].join("") : undefined;
+}
+
 /** All the prose in a record but its title and tags. */
 export function bodyOf(record: JsonObject): string {
   // An imported record's other fields are extracts of its text.
-  if (typeof record.text === "string" && record.source_path !== undefined) {
-    const text = [record.text, ...listOf(record.more_text)].join("");
-    return [text, ...textsOf(record.files)].join("\n");
-  }
+  const imported = importedText(record);
+  if (imported !== undefined) return [imported, ...textsOf(record.files)].join("\n");
   const texts: string[] = [];
   const pending: unknown[] = [record];
   while (pending.length > 0) {

@@ -1,0 +1,53 @@
+import { parse, stringify } from "yaml";
+import type { JsonObject } from "../../shared/values.ts";
+
+/** Values by their key in lower case, with dashes between its words. */
+export type Metadata = Map<string, string | string[]>;
+
+const BLOCK = /^\s*(---|\+\+\+)[ \t]*\n((?:[^\n]*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
+const ENTRY = /(?<=^|\n)([a-z][\w -]*?)[ \t]*[:=]([^\n]*(?:\n(?:[ \t]|- )[^\n]*)*)/gi;
+
+export function metadataKey(name: string): string {
+  return name.trim().toLowerCase().replace(/[\s_]+/g, "-");
+}
+
+/**
+ * Splits off YAML or TOML front matter. Records are full of values that are not valid YAML, such as
+ * `superseded by [ADR-7](0007.md): see there`, so each entry is read alone and kept as text where that fails.
+ */
+export function splitFrontMatter(text: string): { metadata: Metadata; body: string } {
+  const [whole = "", , block = ""] = BLOCK.exec(text) ?? [];
+  const entries = [...block.matchAll(ENTRY)];
+  // Two rules with a page of prose between them are no front matter.
+  if (entries.length === 0 && /^[^#\s]/m.test(block)) return { metadata: new Map(), body: text };
+  const metadata: Metadata = new Map(entries.map(([, key = "", value = ""]) => [metadataKey(key), valueOf(value)]));
+  return { metadata, body: text.slice(whole.length) };
+}
+
+function valueOf(text: string): string | string[] {
+  // YAML would read the number in "superseded by #12" as a comment.
+  if (/^\s*[^\s"'[|>-][^\n]*#\d/.test(text)) return text.trim();
+  try {
+    const { value }: JsonObject = parse(`value: ${text}`, { schema: "failsafe", logLevel: "error" });
+    if (typeof value === "string") return value.trim();
+    if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value;
+  } catch {
+    // Kept as written.
+  }
+  return text.trim();
+}
+
+/** One line for each entry and list item, as `splitFrontMatter` expects. Empty entries are left out. */
+export function frontMatter(entries: Record<string, string | string[] | undefined>): string {
+  const lines = Object.entries(entries).map(([key, value]) => {
+    if (value === undefined || value.length === 0) return "";
+    const defaultStringType = String(value).includes("\n") ? "QUOTE_DOUBLE" : "PLAIN";
+    return stringify({ [key]: value }, {
+      lineWidth: 0,
+      doubleQuotedAsJSON: true,
+      defaultKeyType: "PLAIN",
+      defaultStringType,
+    });
+  });
+  return `---\n${lines.join("")}---`;
+}

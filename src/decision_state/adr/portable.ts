@@ -1,0 +1,48 @@
+import type { JsonObject } from "../../shared/values.ts";
+import { decisionFields } from "../records/decision_fields.ts";
+import { statusOf, successorIds, tookEffect } from "../records/standing.ts";
+import { sameValue } from "../state/json_values.ts";
+import { type Entry, importedText, type Status, textOf } from "../store/entry.ts";
+import type { View } from "../store/view.ts";
+import { parseMadr, type PortableDecision, renderMadr } from "./madr.ts";
+import { statusIn, supersedeClaims } from "./status.ts";
+
+/** Up to 8,000 UTF-16 units, never ending inside a surrogate pair. */
+const TEXT_PIECE = /[^]{1,7999}[\udc00-\udfff]?/g;
+
+/** A stored decision as it stands today, ready to leave the store. */
+export function portableDecision({ catalog, contentOf }: View, entry: Entry): PortableDecision {
+  const content = contentOf(entry);
+  const status = statusOf(catalog, entry) ?? "unknown";
+  // Read back as superseded, a proposal would seem to have been in effect once.
+  const neverTookEffect = status === "superseded" && !tookEffect(entry.status);
+  return {
+    id: entry.id,
+    title: entry.title,
+    status,
+    date: entry.date,
+    fields: decisionFields(content),
+    supersedes: neverTookEffect ? [] : entry.supersedes ?? [],
+    supersededBy: successorIds(catalog, entry),
+    text: importedText(content),
+    statusText: textOf(content.status_text),
+  };
+}
+
+export function statusOfExported({ status }: PortableDecision): Status {
+  return supersedeClaims(status).isSuperseded ? "superseded" : statusIn(status);
+}
+
+/** Whether an exported file still says what the store does. Superseding since the export is no difference. */
+export async function saysTheSame(view: View, entry: Entry, exported: PortableDecision): Promise<boolean> {
+  const stored = parseMadr(await renderMadr(portableDecision(view, entry), []));
+  const status = statusOfExported(exported);
+  return sameValue([stored?.title, stored?.fields], [exported.title, exported.fields]) &&
+    (status === entry.status || status === statusOf(view.catalog, entry));
+}
+
+/** Replies show `text`. The pieces in `more_text` are only searched. */
+export function textFields(text: string | undefined): JsonObject {
+  const [first, ...rest] = text?.match(TEXT_PIECE) ?? [];
+  return { text: first, more_text: rest.length > 0 ? rest : undefined };
+}

@@ -1,0 +1,89 @@
+import { print, printEnvelope, printNotice } from "../shared/cli/output.ts";
+import { type Invocation, UsageError } from "../shared/cli/program.ts";
+import { ToolError } from "../shared/errors.ts";
+import { failure, success, type Warning } from "../shared/tools/envelope.ts";
+import type { JsonObject } from "../shared/values.ts";
+import type { Skipped } from "./adr/candidates.ts";
+import { exportAdrs } from "./adr/export.ts";
+import { importAdrs } from "./adr/import.ts";
+import { openStore } from "./open_store.ts";
+import { checkStore } from "./records/check.ts";
+import { resolveMerge } from "./state/resolve_merge.ts";
+import { STATE_FILE } from "./state/state_file.ts";
+import { undoUpdate } from "./state/updating.ts";
+import { shownPath } from "./store/record_files.ts";
+
+function report(invocation: Invocation, data: JsonObject, warnings: Warning[], lines: string[]): number {
+  return printEnvelope(success(data, warnings), { json: invocation.has("json"), render: () => lines.join("\n") });
+}
+
+function soleOperand({ operands }: Invocation, what: string): string {
+  const [operand] = operands;
+  if (operand && operands.length === 1) return operand;
+  throw new UsageError(`Give exactly one ${what}.`);
+}
+
+function skippedLines(skipped: Skipped[]): string[] {
+  return skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`);
+}
+
+export async function runImport(invocation: Invocation): Promise<number> {
+  if (invocation.operands.length === 0) throw new UsageError("Give at least one folder of Markdown records.");
+  const warnings: Warning[] = [];
+  const dryRun = invocation.has("dry-run");
+  const progress = (done: number, total: number): void => printNotice(`${done} of ${total} records`);
+  const data = await importAdrs(openStore(invocation), invocation.operands, { dryRun, warnings, progress });
+  const { imported, updated, unchanged, skipped } = data;
+  const totals = `${imported} imported, ${updated} updated, ${unchanged} unchanged, ${skipped.length} skipped.`;
+  const note = dryRun ? " This was a dry run: nothing was written." : "";
+  return report(invocation, data, warnings, [...skippedLines(skipped), totals + note]);
+}
+
+export async function runExport(invocation: Invocation): Promise<number> {
+  const folder = soleOperand(invocation, "folder to write to");
+  const view = await openStore(invocation).read();
+  const data = await exportAdrs(view, folder);
+  const totals = `${data.exported} exported to ${folder}, ${data.unchanged} unchanged, ${data.skipped.length} skipped.`;
+  return report(invocation, data, [...view.warnings, ...view.problems.map((problem) => ({ ...problem }))], [
+    ...skippedLines(data.skipped),
+    totals,
+  ]);
+}
+
+export async function runUndo(invocation: Invocation): Promise<number> {
+  const id = soleOperand(invocation, "update id");
+  const warnings: Warning[] = [];
+  const data = await openStore(invocation).write(warnings, (draft) => undoUpdate(draft, id));
+  return report(invocation, data, warnings, [`Restored ${data.changed.join(", ")} as update ${data.update_id}.`]);
+}
+
+export async function runResolveMerge(invocation: Invocation): Promise<number> {
+  const store = openStore(invocation);
+  const warnings: Warning[] = [];
+  const merged = await store.write(warnings, resolveMerge);
+  const path = shownPath(store.location, STATE_FILE);
+  const text = merged
+    ? `Merged both sides of ${path} as update ${merged.update_id}. Add the state folder with git, then commit.`
+    : `${path} has no conflict.`;
+  return report(invocation, { resolved: merged !== undefined, ...merged }, warnings, [text]);
+}
+
+export async function runCheck(invocation: Invocation): Promise<number> {
+  const data = await checkStore(await openStore(invocation).read());
+  const { records, broken, dangling, stale } = data;
+  const totals = `${records} records read: ${broken.length} broken files, ${dangling.length} dangling links, ` +
+    `${stale.length} stale sources.`;
+  const lines = [
+    ...broken.map(({ message }) => `broken: ${message}`),
+    ...dangling.map(({ message }) => `dangling: ${message}`),
+    ...stale.map(({ id, path, reason }) => `stale: ${path} (${reason}), in ${id}`),
+    totals,
+  ];
+  const faults = broken.length + dangling.length + (invocation.has("strict") ? stale.length : 0);
+  if (faults === 0) return report(invocation, data, [], lines);
+  if (invocation.has("json")) {
+    return printEnvelope(failure(new ToolError("state_conflict", "CHECK_FAILED", totals, data)), { json: true });
+  }
+  print(lines.join("\n"));
+  return 1;
+}

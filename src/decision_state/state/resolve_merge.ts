@@ -1,0 +1,65 @@
+import { ToolError } from "../../shared/errors.ts";
+import { conflictLine, decodeText, withLineFeeds } from "../../shared/storage/text_file.ts";
+import { quote } from "../../shared/values.ts";
+import { reachable } from "../records/standing.ts";
+import type { Draft } from "../store/draft.ts";
+import { type Entry, FORMAT, newestFirst } from "../store/entry.ts";
+import { parseStored, shownPath } from "../store/record_files.ts";
+import type { View } from "../store/view.ts";
+import { changesIn } from "./changes.ts";
+import { conflictSides } from "./conflict_sides.ts";
+import { stepsOf, valueAt } from "./json_values.ts";
+import { type History, mergeSides } from "./merge.ts";
+import { readState, readStateBytes, STATE_FILE } from "./state_file.ts";
+import { newestUpdates, saveState, type Updated } from "./updating.ts";
+
+/**
+ * Settles a conflicted state file as a new update. Gives `undefined` if there is no conflict.
+ *
+ * @throws {ToolError} `MERGE_CONFLICT`, naming each key that both sides set differently.
+ */
+export async function resolveMerge(draft: Draft): Promise<Updated | undefined> {
+  const { location } = draft.view;
+  const bytes = readStateBytes(location);
+  const text = withLineFeeds(decodeText(bytes ?? new Uint8Array()));
+  if (!conflictLine(text.split("\n"))) {
+    // A file that is broken in some other way is an error all the same.
+    readState(location);
+    return undefined;
+  }
+  const path = shownPath(location, STATE_FILE);
+  const sides = conflictSides(text);
+  if (!sides) {
+    const message = `A side of the conflict in ${path} is not valid JSON. ` +
+      `Run \`git checkout --merge ${path}\` to get the conflict back as git made it, or resolve it by hand.`;
+    throw new ToolError("state_conflict", "FILE_BROKEN", message, { path });
+  }
+  // Neither side may be of a newer format.
+  for (const { format } of [sides.ours, sides.theirs]) {
+    parseStored(location, STATE_FILE, new TextEncoder().encode(JSON.stringify({ format })));
+  }
+
+  const { merged, clashes } = mergeSides(sides, historyIn(draft.view));
+  if (clashes.length > 0) {
+    const both = (key: string): string =>
+      `${key} (${[sides.ours, sides.theirs].map((side) => quote(valueAt(side, stepsOf(key)))).join(" and ")})`;
+    const message = `Both sides set ${clashes.slice(0, 10).map(both).join(", ")} differently. ` +
+      `In ${path}, give both sides the value you want, then run resolve-merge again.`;
+    throw new ToolError("state_conflict", "MERGE_CONFLICT", message, { path, keys: clashes.slice(0, 10) });
+  }
+  const ours = { state: { format: FORMAT, ...sides.ours }, bytes };
+  return await saveState(draft, ours, { format: FORMAT, ...merged }, { reason: "Merge two branches" });
+}
+
+/** Each update names those before it, so the ones that not every newest update descends from are the branches' own. */
+function historyIn({ catalog, contentOf }: View): History {
+  const parentsOf = ({ parents = [] }: Entry): Entry[] => parents.flatMap((id) => catalog.find(id) ?? []);
+  const lines = newestUpdates(catalog).map((newest) => new Set([newest, ...reachable(newest, parentsOf)]));
+  const isShared = (update: Entry): boolean => lines.length > 1 && lines.every((line) => line.has(update));
+  return {
+    branches: lines.map((line) =>
+      [...line].filter((update) => !isShared(update)).sort(newestFirst).reverse()
+        .flatMap((update) => changesIn(contentOf(update)))
+    ),
+  };
+}
