@@ -60,6 +60,10 @@ export class InvertedIndex {
     return this.lengths.length - this.#removed;
   }
 
+  get termCount(): number {
+    return this.#termNumbers.size;
+  }
+
   get totalLength(): number {
     return this.#totalLength;
   }

@@ -1,11 +1,12 @@
 import type { InvertedIndex } from "./inverted_index.ts";
-import { eachWord, isStopWord, isUnspaced, type WordKind } from "./words.ts";
+import { eachWord, isStopWord, isUnspaced, isVague, type WordKind } from "./words.ts";
 
 /** One word of a query, with the terms that count as finding it. */
 export interface QueryWord {
   word: string;
-  kind: WordKind;
-  /** Whether the store holds the word itself, in any inflection. */
+  /** Whether it says what the query is about, as opposed to being a vague word or a by-product of splitting. */
+  telling: boolean;
+  /** Whether the store holds the word itself, in any inflection. If so, that is the first variant. */
   known: boolean;
   /** A document scores for the best one of these. */
   variants: Variant[];
@@ -17,42 +18,50 @@ export interface Variant {
   postings: Uint32Array;
 }
 
-const KIND_WEIGHTS: Record<WordKind, number> = { whole: 1, part: 0.7, joined: 0.5 };
+const KIND_WEIGHTS: Record<WordKind, number> = { whole: 1, part: 0.5, joined: 0.35 };
+const VAGUE_WEIGHT = 0.5;
 const TYPO_WEIGHT = 0.7;
-const COMPLETION_WEIGHT = 0.4;
+const PREFIX_WEIGHT = 0.4;
 const MIN_GUESSED_LENGTH = 4;
+const MIN_SHORT_FORM_LENGTH = 5;
 const MAX_GUESSES = 4;
 
 /** Any text is a query: there are no operators, so there are no syntax errors. */
 export function parseQuery(text: string, index: InvertedIndex, { guess = true } = {}): QueryWord[] {
-  const all: [string, WordKind][] = [];
-  // The single characters of a longer word would match far too much.
-  eachWord(text, (word, kind) => kind === "part" && isUnspaced(word) || all.push([word, kind]));
-  const meaningful = all.filter(([word]) => !isStopWord(word));
-
   const words = new Map<string, QueryWord>();
-  for (const [word, kind] of meaningful.length > 0 ? meaningful : all) {
+  for (const [word, kind] of wordsToLookFor(text)) {
     const term = index.vocabulary.termOf(word);
-    if (words.has(term)) continue;
     const postings = index.postings(term);
     const known = postings.length > 0;
-    const variants = known ? [{ term, weight: KIND_WEIGHTS[kind], postings }] : [];
-    if (guess && kind !== "joined") variants.push(...guesses(word, term, known, index));
-    words.set(term, { word, kind, known, variants });
+    if (words.get(term)?.telling || (kind === "joined" && (!known || words.has(term)))) continue;
+    const vague = isVague(term);
+    const weight = KIND_WEIGHTS[kind] * (vague ? VAGUE_WEIGHT : 1);
+    const variants = known ? [{ term, weight, postings }] : [];
+    if (guess && kind !== "joined" && !vague) variants.push(...guesses(word, term, known, weight, index));
+    words.set(term, { word, telling: kind !== "joined" && !vague, known, variants });
   }
   return [...words.values()];
 }
 
-/** What else the writer may have meant: the word without its typo, or one that it is short for. */
-function guesses(word: string, ownTerm: string, known: boolean, index: InvertedIndex): Variant[] {
+function wordsToLookFor(text: string): [string, WordKind][] {
+  const all: [string, WordKind][] = [];
+  // The single characters of a longer word would match far too much.
+  eachWord(text, (word, kind) => (kind === "part" && isUnspaced(word)) || all.push([word, kind]));
+  const meaningful = all.filter(([word]) => !isStopWord(word));
+  return meaningful.length > 0 ? meaningful : all;
+}
+
+/** What else the writer may have meant: the word without its typo, or a longer or shorter form of it. */
+function guesses(word: string, ownTerm: string, known: boolean, weight: number, index: InvertedIndex): Variant[] {
   if (word.length < MIN_GUESSED_LENGTH || !/\p{L}{2}/u.test(word)) return [];
-  const commonest = (terms: string[], weight: number): Variant[] =>
+  const commonest = (terms: string[], share: number): Variant[] =>
     [...new Set(terms)].filter((term) => term !== ownTerm).sort()
-      .map((term) => ({ term, weight, postings: index.postings(term) }))
+      .map((term) => ({ term, weight: weight * share, postings: index.postings(term) }))
       .filter(({ postings }) => postings.length > 0)
       .sort((left, right) => right.postings.length - left.postings.length).slice(0, MAX_GUESSES);
+  const { vocabulary } = index;
   return [
-    ...known ? [] : commonest(index.vocabulary.oneTypoFrom(word), TYPO_WEIGHT),
-    ...commonest(index.vocabulary.completions(word), COMPLETION_WEIGHT),
+    ...known ? [] : commonest(vocabulary.oneTypoFrom(word), TYPO_WEIGHT),
+    ...commonest(vocabulary.prefixKin(word, MIN_SHORT_FORM_LENGTH), PREFIX_WEIGHT),
   ];
 }

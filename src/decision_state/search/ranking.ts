@@ -5,8 +5,8 @@ import { type Entry, newestFirst } from "../store/entry.ts";
 import { COUNT_MASK, DOCUMENT_SHIFT, IN_TITLE, type InvertedIndex } from "./inverted_index.ts";
 import type { QueryWord } from "./query.ts";
 
-const SATURATION = 1.5;
-const LENGTH_PENALTY = 0.75;
+const SATURATION = 2.5;
+const LENGTH_PENALTY = 0.85;
 const TITLE_WEIGHT = 3;
 
 export interface Hit {
@@ -16,7 +16,7 @@ export interface Hit {
   score: number;
 }
 
-export function rarity(index: InvertedIndex, documentCount: number): number {
+function rarity(index: InvertedIndex, documentCount: number): number {
   return Math.log(1 + (index.size - documentCount + 0.5) / (documentCount + 0.5));
 }
 

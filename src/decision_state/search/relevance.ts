@@ -2,37 +2,73 @@
 import { isLive } from "../records/standing.ts";
 import type { Catalog } from "../store/catalog.ts";
 import type { Entry } from "../store/entry.ts";
-import { IN_TITLE } from "./inverted_index.ts";
+import { COUNT_MASK, IN_TITLE, type InvertedIndex } from "./inverted_index.ts";
 import { parseQuery, type QueryWord } from "./query.ts";
 import { type Hit, postingOf, rank } from "./ranking.ts";
+import { isUnspaced } from "./words.ts";
 
 const MAX_MATCHES = 10;
+const DECIDING_HITS = 5;
+const LEAST_SHARE_OF_BEST_SCORE = 0.3;
+/** In a record of more words than this, one mention means less. */
+const SHORT_RECORD = 100;
+const MENTIONS_IN_A_TITLE = 2;
+/** A store with this many terms holds about half of the words that a task on its own subject would use. */
+const HALF_GROWN_TERMS = 1_300;
+
 const MAX_RELATED = 3;
 const RELATED_WORDS = 8;
 
-function overlap(query: readonly QueryWord[], { document }: Hit): { words: number; inTitle: number } {
-  const found = query.flatMap(({ known, kind, variants: [own] }) =>
-    known && kind !== "joined" && own ? postingOf(own.postings, document) ?? [] : []
-  );
-  return { words: found.length, inTitle: found.filter((posting) => posting & IN_TITLE).length };
+/**
+ * The records that bear on a task, best first, or none if it is on another subject. Shared words speak for a task and
+ * words that the store has never seen speak against it, though hardly so in a young store, which lacks most words.
+ */
+export function recordsForTask(catalog: Catalog, query: readonly QueryWord[]): Entry[] {
+  const { index } = catalog;
+  const telling = query.filter((word) => word.telling);
+  const { hits } = rank(catalog, query, MAX_MATCHES, ({ type }) => type !== "session");
+  const supports = hits.map((hit) => support(index, telling, hit));
+
+  // Most pairs of characters in unspaced text straddle two words, and are new for that reason alone.
+  const strangeness = telling.reduce((sum, { known, word }) => sum + (known ? 0 : isUnspaced(word) ? 0.25 : 1), 0);
+  const growth = index.termCount ** 2 / (index.termCount ** 2 + HALF_GROWN_TERMS ** 2);
+  const needed = telling.length > 1 ? 1 + strangeness * growth : 0;
+  if (!supports.slice(0, DECIDING_HITS).some((value) => value >= needed)) return [];
+  const leastScore = (hits[0]?.score ?? 0) * LEAST_SHARE_OF_BEST_SCORE;
+  return hits.filter(({ score }, at) => score >= leastScore && supports[at]).map(({ entry }) => entry);
 }
 
-/** The records that bear on a task, best first. None if the task is on a subject that the store does not know. */
-export function recordsForTask(catalog: Catalog, query: readonly QueryWord[]): Entry[] {
-  const { hits } = rank(catalog, query, MAX_MATCHES, ({ type }) => type !== "session");
-  return hits.filter((hit) => overlap(query, hit).words >= Math.min(2, query.length)).map(({ entry }) => entry);
+/** How many of the words a record shares: one for a single mention, up to two for many, and half that for a guess. */
+function support(index: InvertedIndex, words: readonly QueryWord[], { document }: Hit): number {
+  const dilution = Math.max(1, (1 + (index.lengths[document] ?? 0) / SHORT_RECORD) / 2);
+  return words.reduce((sum, { variants, known }) => {
+    const postings = variants.map((variant) => postingOf(variant.postings, document));
+    const at = postings.findIndex((posting) => posting !== undefined);
+    const posting = postings[at] ?? 0;
+    const mentions = (posting & COUNT_MASK) / dilution + (posting & IN_TITLE ? MENTIONS_IN_A_TITLE : 0);
+    return sum + (known && at === 0 ? 2 : 1) * mentions / (mentions + 1);
+  }, 0);
 }
 
 /** Live decisions on the same subject as a new one. Only its rarest words are used, which keeps a write cheap. */
 export function relatedDecisions(catalog: Catalog, title: string, text: string, except: readonly string[]): Entry[] {
-  const rarest = (words: string): QueryWord[] =>
-    parseQuery(words, catalog.index, { guess: false }).filter(({ known }) => known)
-      .sort((left, right) => (left.variants[0]?.postings.length ?? 0) - (right.variants[0]?.postings.length ?? 0))
-      .slice(0, RELATED_WORDS);
-  const [titleWords, allWords] = [rarest(title), rarest(`${title}\n${text}`)];
-  const query = [...titleWords, ...allWords.filter(({ word }) => !titleWords.some((known) => known.word === word))];
-  const { hits } = rank(catalog, query, MAX_MATCHES + except.length, ({ type }) => type === "decision");
-  return hits.filter((hit) => overlap(titleWords, hit).inTitle >= 1 || overlap(query, hit).words >= 3)
-    .map(({ entry }) => entry).filter((entry) => isLive(catalog, entry) && !except.includes(entry.id))
-    .slice(0, MAX_RELATED);
+  const tellingIn = (words: string): QueryWord[] =>
+    parseQuery(words, catalog.index, { guess: false }).filter(({ telling }) => telling);
+  const spread = ({ variants: [own] }: QueryWord): number => own?.postings.length ?? 0;
+  const rarest = (words: QueryWord[]): QueryWord[] =>
+    words.filter(({ known }) => known).sort((left, right) => spread(left) - spread(right)).slice(0, RELATED_WORDS);
+  const inTitle = tellingIn(title);
+  const inText = tellingIn(text).filter(({ word }) => !inTitle.some((other) => other.word === word));
+  const query = [...rarest(inTitle), ...rarest(inText)];
+
+  const isSameSubject = ({ document }: Hit): boolean => {
+    const shared = (words: QueryWord[]): number[] =>
+      words.flatMap(({ variants: [own] }) => (own && postingOf(own.postings, document)) ?? []);
+    const inBothTitles = shared(inTitle).filter((posting) => posting & IN_TITLE).length;
+    const inAll = shared(query).length;
+    return inAll >= 3 || (inBothTitles > 0 && (inAll >= 2 || inTitle.length <= 3));
+  };
+  const isCandidate = (entry: Entry): boolean => entry.type === "decision" && !except.includes(entry.id);
+  return rank(catalog, query, 5 * MAX_RELATED, isCandidate).hits
+    .filter((hit) => isLive(catalog, hit.entry) && isSameSubject(hit)).slice(0, MAX_RELATED).map(({ entry }) => entry);
 }

@@ -32,9 +32,10 @@ export class Vocabulary {
       .map((known) => this.termOf(known));
   }
 
-  /** The terms of longer words that start with `word`. */
-  completions(word: string): string[] {
-    return (this.#byStart.get(word.slice(0, 2)) ?? []).filter((known) => known.startsWith(word) && known !== word)
+  /** The terms of the words that start with `word`, and of those of at least `shortest` letters that it starts with. */
+  prefixKin(word: string, shortest: number): string[] {
+    return (this.#byStart.get(word.slice(0, 2)) ?? [])
+      .filter((known) => known.startsWith(word) || (known.length >= shortest && word.startsWith(known)))
       .map((known) => this.termOf(known));
   }
 

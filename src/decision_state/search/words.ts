@@ -5,6 +5,7 @@ import { stemmer } from "stemmer";
 const UNSPACED = String
   .raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u30fc\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
 const TOKEN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}_]--[${UNSPACED}]]+`, "gv");
+const UNSPACED_START = new RegExp(`^[${UNSPACED}]`, "u");
 const ASCII_TOKEN = /\w+/g;
 const NOT_ASCII = /[^\p{ASCII}]/u;
 const IDENTIFIER_PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}_]+/gu;
@@ -20,6 +21,14 @@ const STOP_WORDS = new Set(
     `shall she should so some such sure t than that the their them then there these they this those through to too ` +
     `under until up us use used uses using very want was we were what when whenever where whether which while who ` +
     `whom why will with without would you your`).split(" "),
+);
+
+/** Words that tasks on any subject are phrased with. They can tip a ranking, but never show what a task is about. */
+const VAGUE_TERMS = new Set(
+  (`add allow already always another around avoid back better bug change check create current different every ` +
+    `existing feature find first fix get give go good handle help implement improve instead issue keep last like ` +
+    `look make many much need never new next old problem put really remove replace see set several show something ` +
+    `start still stop support take task thing three try two update way well work write`).split(" ").map(termOf),
 );
 
 /** `part` is a piece of an identifier; `joined` is two words run together, as in a path or a hyphenated name. */
@@ -74,15 +83,11 @@ export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
 }
 
-export function isUnspaced(word: string): boolean {
-  return UNSPACED_START.test(word);
+export function isVague(term: string): boolean {
+  // In Japanese, what is written in hiragana alone is mostly grammar.
+  return VAGUE_TERMS.has(term) || /^\p{sc=Hiragana}+$/u.test(term);
 }
 
-const UNSPACED_START = new RegExp(`^[${UNSPACED}]`, "u");
-
-/** The terms that carry the meaning of a short text. */
-export function meaningfulTerms(text: string): Set<string> {
-  const terms = new Set<string>();
-  eachWord(text, (word, kind) => kind === "joined" || isStopWord(word) || terms.add(termOf(word)));
-  return terms;
+export function isUnspaced(word: string): boolean {
+  return UNSPACED_START.test(word);
 }

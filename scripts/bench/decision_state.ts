@@ -1,0 +1,99 @@
+import { sleep } from "../../src/shared/time.ts";
+import type { Flavour } from "../lib/executables.ts";
+import type { McpClient } from "../lib/mcp_client.ts";
+import { type Scratch, withScratch } from "../lib/scratch.ts";
+import { fillStore, MadeUpText } from "./decision_state/made_up_store.ts";
+import { measureRetrieval } from "./decision_state/retrieval.ts";
+import { type BenchOptions, interleave, Report, residentMiB, type Sampler, timed } from "./measure.ts";
+import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
+import { compareStartUp, startUpSampler } from "./start_up.ts";
+
+const NAME = "decision-state";
+const [SMALL, LARGE] = [100, 10_000];
+const PAUSE_MS = 3_000;
+
+export default async function benchDecisionState({ flavours, corpus }: BenchOptions): Promise<void> {
+  if (corpus) await reportRetrieval(corpus, flavours[0]);
+  else console.log(`\n${NAME}: for the retrieval figures, give --corpus FOLDER, with a queries.json in it.`);
+  for (const flavour of flavours) {
+    await withScratch(flavour, async (scratch) => {
+      const text = new MadeUpText();
+      const startPeer = await memoryServer(scratch, fillStore(scratch, LARGE, text));
+      await reportScale(scratch, text, startPeer);
+      if (flavour === flavours[0]) await compareStartUp(NAME, scratch, flavours, `with ${LARGE} records`);
+    });
+  }
+}
+
+async function reportRetrieval(corpus: string, flavour: Flavour): Promise<void> {
+  const figures = await measureRetrieval(corpus, flavour);
+  const report = new Report(`${NAME}: retrieval, ${figures.queries} queries`);
+  report.figure("search_state, MRR@10", figures.mrrAt10, "", { atLeast: 0.87 });
+  report.figure("search_state, recall@5", figures.recallAt5, "", { atLeast: 0.95 });
+  report.figure("search_state, recall@1", figures.recallAt1, "");
+  report.figure("get_task_context keeps a relevant record", figures.kept, "", { atLeast: 0.9 });
+  report.figure("get_task_context has no match for an unrelated task", figures.silent, "", { atLeast: 0.9 });
+  report.print();
+}
+
+async function reportScale(scratch: Scratch, text: MadeUpText, startPeer: () => McpClient): Promise<void> {
+  const report = new Report(`${NAME}: ${LARGE} records, ${scratch.flavour}, beside ${MEMORY_SERVER}`);
+  // Whole sentences are our dearest queries and the peer's cheapest, since it finds no such substring and sends nothing.
+  const search = (server: McpClient): Promise<number> =>
+    timed(() => server.data("search_state", { query: text.words(8) }));
+  const firstSearch = async (): Promise<[McpClient, number]> => {
+    const start = performance.now();
+    const server = await scratch.connect(NAME);
+    await search(server);
+    return [server, performance.now() - start];
+  };
+
+  const [ours, uncached] = await firstSearch();
+  const peer = startPeer();
+  await peer.initialize();
+  const peerSearch: Sampler = () =>
+    timed(async () => {
+      const { result } = await peer.request("tools/call", {
+        name: "search_nodes",
+        arguments: { query: text.words(8) },
+      });
+      if (!result || result.isError) throw new Error(`The peer refused a search: ${JSON.stringify(result)}`);
+    });
+  const [warm = [], peerWarm = []] = await interleave([() => search(ours), peerSearch], 101);
+  report.ratio("warm search, to search_nodes", warm, peerWarm, "ms", 0.1);
+  const paused: number[] = [];
+  for (let round = 0; round < 5; round++) paused.push(await sleep(PAUSE_MS).then(() => search(ours)));
+  report.ratio("search after a pause of 3 s, to warm search_nodes", paused, peerWarm, "ms", 0.3);
+  await peer.close();
+
+  const cachedStart: Sampler = async () => {
+    const [server, ms] = await firstSearch();
+    await server.close();
+    return ms;
+  };
+  const [cached = [], peerStart = []] = await interleave([
+    cachedStart,
+    async () => (await startUpSampler(startPeer)()).ms,
+  ], 7);
+  report.ratio("spawn to first search with a cache, to the peer's start-up", cached, peerStart, "ms", 4);
+  report.figure("spawn to first search with no cache", uncached, "ms");
+
+  const [large = [], small = []] = await timeWrites(ours, scratch.flavour, text);
+  report.ratio(`record_decision, to the same at ${SMALL} records`, large, small, "ms", 3);
+  report.figure("resident memory after indexing and all of the above", await residentMiB(ours.process.pid), "MiB", {
+    atMost: 250,
+  });
+  await ours.close();
+  report.print();
+}
+
+function timeWrites(large: McpClient, flavour: Flavour, text: MadeUpText): Promise<number[][]> {
+  return withScratch(flavour, async (scratch) => {
+    fillStore(scratch, SMALL);
+    const servers = [large, await scratch.connect(NAME)];
+    return await interleave(
+      servers.map((server) => () => timed(() => server.data("record_decision", text.decision()))),
+      41,
+    );
+  });
+}
