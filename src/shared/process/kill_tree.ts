@@ -41,7 +41,8 @@ export function signalIfAlive(pid: number, signal: Deno.Signal): void {
   }
 }
 
-function outputOf(command: string, args: string[]): string {
+/** What a system program prints; nothing if it cannot be run. */
+export function outputOf(command: string, args: string[]): string {
   try {
     return new TextDecoder().decode(new Deno.Command(command, { args, stderr: "null" }).outputSync().stdout);
   } catch {

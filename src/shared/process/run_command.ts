@@ -13,6 +13,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** For each stream. Past it, the middle is left out. */
   maxOutputBytes?: number;
+  /** Called as soon as the command has a process, before it gets its input. */
+  onStart?(pid: number): void;
 }
 
 export interface RunResult {
@@ -36,6 +38,7 @@ export async function runCommand(
 ): Promise<RunResult> {
   const { cwd, env, input, timeoutMs, signal, maxOutputBytes = DEFAULT_MAX_OUTPUT_BYTES } = options;
   const child = startChild(command, args, { cwd, env, stdin: input === undefined ? "null" : "piped" });
+  options.onStart?.(child.process.pid);
   let ending: RunResult["ending"] = "exited";
   const stopAs = (reason: RunResult["ending"]) => (): void => {
     if (ending === "exited") ending = reason;
@@ -60,13 +63,14 @@ export async function runCommand(
   return { code, ending, stdout: stdout.output.text(), stderr: stderr.output.text(), truncated };
 }
 
-interface Collector {
+export interface Collector {
   output: BoundedOutput;
   done: Promise<void>;
   abandon(): Promise<void>;
 }
 
-function collect(stream: ReadableStream<Uint8Array>, maxBytes: number): Collector {
+/** Reads a stream to its end in bounded memory. */
+export function collect(stream: ReadableStream<Uint8Array>, maxBytes: number): Collector {
   const output = new BoundedOutput(maxBytes);
   const reader = stream.getReader();
   async function pump(): Promise<void> {
@@ -75,7 +79,8 @@ function collect(stream: ReadableStream<Uint8Array>, maxBytes: number): Collecto
   return { output, done: pump(), abandon: () => reader.cancel() };
 }
 
-async function feed(stdin: WritableStream<Uint8Array>, input: string): Promise<void> {
+/** Writes `input` to a child and closes its stdin. */
+export async function feed(stdin: WritableStream<Uint8Array>, input: string): Promise<void> {
   const writer = stdin.getWriter();
   try {
     await writer.write(new TextEncoder().encode(input));

@@ -1,0 +1,66 @@
+// Recognises a process later, from another process. A pid alone is not enough, since pids are reused.
+import { hasProcessGroups } from "../platform.ts";
+import { killTree, outputOf } from "./kill_tree.ts";
+import { isDead } from "./liveness.ts";
+
+export interface ProcessMark {
+  pid: number;
+  /** When it started, in milliseconds since the epoch. */
+  started: number;
+}
+
+/** `ps` counts whole seconds, and a mark is made a moment after the start. */
+const TOLERANCE_MS = 5000;
+
+const OWN_START = Date.now() - performance.now();
+
+export function ownMark(): ProcessMark {
+  return { pid: Deno.pid, started: Math.round(OWN_START) };
+}
+
+/** Whether the marked process still runs. Where start times cannot be read, a live pid is taken for it. */
+export async function stillRuns(mark: ProcessMark): Promise<boolean> {
+  if (await isDead(mark.pid)) return false;
+  const table = processTable();
+  return table.length === 0 || table.some((row) => isMarked(row, mark));
+}
+
+/** Kills a child of a process that has died, with all that it started. Never a later owner of the same pid. */
+export function killMarked(mark: ProcessMark, longestLifeMs: number): void {
+  const table = processTable();
+  const leader = table.find(({ pid }) => pid === mark.pid);
+  // A pid is not given out again while a group bears it, so members that date from the child's life are its own.
+  const isOrphan = ({ group, started }: Row): boolean =>
+    group === mark.pid && started > mark.started - TOLERANCE_MS && started < mark.started + longestLifeMs;
+  if (leader ? isMarked(leader, mark) : table.some(isOrphan)) killTree(mark.pid);
+}
+
+interface Row extends ProcessMark {
+  group: number;
+}
+
+function isMarked(row: Row, mark: ProcessMark): boolean {
+  return row.pid === mark.pid && Math.abs(row.started - mark.started) < TOLERANCE_MS;
+}
+
+const WINDOWS_TABLE = "Get-Process | Where-Object StartTime | ForEach-Object " +
+  "{ '{0} 0 R {1}' -f $_.Id, [int]((Get-Date) - $_.StartTime).TotalSeconds }";
+
+/** The live processes. A zombie is not one. */
+function processTable(): Row[] {
+  const text = hasProcessGroups()
+    ? outputOf("/bin/ps", ["-A", "-o", "pid=,pgid=,stat=,etime="])
+    : outputOf("powershell", ["-NoProfile", "-Command", WINDOWS_TABLE]);
+  const now = Date.now();
+  return text.split("\n").flatMap((line) => {
+    const [pid, group, state, elapsed] = line.trim().split(/\s+/);
+    if (!elapsed || state?.startsWith("Z")) return [];
+    return [{ pid: Number(pid), group: Number(group), started: now - elapsedSeconds(elapsed) * 1000 }];
+  });
+}
+
+/** Reads `[[days-]hours:]minutes:seconds`, or plain seconds. */
+export function elapsedSeconds(text: string): number {
+  const [seconds = 0, minutes = 0, hours = 0, days = 0] = text.split(/[-:]/).map(Number).reverse();
+  return ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+}
