@@ -1,0 +1,27 @@
+// The program behind `ScriptedAgent`: it speaks MANIFESTATION_AGENT_COMMAND's protocol, and plays turns from a file.
+// It imports types only, so that it starts quickly.
+import type { AgentCall, Script } from "./scripted_agent.ts";
+
+const [folder] = Deno.args;
+const script: Script = JSON.parse(Deno.readTextFileSync(`${folder}/script.json`));
+const request: AgentCall = JSON.parse(await new Response(Deno.stdin.readable).text());
+const key = [`${request.role}:${request.task?.id}`, request.role].find((name) => name in script) ?? request.role;
+
+const earlier = Deno.readTextFileSync(`${folder}/calls.jsonl`).split("\n").filter(Boolean)
+  .filter((line) => JSON.parse(line).key === key).length;
+const call: AgentCall = { ...request, key, pid: Deno.pid };
+Deno.writeTextFileSync(`${folder}/calls.jsonl`, `${JSON.stringify(call)}\n`, { append: true });
+
+const turns = [script[key] ?? []].flat();
+const turn = turns[earlier] ?? turns.at(-1) ?? { exit: 1, stdout: `The script has no turn for ${key}.` };
+for (const [path, content] of Object.entries(turn.write ?? {})) {
+  Deno.mkdirSync(path.replace(/[^/]*$/, "") || ".", { recursive: true });
+  if (content === null) Deno.removeSync(path);
+  else Deno.writeTextFileSync(path, content);
+}
+if (turn.shell) {
+  const { success, stderr } = new Deno.Command("bash", { args: ["-ec", turn.shell], stdout: "null" }).outputSync();
+  if (!success) throw new Error(`The turn's shell command failed: ${new TextDecoder().decode(stderr)}`);
+}
+console.log(turn.stdout ?? JSON.stringify({ output: turn.output ?? { summary: "Done." }, cost_usd: turn.cost_usd }));
+Deno.exit(turn.exit ?? 0);

@@ -1,0 +1,90 @@
+// Whether a passing run is GREEN: the tests really ran, and those that failed now pass.
+import { posix } from "node:path";
+import type { Counts, RedKind } from "../project/state.ts";
+import { listed } from "../text.ts";
+import { abnormalEnd } from "./red.ts";
+import type { Ran } from "./shell.ts";
+
+/** What an earlier run of the same command showed. */
+export interface Earlier {
+  counts: Counts | null;
+  kind?: RedKind;
+  failed_names?: readonly string[];
+}
+
+/** The files around a run. */
+export interface Sources {
+  read(path: string): string | undefined;
+  /** The files that hold the tests in question, and the other files that the work changed. */
+  tests: readonly string[];
+  changed: readonly string[];
+}
+
+const SCRIPT_FILE = /^(\S+|([A-Z]:)?[\\/].*)\.[cm]?[jt]sx?$/;
+const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)(\.\w+)?\s*\(/m;
+const EXITS_AT_ONCE = /^((process|Deno|sys)\.exit|os\._exit|exit|quit|raise SystemExit)(\(0?\)|$)/m;
+
+/** Why the run is not GREEN, or `undefined` if it is. */
+export function judgeGreen(ran: Ran, earlier: Earlier | undefined, sources: Sources): string | undefined {
+  const { code, results } = ran;
+  if (code !== 0 || ran.timedOut) return failure(ran);
+  const exiting = exitsOnImport(sources);
+  if (exiting && !results?.passed.some((name) => !SCRIPT_FILE.test(name))) {
+    return `${exiting} exits with 0 as soon as it is imported, before the tests run`;
+  }
+  if (!results) {
+    if (!earlier?.counts) return undefined;
+    return "it exits with 0 but reports no test counts, as it did before: something exits before the tests run";
+  }
+
+  // node:test reports a file in which no test ran as one passing test.
+  const files = results.passed.filter((name) => SCRIPT_FILE.test(name) && !isPlainScript(sources.read(name)));
+  const cutShort = sources.tests.filter((path) =>
+    files.some((name) => `/${name.replaceAll("\\", "/")}`.endsWith(`/${path}`)) &&
+    DECLARES_TESTS.test(sources.read(path) ?? "")
+  );
+  if (cutShort.length > 0) {
+    return `no test of ${listed(cutShort)} ran: the process exits with 0 before the tests run`;
+  }
+  const { counts } = results;
+  if (counts.failed > 0) return `it exits with 0, yet ${counts.failed} tests failed`;
+  if (counts.passed - files.length <= 0) {
+    return counts.skipped > 0 ? "all tests were skipped, so none passed" : "zero tests ran";
+  }
+
+  const passed = new Set(results.passed);
+  const unproven = earlier?.failed_names?.filter((name) => !passed.has(name)) ?? [];
+  if (results.passed.length >= counts.passed && unproven.length > 0) {
+    return `tests that failed at RED were skipped or did not run, and are not named as passing: ${listed(unproven)}`;
+  }
+  const ranAtRed = earlier?.kind === "assertion" && earlier.counts ? earlier.counts.total - earlier.counts.skipped : 0;
+  if (counts.passed >= ranAtRed) return undefined;
+  return `${ranAtRed} tests ran at RED but only ${counts.passed} now: the others were skipped or did not run`;
+}
+
+/** The tests that must be named as passing later. A file that failed to load is not one. */
+export function failedTests({ results }: Ran): string[] {
+  return (results?.failed ?? []).filter((name) => name && !SCRIPT_FILE.test(name));
+}
+
+export function failure(ran: Ran): string {
+  const names = ran.results?.failed ?? [];
+  return abnormalEnd(ran) ?? `it fails with exit ${ran.code}${names.length > 0 ? ` (${listed(names)})` : ""}`;
+}
+
+/** A file that checks with bare assertions is one real test, as is a name that is no file at all. */
+function isPlainScript(source: string | undefined): boolean {
+  return source === undefined || (!source.includes("node:test") && /\bassert[.\w]*\(|\bthrow\b/.test(source));
+}
+
+/** A changed file that a test imports and that exits at its top level, which an exit code alone cannot reveal. */
+function exitsOnImport({ read, tests, changed }: Sources): string | undefined {
+  const exiting = changed.filter((path) => /\.([cm]?[jt]sx?|py)$/.test(path) && EXITS_AT_ONCE.test(read(path) ?? ""));
+  if (exiting.length === 0) return undefined;
+  const imports = tests.flatMap((path) => read(path)?.match(/^.*\b(import|require|from)\b.*$/gm) ?? []);
+  const imported = new Set(imports.flatMap((line) => line.split(/[^\w-]+/)));
+  return exiting.find((path) => {
+    const { name, dir } = posix.parse(path);
+    return imported.has(name) || (["index", "__init__"].includes(name) && imported.has(posix.basename(dir)));
+  });
+}

@@ -1,0 +1,29 @@
+// What a path is, by its name.
+// @ts-types="@types/picomatch"
+import picomatch from "picomatch/posix.js";
+
+const TEST_FILE =
+  /(^|\/)(tests?|__tests__|__snapshots__|testdata)\/|[._](test|spec)\.\w+$|(^|\/)test([_-][^/]*|s?)\.(py|[cm]?[jt]s|sh|rb)$/;
+
+const MANIFEST = new RegExp(
+  "(^|/)(package(-lock)?\\.json|npm-shrinkwrap\\.json|yarn\\.lock|pnpm-lock\\.yaml|bun\\.lockb?|deno\\.(jsonc?|lock)|" +
+    "requirements[^/]*\\.(txt|in)|pyproject\\.toml|setup\\.(py|cfg)|Pipfile(\\.lock)?|(poetry|uv|pdm)\\.lock|" +
+    "Cargo\\.(toml|lock)|go\\.(mod|sum)|Gemfile(\\.lock)?|composer\\.(json|lock)|pom\\.xml|build\\.gradle(\\.kts)?|" +
+    "mix\\.(exs|lock)|[^/]+\\.csproj|Package\\.(swift|resolved)|pubspec\\.(yaml|lock))$",
+);
+
+export function looksLikeTest(path: string): boolean {
+  return TEST_FILE.test(path);
+}
+
+export function isDependencyManifest(path: string): boolean {
+  return MANIFEST.test(path);
+}
+
+/** Each pattern is a file, a folder or a glob. A name such as `[id].test.js` matches itself. */
+export function matcher(patterns: readonly string[]): (path: string) => boolean {
+  const globs = patterns.filter((pattern) => /[*?[{]/.test(pattern))
+    .map((pattern) => picomatch(pattern, { dot: true, nonegate: true }));
+  return (path) =>
+    patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`)) || globs.some((glob) => glob(path));
+}

@@ -1,0 +1,83 @@
+import { print, printRaw } from "../shared/cli/output.ts";
+import type { Command, Invocation, Program } from "../shared/cli/program.ts";
+import { JSON_OPTION } from "../shared/cli/tool_command.ts";
+import { serveMcp } from "../shared/mcp/serve.ts";
+import type { ListedTool } from "../shared/tools/listing.ts";
+import type { Toolset } from "../shared/tools/toolset.ts";
+import generated from "./listing.generated.json" with { type: "json" };
+
+const listing: readonly ListedTool[] = generated;
+
+const INSTRUCTIONS = "Use when the user asks to build, implement or add a feature. Call start_project, then do what " +
+  "each reply's `next` says. Only the user answers questions and approves the spec and the plan. " +
+  "The server writes and tests the code itself. To pick up earlier work, call list_projects.";
+
+const NOTES = `Register it:
+  claude mcp add manifestation -- /path/to/manifestation
+  manifestation skill --install ~/.claude/skills
+
+Variables:
+  MANIFESTATION_MODEL            The model for Claude Code. Default: your own setting
+  MANIFESTATION_CLAUDE           The Claude Code program. Default: claude on PATH
+  MANIFESTATION_AGENT_COMMAND    Another agent, as a JSON list of a program and its arguments
+  MANIFESTATION_HOME             Where approvals and the registry are kept. Default: your state folder
+  MANIFESTATION_TEST_TIMEOUT_S   Time limit for one command. Default: 600
+  MANIFESTATION_AGENT_TIMEOUT_S  Time limit for one agent call. Default: 1800
+  MANIFESTATION_MEMORY           off: neither read nor write .claude-state/
+
+Agents and approved commands run in your repository with no sandbox.`;
+
+async function loadTools(invocation: Invocation): Promise<Toolset> {
+  const [{ toolsFor }, { createContext }] = await Promise.all([import("./tools/mod.ts"), import("./context.ts")]);
+  const model = invocation.value("model");
+  return toolsFor(createContext(Deno.cwd(), { ...Deno.env.toObject(), ...model && { MANIFESTATION_MODEL: model } }));
+}
+
+const verify: Command = {
+  name: "verify",
+  summary: "Prove in a throwaway worktree that a test command fails at one commit and passes at the next. " +
+    "It needs no model and leaves the checkout alone.",
+  options: {
+    test: { value: "COMMAND", description: "Required. The test command" },
+    red: { value: "REV", description: "The commit that adds the tests. Default: the parent of --green" },
+    green: { value: "REV", description: "The commit that passes them. Default: HEAD" },
+    setup: { value: "COMMAND", description: "Run before the tests at each commit, such as npm ci" },
+    shared: { value: "GLOB", description: "Files that both commits may change", repeatable: true },
+    json: JSON_OPTION,
+  },
+  run: async (invocation) => await (await import("./verify.ts")).verifyCommand(invocation),
+};
+
+const skill: Command = {
+  name: "skill",
+  summary: "Print or install the SKILL.md that starts this flow when you ask for a feature.",
+  options: { install: { value: "DIR", description: "Write DIR/manifestation/SKILL.md, as in ~/.claude/skills" } },
+  async run(invocation: Invocation): Promise<number> {
+    const { SKILL_TEXT, skillPath } = await import("./skills/host.ts");
+    const folder = invocation.value("install");
+    if (folder === undefined) printRaw(SKILL_TEXT.trimEnd());
+    else {
+      (await import("../shared/storage/atomic_write.ts")).writeAtomically(skillPath(folder), SKILL_TEXT);
+      print(`Installed ${skillPath(folder)}`);
+    }
+    return 0;
+  },
+};
+
+export const program: Program = {
+  name: "manifestation",
+  summary: "design first, then a test-first agent loop that the server itself verifies",
+  notes: NOTES,
+  options: { model: { value: "NAME", description: "The model for Claude Code, in place of MANIFESTATION_MODEL" } },
+  serve: (invocation) =>
+    serveMcp({
+      name: "manifestation",
+      instructions: INSTRUCTIONS,
+      listing,
+      loadTools: () => loadTools(invocation),
+      loadPrompts: async () => [(await import("./skills/host.ts")).hostPrompt],
+      loadResources: async () => (await import("./skills/mod.ts")).skillResources(),
+    }),
+  tools: { listing, load: loadTools },
+  commands: [verify, skill],
+};

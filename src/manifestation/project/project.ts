@@ -1,0 +1,125 @@
+// One project's folder: reading it, saving it, and its audit trail.
+import { join } from "node:path";
+import { ToolError } from "../../shared/errors.ts";
+import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
+import { listFolder, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
+import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
+import { resolveInside } from "../../shared/storage/paths.ts";
+import { conflictLine, readTextFile, styledLike } from "../../shared/storage/text_file.ts";
+import { commitChanges, type TransactionArea } from "../../shared/storage/transaction.ts";
+import type { JsonObject } from "../../shared/values.ts";
+import { type Chunk, parseSpec, sameText } from "./spec.ts";
+import { FORMAT, type Phase, SAFE_ID, type State, stateSchema } from "./state.ts";
+
+export const PROJECTS_FOLDER = ".manifestation";
+
+const SESSION_ID = newEventSessionId("manifestation");
+
+/** Where a project is. */
+export interface Place {
+  /** The repository's work tree. */
+  root: string;
+  id: string;
+}
+
+export interface Project extends Place {
+  state: State;
+  /** The text of spec.md; empty during DISCOVERY. */
+  spec: string;
+  chunks: Chunk[];
+}
+
+export type Page = "spec.md" | "plan.md" | "report.md";
+
+/** A path in the project's folder. A cloned repository could hold links there, so none may lead out of it. */
+export function projectPath({ root, id }: Place, ...parts: string[]): string {
+  return resolveInside(root, join(PROJECTS_FOLDER, id, ...parts));
+}
+
+export function projectExists({ root, id }: Place): boolean {
+  return SAFE_ID.test(id) && statIfPresent(join(root, PROJECTS_FOLDER, id, "state.json")) !== undefined;
+}
+
+export function placesIn(root: string): Place[] {
+  return listFolder(join(root, PROJECTS_FOLDER)).map(({ name }) => ({ root, id: name })).filter(projectExists)
+    .sort((left, right) => left.id < right.id ? -1 : 1);
+}
+
+export function transactionArea(place: Place): TransactionArea {
+  return { root: projectPath(place), scratch: projectPath(place, ".local") };
+}
+
+/** Reads a project, with the phase that spec.md now implies. @throws {ToolError} naming a file that is broken. */
+export function readProject(place: Place): Project {
+  const state = readState(place);
+  const spec = state.phase === "DISCOVERY" ? "" : readSpec(place);
+  const project = { root: place.root, id: place.id, state, spec, chunks: parseSpec(spec) };
+  if (state.phase !== "DISCOVERY" && project.chunks.length === 0) {
+    throw broken(projectPath(place, "spec.md"), "is missing or empty. Restore it, or write its `##` sections again.");
+  }
+  state.phase = impliedPhase(project);
+  return project;
+}
+
+export function isApproved({ state }: Project, chunk: Chunk): boolean {
+  return state.approved_chunks.some((approved) => sameText(approved, chunk));
+}
+
+export function openChunks(project: Project): Chunk[] {
+  return project.chunks.filter((chunk) => !isApproved(project, chunk));
+}
+
+export function impliedPhase(project: Project): Phase {
+  const { phase, approved_chunks } = project.state;
+  if (phase === "DISCOVERY") return phase;
+  if (openChunks(project).length > 0) return "SPEC";
+  const lostAChunk = approved_chunks.some((approved) => !project.chunks.some((chunk) => sameText(approved, chunk)));
+  return phase === "SPEC" || lostAChunk || !project.state.plan ? "PLAN" : phase;
+}
+
+/** Saves the state and the given pages, all or none. Gives the text of state.json. */
+export function saveProject(project: Project, pages: Partial<Record<Page, string>> = {}): string {
+  project.state.updated_at = new Date().toISOString();
+  const state = formatJson(project.state);
+  const changes = Object.entries(pages).map(([path, text]) => ({
+    path,
+    content: styledLike(readBytesIfPresent(projectPath(project, path)), text),
+  }));
+  commitChanges(transactionArea(project), [...changes, { path: "state.json", content: state }]);
+  return state;
+}
+
+export function logEvent(place: Place, type: string, payload: JsonObject = {}): void {
+  appendEvent(projectPath(place, "events.jsonl"), {
+    type,
+    timestamp: new Date().toISOString(),
+    sessionId: SESSION_ID,
+    payload: { project_id: place.id, ...payload },
+  });
+}
+
+export function readLog(place: Place, name: string | undefined): string | null {
+  return name === undefined ? null : readTextFile(projectPath(place, "logs", name)) ?? null;
+}
+
+function readState(place: Place): State {
+  const path = projectPath(place, "state.json");
+  const parsed = stateSchema.safeParse(readJsonFile(path, { newestFormat: FORMAT }));
+  // The folder's name is the id, so that a copied folder is a project of its own.
+  if (parsed.success) return { ...parsed.data, project_id: place.id };
+  const [issue] = parsed.error.issues;
+  throw broken(path, `is not a project's state (${issue?.path.join(".")}: ${issue?.message}). Repair or restore it.`);
+}
+
+function readSpec(place: Place): string {
+  const path = projectPath(place, "spec.md");
+  const spec = readTextFile(path) ?? "";
+  const line = conflictLine(spec.split("\n"));
+  if (!line) return spec;
+  const message = `${path} has a git conflict at line ${line}. Resolve it first.`;
+  throw new ToolError("state_conflict", "FILE_CONFLICTED", message, { path, line });
+}
+
+function broken(path: string, problem: string): ToolError {
+  return new ToolError("state_conflict", "FILE_BROKEN", `${path} ${problem}`, { path });
+}

@@ -1,0 +1,133 @@
+// Takes one task through its steps, with a checkpoint after each.
+import { isShuttingDown } from "../../shared/process/shutdown.ts";
+import { rewind } from "../checkout/rewind.ts";
+import { recordApproval } from "../project/approval.ts";
+import { cancelled } from "../project/change.ts";
+import { EXIT_CODE_ONLY, progressOf, type Proof, type Step, type Task, type Work } from "../project/state.ts";
+import { proveGreen, proveRed, replay } from "./proving_steps.ts";
+import { qualityGate, recordBaseline } from "./quality_steps.ts";
+import { review } from "./review_step.ts";
+import type { Run } from "./run.ts";
+import { anchorOf, type Failure, type Job, type Outcome } from "./step.ts";
+import { commitImplementation, commitTests, writeImplementation, writeTests } from "./writing_steps.ts";
+
+export const MAX_ATTEMPTS = 3;
+
+const STEPS: Record<Step, [doing: string, take: (job: Job) => Promise<Outcome>]> = {
+  baseline: ["recording which quality commands already fail", recordBaseline],
+  tests: ["the tester is writing the tests", writeTests],
+  commit_tests: ["checking and committing the tests", commitTests],
+  red: ["running the tests for RED", proveRed],
+  implementation: ["the implementer is working", writeImplementation],
+  commit_implementation: ["checking and committing the implementation", commitImplementation],
+  green: ["running the tests for GREEN", proveGreen],
+  replay: ["replaying RED and GREEN in a clean worktree", replay],
+  review: ["the reviewer is reading the change", review],
+  gate: ["running the quality gate", qualityGate],
+};
+
+/** Returns when the task is DONE or BLOCKED. */
+export async function workOn(run: Run, task: Task): Promise<void> {
+  const { state } = run.project;
+  const progress = progressOf(state, task.id);
+  run.checkout.listed = [...task.test_files, ...task.shared_files];
+  progress.status = "IN_PROGRESS";
+  if (!state.work) {
+    state.work = await freshWork(run, task);
+    run.log("task.started", { title: task.title, base: state.work.base });
+  }
+  const place = `Task ${task.id} (${run.plan.tasks.indexOf(task) + 1}/${run.plan.tasks.length})`;
+
+  for (let work: Work | null = state.work; work; work = state.work) {
+    run.save();
+    if (run.control.signal.aborted || isShuttingDown()) throw cancelled();
+    const [doing, take] = STEPS[work.step];
+    run.say(`${place}, attempt ${progress.history.length + 1}: ${doing}`);
+    run.callsBeforeStep = run.agentCalls;
+    const job = { run, task, work };
+    const outcome = await take(job);
+    if (outcome === "done") await finish(job);
+    else if (typeof outcome === "string") work.step = outcome;
+    else await failAttempt(job, outcome);
+  }
+  run.say(`${place}: ${progress.status}`);
+}
+
+export function firstStep(task: Task): Step {
+  return task.kind === "tdd" ? "tests" : "implementation";
+}
+
+async function freshWork(run: Run, task: Task): Promise<Work> {
+  await run.checkout.noteIgnored();
+  return {
+    task_id: task.id,
+    plan_hash: run.planHash,
+    step: run.project.state.baseline?.plan_hash === run.planHash ? firstStep(task) : "baseline",
+    interrupted: true,
+    base: (await run.checkout.lastSight()).head,
+    test_paths: [],
+    source_paths: [],
+    hidden_writes: [],
+    ignore_rules_changed: false,
+    findings: [],
+  };
+}
+
+/** Makes the checkpoint that of a new attempt, which starts from RED or else from the base. */
+export function restart(work: Work, task: Task, keepTests: boolean): void {
+  const cleared = { green: undefined, green_run: undefined, replay: undefined, source_paths: [], findings: [] };
+  Object.assign(work, cleared, keepTests ? {} : { red: undefined, red_run: undefined, test_paths: [] });
+  work.step = keepTests ? "implementation" : firstStep(task);
+}
+
+async function failAttempt({ run, task, work }: Job, { findings, testsSound, needsUser }: Failure): Promise<void> {
+  const { state } = run.project;
+  const progress = progressOf(state, task.id);
+  const number = progress.history.length + 1;
+  const attempt: typeof progress.history[number] = { number, step: work.step, findings, ended_at: now() };
+  progress.history.push(attempt);
+  const isBlocked = needsUser === true || number - progress.forgiven >= MAX_ATTEMPTS;
+  if (isBlocked) progress.status = "BLOCKED";
+  restart(work, task, testsSound && !isBlocked);
+  // Saved first: after a crash, resuming does the same undoing.
+  run.save();
+  attempt.saved_as = await rewind(run.checkout, anchorOf(work), `${task.id}-attempt-${number}`);
+  run.log("attempt.failed", { attempt: number, step: attempt.step, findings, saved_as: attempt.saved_as });
+  run.say(`Task ${task.id}: attempt ${number} failed: ${findings[0]?.split("\n")[0]}`);
+  if (!isBlocked) return;
+  run.log("task.blocked", { title: task.title, findings });
+  state.work = null;
+  run.save();
+}
+
+async function finish({ run, task, work }: Job): Promise<void> {
+  const { project } = run;
+  const progress = progressOf(project.state, task.id);
+  progress.history.push({ number: progress.history.length + 1, step: "gate", findings: [], ended_at: now() });
+  progress.proof = proofOf(work);
+  progress.status = "DONE";
+  project.state.work = null;
+  // Before the checkpoint, so that state.json never claims a proof that this machine does not know.
+  await recordApproval(run.env, project);
+  run.save();
+  run.log("task.done", { task_id: task.id, title: task.title, proof: progress.proof });
+}
+
+function proofOf(work: Work): Proof {
+  const { base, red, red_run, green_run } = work;
+  return {
+    base,
+    red: red ?? null,
+    green: anchorOf(work),
+    red_exit_code: red_run?.exit_code ?? null,
+    green_exit_code: green_run?.exit_code ?? null,
+    red_counts: red_run ? red_run.counts ?? EXIT_CODE_ONLY : null,
+    green_counts: green_run ? green_run.counts ?? EXIT_CODE_ONLY : null,
+    red_kind: red_run?.kind ?? null,
+    replay: work.replay ?? "not_applicable",
+  };
+}
+
+function now(): string {
+  return new Date().toISOString();
+}

@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { defineTool } from "../../shared/tools/define_tool.ts";
+import { clip, messageOf } from "../../shared/values.ts";
+import type { Context } from "../context.ts";
+import { viewProject } from "../project/change.ts";
+import { branchOf } from "../project/next.ts";
+import { isApproved, type Project, projectExists, readLog, readProject } from "../project/project.ts";
+import { knownPlaces } from "../project/registry.ts";
+import { attemptSchema, phaseSchema, progressOf, stateSchema, type Task, taskSchema } from "../project/state.ts";
+import {
+  fitting,
+  pageOfTasks,
+  reply,
+  REPLY_CHARACTERS,
+  replySchema,
+  standingOf,
+  summarize,
+  taskSummarySchema,
+  totalsOf,
+  totalsSchema,
+} from "../project/views.ts";
+import { baselineWarnings } from "../run/quality_steps.ts";
+import { excerpt } from "../text.ts";
+import { projectId, taskNamed } from "./fields.ts";
+import { renderProjects, renderStatus } from "./rendering.ts";
+
+const offset = z.int().min(0).optional().describe("next_offset of the last reply");
+
+const fullTaskSchema = taskSummarySchema.extend({
+  ...taskSchema.shape,
+  guidance: z.array(z.string()),
+  cost_usd: z.number(),
+  history: z.array(attemptSchema),
+  red_output: z.string().nullable(),
+  green_output: z.string().nullable(),
+});
+
+export const status = defineTool({
+  name: "status",
+  description: "Where a project stands: approvals, totals and tasks. Answers during a run.",
+  annotations: { readOnlyHint: true },
+  input: z.object({ project_id: projectId, task_id: z.string().optional().describe("Show this task in full"), offset }),
+  output: replySchema.extend({
+    repo_path: z.string(),
+    branch: z.string(),
+    questions: z.array(z.string()).optional(),
+    spec: z.object({ approved: z.number(), total: z.number() }),
+    plan_approved: z.boolean(),
+    quality_commands: z.array(z.string()),
+    setup_command: z.string().nullable(),
+    totals: totalsSchema,
+    running: z.boolean(),
+    step: z.string().nullable(),
+    last_run: stateSchema.shape.last_run,
+    tasks: z.array(taskSummarySchema),
+    task: fullTaskSchema.optional(),
+    next_offset: z.number().optional(),
+  }),
+  async run({ project_id, task_id, offset = 0 }, context: Context, call) {
+    const project = await viewProject(context, project_id, call);
+    const { state, chunks } = project;
+    const standing = await standingOf(context.env, project);
+    if (!standing.running) context.runs.forgetResult(project);
+    const warnings = baselineWarnings(state);
+    if (standing.problem && ["EXECUTE", "DONE"].includes(state.phase)) warnings.push(`${standing.problem}.`);
+    for (const warning of warnings) call.warn(warning);
+    const rest = {
+      ...reply(project, standing),
+      repo_path: project.root,
+      branch: branchOf(project),
+      questions: state.phase === "DISCOVERY" ? state.interview.at(-1)?.questions : undefined,
+      spec: { approved: chunks.filter((chunk) => isApproved(project, chunk)).length, total: chunks.length },
+      plan_approved: !standing.unapproved && !standing.planPageEdited,
+      quality_commands: state.plan?.quality_commands ?? [],
+      setup_command: state.plan?.setup_command ?? null,
+      totals: totalsOf(state),
+      running: standing.running,
+      step: state.work?.step ?? null,
+      last_run: state.last_run,
+    };
+    if (!task_id) return { ...rest, ...pageOfTasks(state, offset, [rest, warnings]) };
+    const task = taskNamed(project, task_id);
+    const shown = { ...rest, tasks: [summarize(state, task, 1)] };
+    return { ...shown, task: inFull(project, task, REPLY_CHARACTERS - JSON.stringify([shown, warnings]).length) };
+  },
+  render: renderStatus,
+});
+
+/** Findings and test output are shortened until it fits. state.json and logs/ have all of them. */
+function inFull(project: Project, task: Task, characters: number): z.infer<typeof fullTaskSchema> {
+  const { guidance, cost_usd, history, red_log, green_log } = progressOf(project.state, task.id);
+  const [red, green] = [red_log, green_log].map((log) => readLog(project, log));
+  for (let each = 1600;; each /= 2) {
+    const full = {
+      ...summarize(project.state, task, each < 400 ? 2 : undefined),
+      ...task,
+      guidance: guidance.slice(-3).map((text) => clip(text, each)),
+      cost_usd,
+      history: history.slice(-9).map((a) => ({ ...a, findings: a.findings.slice(0, 5).map((f) => clip(f, each)) })),
+      red_output: red ? excerpt(red, each) : red ?? null,
+      green_output: green ? excerpt(green, each) : green ?? null,
+    };
+    if (each <= 50 || JSON.stringify(full).length <= characters) return full;
+  }
+}
+
+const listedProjectSchema = z.object({
+  project_id: z.string(),
+  repo_path: z.string(),
+  phase: phaseSchema.nullable(),
+  brief: z.string().optional(),
+  updated_at: z.string().optional(),
+  totals: totalsSchema.optional(),
+  missing: z.boolean(),
+  problem: z.string().optional(),
+});
+
+export const listProjects = defineTool({
+  name: "list_projects",
+  description: "The projects of this repository and this machine, latest first.",
+  annotations: { readOnlyHint: true },
+  input: z.object({ offset }),
+  output: z.object({ projects: z.array(listedProjectSchema), next: z.string(), next_offset: z.number().optional() }),
+  run({ offset = 0 }, { env, cwd }: Context, call) {
+    const places = knownPlaces(env, cwd, (error) => call.warn(messageOf(error)));
+    const all = places.map((place): z.infer<typeof listedProjectSchema> => {
+      const known = { project_id: place.id, repo_path: place.root, phase: null, missing: false };
+      try {
+        if (!projectExists(place)) return { ...known, missing: true, problem: "Its repository or folder is gone." };
+        const { state } = readProject(place);
+        const { phase, brief, updated_at } = state;
+        return { ...known, phase, brief: clip(brief, 120), updated_at, totals: totalsOf(state) };
+      } catch (error) {
+        return { ...known, problem: messageOf(error) };
+      }
+    }).sort((left, right) => (right.updated_at ?? "").localeCompare(left.updated_at ?? ""));
+    const projects = fitting(all.slice(offset), REPLY_CHARACTERS);
+    const end = offset + projects.length;
+    const next = all.length > 0
+      ? "Call status with a project_id to see how to go on, or start_project for new work."
+      : "There are no projects: call start_project to begin one.";
+    return { projects, next, next_offset: end < all.length ? end : undefined };
+  },
+  render: renderProjects,
+});

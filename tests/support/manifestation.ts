@@ -1,0 +1,107 @@
+// Small real repositories and plans for manifestation's tests.
+// deno-lint-ignore-file no-explicit-any
+import type { Scratch } from "../../scripts/lib/scratch.ts";
+import { approveEverything, type Script, ScriptedAgent } from "../../scripts/lib/scripted_agent.ts";
+import { assert } from "./assert.ts";
+
+export async function commitFiles(project: Scratch, files: Record<string, string>, message = "Start") {
+  for (const [path, content] of Object.entries(files)) project.write(path, content);
+  const init = project.exists(".git") ? "" : "git init -q --template= && ";
+  const add = `git add -A -- . ':!.manifestation' && git commit -q --allow-empty -m "$0" && git rev-parse HEAD`;
+  const { code, stdout, stderr } = await project.exec(["bash", "-c", init + add, message]);
+  assert.equal(code, 0, stderr);
+  return stdout.trim();
+}
+
+/** A test in shell that prints TAP: far cheaper to run than Node or Python, where the runner is not the point. */
+export function shellTest(name: string, call: string, expected: string) {
+  return `. ./${name}.sh 2>/dev/null\necho 1..1\n` +
+    `if [ "$(${call} 2>/dev/null)" = "${expected}" ]; then echo "ok 1 - ${name}"; else echo "not ok 1 - ${name}"; exit 1; fi\n`;
+}
+
+export const ADD = "add() { echo $(($1 + $2)); }\n";
+export const ADD_TEST = shellTest("add", "add 2 3", "5");
+export const MUL = "mul() { echo $(($1 * $2)); }\n";
+export const MUL_TEST = shellTest("mul", "mul 2 3", "6");
+
+export function task(id: string, more: object = {}) {
+  const file = `tests/${id}_test.sh`;
+  return {
+    id,
+    title: `Build ${id}`,
+    body: `Write ${id}.`,
+    kind: "tdd",
+    test_files: [file],
+    test_command: `bash ${file}`,
+    covers: ["behaviour"],
+    ...more,
+  };
+}
+
+export function plan(tasks: object[], more: object = {}): Script {
+  return { planner: { output: { tasks, ...more } } };
+}
+
+/** An honest agent for the tasks `add` and `mul`, with `add` alone in its plan. */
+export const HONEST: Script = {
+  ...plan([task("add")]),
+  "tester:add": { write: { "tests/add_test.sh": ADD_TEST } },
+  "implementer:add": { write: { "add.sh": ADD } },
+  "tester:mul": { write: { "tests/mul_test.sh": MUL_TEST } },
+  "implementer:mul": { write: { "mul.sh": MUL } },
+};
+
+export interface Setup {
+  files?: Record<string, string>;
+  env?: Record<string, string>;
+}
+
+/** A repository, a scripted agent and a connected server. */
+export async function serve(
+  project: Scratch,
+  script: Script = {},
+  { files = { "README.md": "Sums\n" }, env = {} }: Setup = {},
+) {
+  const agent = new ScriptedAgent(project, { ...HONEST, ...script });
+  const temporary = `${project.outer}/tmp`;
+  Deno.mkdirSync(temporary, { recursive: true });
+  const launch = { env: { ...agent.env, TMPDIR: temporary, ...env } };
+  const connect = () => project.connect("manifestation", launch);
+  const [client] = await Promise.all([connect(), commitFiles(project, files)]);
+  return { agent, client, connect, launch };
+}
+
+/** The same, with an approved plan. `call` and `refusal` supply the project's id. */
+export async function approved(project: Scratch, script: Script = {}, setup: Setup = {}) {
+  const served = await serve(project, script, setup);
+  const id = await approveEverything(served.client, project.root, "Build sums");
+  return {
+    ...served,
+    id,
+    folder: `.manifestation/${id}`,
+    call: (tool: string, args: object = {}, client = served.client): Promise<any> =>
+      client.data(tool, { project_id: id, ...args }),
+    refusal: (tool: string, args: object = {}, client = served.client) =>
+      client.error(tool, { project_id: id, ...args }),
+  };
+}
+
+export async function filesOf(project: Scratch, commit: string) {
+  return (await project.git("show", "--format=", "--name-only", commit)).split("\n");
+}
+
+/** Nothing uncommitted but the state folders, no worktree, and no temporary folder. */
+export async function assertTidy(project: Scratch, untracked = "") {
+  assert.equal(await project.git("status", "--porcelain", "--", ".", ":!.manifestation", ":!.claude-state"), untracked);
+  assert.ok(!project.exists(".git/worktrees"), "a worktree is left");
+  assert.deepEqual(
+    [...Deno.readDirSync(`${project.outer}/tmp`)].filter(({ name }) => name.startsWith("manifestation-")),
+    [],
+  );
+}
+
+/** A zombie counts as gone: nothing reaps orphans in some containers. */
+export function isRunning(pid: number) {
+  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", String(pid)] }).outputSync();
+  return /^[^Z]/.test(new TextDecoder().decode(stdout).trim());
+}
