@@ -2,11 +2,11 @@ import { print, printRaw } from "../shared/cli/output.ts";
 import type { Command, Invocation, Program } from "../shared/cli/program.ts";
 import { JSON_OPTION } from "../shared/cli/tool_command.ts";
 import { serveMcp } from "../shared/mcp/serve.ts";
-import type { ListedTool } from "../shared/tools/listing.ts";
+import { asListing } from "../shared/tools/listing.ts";
 import type { Toolset } from "../shared/tools/toolset.ts";
 import generated from "./listing.generated.json" with { type: "json" };
 
-const listing: readonly ListedTool[] = generated;
+const listing = asListing(generated);
 
 const INSTRUCTIONS = "Use when the user asks to build, implement or add a feature. Call start_project, then do what " +
   "each reply's `next` says. Only the user answers questions and approves the spec and the plan. " +

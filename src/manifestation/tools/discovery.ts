@@ -32,7 +32,7 @@ export const startProject = defineTool({
   }),
   output: replySchema.extend({ questions, repo_path: z.string() }),
   waits: true,
-  async run({ brief, repo_path }, context: Context, call) {
+  run: async ({ brief, repo_path }, context: Context, call) => {
     // A bad setting is refused before a model is paid.
     homeFolder(context.env);
     const root = await repositoryAt(context, repo_path);

@@ -44,7 +44,7 @@ export const run = defineTool({
     next_offset: z.number().optional(),
   }),
   waits: true,
-  async run({ project_id, until, max_agent_calls, max_budget_usd, wait_seconds }, context: Context, call) {
+  run: async ({ project_id, until, max_agent_calls, max_budget_usd, wait_seconds }, context: Context, call) => {
     const { runs, env } = context;
     const place = locateProject(env, context.cwd, project_id);
     const limits = {
@@ -108,7 +108,7 @@ export const stopRun = defineTool({
   description: "Stop the project's run at once, in whichever process it runs. run resumes it.",
   input: z.object({ project_id: projectId }),
   output: replySchema.extend({ was_running: z.boolean() }),
-  async run({ project_id }, context: Context, call) {
+  run: async ({ project_id }, context: Context, call) => {
     const wasRunning = await context.runs.stop(context.env, locateProject(context.env, context.cwd, project_id));
     const project = await viewProject(context, project_id, call);
     return { ...reply(project, await standingOf(context.env, project)), was_running: wasRunning };

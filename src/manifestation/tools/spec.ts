@@ -35,7 +35,7 @@ export const nextSpecChunk = defineTool({
   annotations: { readOnlyHint: true },
   input: z.object({ project_id: projectId }),
   output,
-  async run({ project_id }, context: Context, call) {
+  run: async ({ project_id }, context: Context, call) => {
     const project = await viewProject(context, project_id, call);
     requirePhase(project, "next_spec_chunk", ...AFTER_DISCOVERY);
     return showing(project, openChunks(project)[0]);

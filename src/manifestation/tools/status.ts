@@ -56,7 +56,7 @@ export const status = defineTool({
     task: fullTaskSchema.optional(),
     next_offset: z.number().optional(),
   }),
-  async run({ project_id, task_id, offset = 0 }, context: Context, call) {
+  run: async ({ project_id, task_id, offset = 0 }, context: Context, call) => {
     const project = await viewProject(context, project_id, call);
     const { state, chunks } = project;
     const standing = await standingOf(context.env, project);
@@ -121,7 +121,7 @@ export const listProjects = defineTool({
   annotations: { readOnlyHint: true },
   input: z.object({ offset }),
   output: z.object({ projects: z.array(listedProjectSchema), next: z.string(), next_offset: z.number().optional() }),
-  run({ offset = 0 }, { env, cwd }: Context, call) {
+  run: ({ offset = 0 }, { env, cwd }: Context, call) => {
     const places = knownPlaces(env, cwd, (error) => call.warn(messageOf(error)));
     const all = places.map((place): z.infer<typeof listedProjectSchema> => {
       const known = { project_id: place.id, repo_path: place.root, phase: null, missing: false };
