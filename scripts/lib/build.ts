@@ -34,14 +34,14 @@ export async function buildWhatIsPossible(executables: readonly Executable[]): P
 
 /** Compiles for this system or, with the release compiler, for the `target` triple. */
 export function compileExecutable(
-  { name, permissions }: Executable,
+  { name, permissions, engineFlags = [] }: Executable,
   compiler: Compiler,
   output: string,
   target?: string,
 ): Promise<void> {
   return withTemporaryFolder(async (folder) => {
     await Deno.mkdir(dirname(output), { recursive: true });
-    const flags = target === undefined ? permissions : [...permissions, "--target", target];
+    const flags = [...permissions, ...engineFlags, ...target === undefined ? [] : ["--target", target]];
     await compiler.compile(await bundleInChunks(name, folder), output, flags);
   });
 }

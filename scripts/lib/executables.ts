@@ -7,6 +7,8 @@ export interface Executable {
   name: string;
   /** Fixed at compile time. */
   permissions: string[];
+  /** Options for V8, also fixed at compile time. */
+  engineFlags?: string[];
   /** Whether `src/<folder>/tools/mod.ts` exports `tools`, from which its listing, schemas and reference derive. */
   declaresTools: boolean;
 }
@@ -32,6 +34,8 @@ export const EXECUTABLES: readonly Executable[] = [
   },
   {
     name: "gsd-workflow",
+    // A relay keeps nothing, yet under steady traffic V8 would grow its nursery by tens of megabytes.
+    engineFlags: ["--v8-flags=--max-semi-space-size=1"],
     permissions: [...FILES, "--allow-env", "--allow-sys=hostname", "--allow-run"],
     declaresTools: false,
   },
@@ -81,7 +85,8 @@ export type Flavour = "binary" | "bundle" | "combined";
 /** The program and arguments that start a built executable. */
 export function commandLine(name: string, flavour: Flavour): [program: string, ...args: string[]] {
   if (flavour === "bundle") {
-    return [Deno.execPath(), "run", ...BUNDLE_FLAGS, ...executableNamed(name).permissions, bundlePath(name)];
+    const { permissions, engineFlags = [] } = executableNamed(name);
+    return [Deno.execPath(), "run", ...BUNDLE_FLAGS, ...permissions, ...engineFlags, bundlePath(name)];
   }
   return flavour === "combined" && name !== "throughline" ? [binaryPath("throughline"), name] : [binaryPath(name)];
 }

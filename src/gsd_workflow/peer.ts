@@ -1,9 +1,9 @@
 // A child that speaks in lines: GSD's server, or an agent.
-import { readLines } from "../shared/lines.ts";
 import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
+import { type LineHandler, pumpLines, streamSource } from "./pump.ts";
 import type { CommandLine } from "./self.ts";
 
 /** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
@@ -95,11 +95,11 @@ export class Peer {
 }
 
 /** A `readStdout` that hands over one line at a time, and waits for each. */
-export function byLine(onLine: (line: string) => void | Promise<void>): PeerOptions["readStdout"] {
-  return async (stdout) => {
-    for await (const line of readLines(stdout, MAX_PEER_LINE_BYTES)) {
-      if (typeof line === "string") await onLine(line);
-      else notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
-    }
-  };
+export function byLine(onLine: LineHandler<string>): PeerOptions["readStdout"] {
+  return (stdout) => pumpLines(streamSource(stdout), MAX_PEER_LINE_BYTES, unlessOversized(onLine));
+}
+
+export function unlessOversized(onLine: LineHandler<string>): LineHandler {
+  return (line) =>
+    typeof line === "string" ? onLine(line) : notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
 }

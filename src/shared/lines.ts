@@ -6,37 +6,51 @@ export interface OversizedLine {
   start: string;
 }
 
-/** Splits a byte stream into lines without their endings. Blank lines are skipped; a last unended line counts. */
-export async function* readLines(
-  chunks: AsyncIterable<Uint8Array>,
-  maxBytes: number,
-): AsyncGenerator<string | OversizedLine> {
-  const decoder = new TextDecoder();
-  let text = "";
-  let bytes = 0;
+export type Line = string | OversizedLine;
 
-  function take(piece: Uint8Array, endsLine: boolean): void {
-    if (bytes <= maxBytes) text += decoder.decode(piece, { stream: !endsLine });
-    else if (endsLine) decoder.decode();
-    bytes += piece.length;
+/** Splits bytes into lines without their endings. Blank lines are skipped; a last unended line counts. */
+export class LineSplitter {
+  readonly #decoder = new TextDecoder();
+  readonly #maxBytes: number;
+  #text = "";
+  #bytes = 0;
+
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
   }
 
-  function* finishLine(): Generator<string | OversizedLine> {
-    const line = bytes > maxBytes ? { start: text.slice(0, 256) } : text.endsWith("\r") ? text.slice(0, -1) : text;
-    text = "";
-    bytes = 0;
-    if (typeof line !== "string" || /\S/.test(line)) yield line;
-  }
-
-  for await (const chunk of chunks) {
+  /** The lines that this chunk completes. */
+  push(chunk: Uint8Array): Line[] {
+    const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
-      take(chunk.subarray(start, end), true);
+      this.#take(chunk.subarray(start, end), true);
       start = end + 1;
-      yield* finishLine();
+      const text = this.#text.endsWith("\r") ? this.#text.slice(0, -1) : this.#text;
+      if (this.#bytes > this.#maxBytes) lines.push({ start: text.slice(0, 256) });
+      else if (/\S/.test(text)) lines.push(text);
+      this.#text = "";
+      this.#bytes = 0;
     }
-    if (start < chunk.length) take(chunk.subarray(start), false);
+    if (start < chunk.length) this.#take(chunk.subarray(start), false);
+    return lines;
   }
-  take(new Uint8Array(), true);
-  yield* finishLine();
+
+  end(): Line[] {
+    return this.push(Uint8Array.of(LINE_FEED));
+  }
+
+  #take(piece: Uint8Array, endsLine: boolean): void {
+    if (this.#bytes <= this.#maxBytes) {
+      this.#text += this.#decoder.decode(piece, endsLine ? undefined : { stream: true });
+    } else if (endsLine) this.#decoder.decode();
+    this.#bytes += piece.length;
+  }
+}
+
+/** The lines of a byte stream, as `LineSplitter` gives them. */
+export async function* readLines(chunks: AsyncIterable<Uint8Array>, maxBytes: number): AsyncGenerator<Line> {
+  const splitter = new LineSplitter(maxBytes);
+  for await (const chunk of chunks) yield* splitter.push(chunk);
+  yield* splitter.end();
 }

@@ -4,8 +4,8 @@ import { type Invocation, UsageError } from "../../shared/cli/program.ts";
 import { stopSignals } from "../../shared/platform.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
-import { notice, passOnStderr, warn } from "../notices.ts";
-import { byLine, MAX_PEER_LINE_BYTES, Peer } from "../peer.ts";
+import { passOnStderr, warn } from "../notices.ts";
+import { byLine, MAX_PEER_LINE_BYTES, Peer, unlessOversized } from "../peer.ts";
 import { Client } from "../relay/client.ts";
 import { startUpLimitMs, trustMode } from "../settings.ts";
 import { SESSION_METHODS, SessionMounts } from "./session_mounts.ts";
@@ -37,8 +37,7 @@ export async function acpCommand(invocation: Invocation): Promise<number> {
   });
   for (const signal of stopSignals()) Deno.addSignalListener(signal, () => agent.stop(0, SIGNAL_GRACE_MS, signal));
 
-  editor.onLine = async (line) => {
-    if (typeof line !== "string") return notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
+  editor.onLine = unlessOversized(async (line) => {
     const message = tryParseJson(line);
     if (!isObject(message) || message.id === undefined) return await agent.send(line);
     if (message.method === "initialize") handshake = { id: message.id, done: Promise.withResolvers() };
@@ -46,7 +45,7 @@ export async function acpCommand(invocation: Invocation): Promise<number> {
     // The mount's name and shape depend on that answer, and a client need not have waited for it.
     if (handshake) await finishesWithin(handshake.done.promise, limit);
     await agent.send(await mounts.withMount(line, message.params));
-  };
+  });
   editor.listen(MAX_PEER_LINE_BYTES).finally(() => agent.closeInput());
 
   const { code } = await agent.ended;

@@ -1,4 +1,5 @@
 // One client and one GSD server, with lines passed between them as they were written.
+import type { Line } from "../../shared/lines.ts";
 import { INTERNAL_ERROR, parseMessage } from "../../shared/mcp/json_rpc.ts";
 import { isShuttingDown, onShutdown } from "../../shared/process/shutdown.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
@@ -6,7 +7,7 @@ import type { Server } from "../discovery/findings.ts";
 import type { EventLog } from "../events/event_log.ts";
 import { notice } from "../notices.ts";
 import type { Peer } from "../peer.ts";
-import type { Client, Line } from "./client.ts";
+import type { Client } from "./client.ts";
 import { withIdentity } from "./idempotency.ts";
 import { OpenRequests } from "./open_requests.ts";
 import { startServer, stopServer } from "./server_process.ts";
@@ -105,8 +106,8 @@ export class Relay {
     if (this.#isAbandoned) return;
     for (const message of messages) {
       if ("method" in message) continue;
+      if (this.#opening) clearTimeout(this.#silenceTimer);
       this.#opening = undefined;
-      clearTimeout(this.#silenceTimer);
       // Logged before the client hears of it, so that no agent can end its turn ahead of the evidence.
       this.#requests.answer(message);
     }

@@ -1,4 +1,5 @@
 import type { Invocation } from "../../shared/cli/program.ts";
+import type { Line } from "../../shared/lines.ts";
 import { MAX_LINE_BYTES } from "../../shared/mcp/json_rpc.ts";
 import { messageOf } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
@@ -9,7 +10,7 @@ import { EXIT } from "../exit_codes.ts";
 import { decideMount, explain, isWorthTelling, refuse, statusOf } from "../mount.ts";
 import { notice, warn } from "../notices.ts";
 import { startUpLimitMs, trustMode } from "../settings.ts";
-import { Client, type Line } from "./client.ts";
+import { Client } from "./client.ts";
 import { Relay, type RelayEnd } from "./relay.ts";
 import { statusReply } from "./status_server.ts";
 

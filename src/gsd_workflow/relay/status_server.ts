@@ -1,9 +1,9 @@
 // What the client talks to when there is no GSD server: one tool, which says why.
+import type { Line } from "../../shared/lines.ts";
 import { initializeResult } from "../../shared/mcp/handshake.ts";
 import { errorReply, METHOD_NOT_FOUND, parseMessage, resultReply } from "../../shared/mcp/json_rpc.ts";
 import { type JsonObject, quote } from "../../shared/values.ts";
 import type { MountStatus } from "../mount.ts";
-import type { Line } from "./client.ts";
 
 const STATUS_TOOL = {
   name: "workflow_mount_status",
