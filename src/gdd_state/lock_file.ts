@@ -11,13 +11,15 @@ const EXPIRY_MS = 60_000;
 const GARBAGE_EXPIRY_MS = 2000;
 
 /**
- * White space after the JSON marks a lock as Throughline's. Those are only ever held under the kernel lock, so its next
+ * A tab at the end of the JSON marks a lock as Throughline's. Those are only ever held under the kernel lock, so its next
  * holder knows one to be left over, even if the dead owner's pid is a zombie's or has been reused.
  */
-const OUR_MARK = "\t\n";
+const OUR_MARK = /\t[}\n]$/;
 
 export function lockContents(): string {
-  return JSON.stringify({ pid: Deno.pid, host: Deno.hostname(), acquired_at: new Date().toISOString() }) + OUR_MARK;
+  const lock = JSON.stringify({ pid: Deno.pid, host: Deno.hostname(), acquired_at: new Date().toISOString() });
+  // Inside the brace, so that a lock which a power cut tore is never whole JSON without the mark.
+  return `${lock.slice(0, -1)}\t}`;
 }
 
 /** Creates the lock. Returns false if someone else has it. */
@@ -68,5 +70,5 @@ async function isStale(contents: string, fileAge: number): Promise<boolean> {
   }
   const age = Date.now() - (typeof lock.acquired_at === "string" ? Date.parse(lock.acquired_at) : NaN);
   if (Number.isNaN(age) || (age < 0 ? fileAge : age) > EXPIRY_MS) return true;
-  return lock.host === Deno.hostname() && (contents.endsWith(OUR_MARK) || await isDead(lock.pid));
+  return lock.host === Deno.hostname() && (OUR_MARK.test(contents) || await isDead(lock.pid));
 }

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { SerialQueue } from "../shared/queue.ts";
-import { writeAtomically } from "../shared/storage/atomic_write.ts";
+import { discard, writeAtomically } from "../shared/storage/atomic_write.ts";
 import { fileHolds, readBytesIfPresent, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
-import { ensureFolder } from "../shared/storage/folders.ts";
+import { confirmDurable, ensureFolder } from "../shared/storage/folders.ts";
 import { realLocation } from "../shared/storage/paths.ts";
 import { type JsonObject, messageOf } from "../shared/values.ts";
 import { type StateDocument, toDocument } from "./document/frame.ts";
@@ -79,7 +79,12 @@ export class StateFile {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       const { bytes: before, document } = this.#load(real);
       const change = edit(document);
-      if (change.document.source === document.source) return change;
+      if (change.document.source === document.source) {
+        // This may repeat a call whose process was killed before it had finished.
+        discard(`${real}.tmp`);
+        confirmDurable(dirname(real), real);
+        return change;
+      }
       const after = change.document.source.toBytes();
       if (!replaceFile(real, { before, after, carryAppends: attempt > EXACT_ATTEMPTS })) continue;
       this.#last = { bytes: after, document: change.document };

@@ -4,7 +4,7 @@ import { ToolError } from "../shared/errors.ts";
 import { canOpenFolders } from "../shared/platform.ts";
 import type { Environment } from "../shared/process/which.ts";
 import { writeAtomically } from "../shared/storage/atomic_write.ts";
-import { ensureFolder } from "../shared/storage/folders.ts";
+import { confirmDurable, ensureFolder } from "../shared/storage/folders.ts";
 import { formatJson, readJsonFile } from "../shared/storage/json_file.ts";
 import { withLock } from "../shared/storage/lock.ts";
 import { leadsInside } from "../shared/storage/paths.ts";
@@ -46,6 +46,7 @@ export function approve(store: string, approval: Approval): Promise<void> {
 export async function revoke(store: string, matches: (approval: Approval) => boolean): Promise<Approval[]> {
   const revoked = readApprovals(store).filter(matches);
   if (revoked.length > 0) await update(store, (approvals) => approvals.filter((approval) => !matches(approval)));
+  else confirmDurable(dirname(store), store);
   return revoked;
 }
 

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder } from "../../shared/storage/files.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
@@ -22,6 +22,7 @@ export async function exportAdrs(view: View, given: string): Promise<ExportRepor
   const { catalog, location } = view;
   const folder = resolve(location.start, given);
   const shown = (name: string): string => sourcePathOf(location.root, join(folder, name));
+  settleFolder(folder);
   const listed = listFolder(folder);
   const present = new Map<string, Present>();
   for (const { name } of listed.filter((entry) => entry.isFile && entry.name.endsWith(".md"))) {
@@ -50,7 +51,7 @@ export async function exportAdrs(view: View, given: string): Promise<ExportRepor
     const reason = file && await reasonToKeep(view, entry, file);
     if (reason) report.skipped.push({ path: shown(name), reason });
     else if (file?.text === page) report.unchanged++;
-    else report.exported += Number(writeAtomically(join(folder, name), page));
+    else report.exported += Number(writeAtomically(join(folder, name), page, { oneOfMany: true }));
   }
   return report;
 }

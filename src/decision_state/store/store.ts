@@ -7,6 +7,7 @@ import { withLock } from "../../shared/storage/lock.ts";
 import { portablePath, refuseStrayStateFolder, resolveInside } from "../../shared/storage/paths.ts";
 import {
   commitChanges,
+  confirmChanges,
   hasUnfinishedChanges,
   recoverChanges,
   type TransactionArea,
@@ -19,7 +20,7 @@ import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
 import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
 import { logChanges } from "./change_log.ts";
 import { Draft } from "./draft.ts";
-import type { Entry } from "./entry.ts";
+import { type Entry, RECORD_FOLDERS } from "./entry.ts";
 import { eventLogPath, localPath, type StoreLocation } from "./location.ts";
 import { readRecord } from "./record_files.ts";
 import { saveCheckout } from "./sessions.ts";
@@ -88,6 +89,7 @@ export class Store {
       const draft = new Draft(await this.#view(warnings));
       const result = await plan(draft);
       if (draft.files.size > 0) this.#commit(draft);
+      else confirmChanges(this.#area, Object.values(RECORD_FOLDERS));
       return result;
     });
   }

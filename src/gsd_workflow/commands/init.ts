@@ -4,7 +4,7 @@ import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
 import { isSystemFolder } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
-import { writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";
 import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";
@@ -69,7 +69,10 @@ function writeEntry(file: string, entry: unknown, force: boolean): "created" | "
   if (!isObject(servers)) throw refuse("FILE_BROKEN", 'does not hold an object as "mcpServers". Repair it first.');
 
   const existing = ownValue(servers, PIN_KEY);
-  if (canonicalJson(existing) === canonicalJson(entry)) return "unchanged";
+  if (canonicalJson(existing) === canonicalJson(entry)) {
+    settleFolder(dirname(file));
+    return "unchanged";
+  }
   if (existing !== undefined && !force) {
     throw refuse("ENTRY_EXISTS", `has a different ${PIN_KEY} entry. Add --force to replace it.`);
   }

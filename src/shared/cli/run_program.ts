@@ -12,8 +12,13 @@ const COMMON_OPTIONS: Options = { help: { description: "Show help" }, version: {
 
 /** Runs an executable and exits: 0 for success, 1 for failure, 2 for a mistake in the command line. */
 export async function runProgram(program: Program, args: readonly string[] = Deno.args): Promise<never> {
+  return shutDown(await runCommandLine(program, args));
+}
+
+/** Resolves to the exit code. */
+export async function runCommandLine(program: Program, args: readonly string[]): Promise<number> {
   const included = program.programs?.find(({ name }) => name === args[0]);
-  if (included) return runProgram(await included.load(), args.slice(1));
+  if (included) return runCommandLine(await included.load(), args.slice(1));
 
   let command: Command | undefined;
   let invocation: Invocation | undefined;
@@ -36,7 +41,7 @@ export async function runProgram(program: Program, args: readonly string[] = Den
       code = 2;
     } else code = printEnvelope(failure(error), { json: invocation?.has("json") ?? false });
   }
-  return shutDown(code);
+  return code;
 }
 
 async function dispatch(

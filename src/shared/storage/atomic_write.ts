@@ -1,10 +1,9 @@
-import { dirname } from "node:path";
-import { systemCode, ToolError } from "../errors.ts";
+import { dirname, join } from "node:path";
+import { isMissing, systemCode } from "../errors.ts";
 import { isPassingRenameRefusal } from "../platform.ts";
-import { messageOf } from "../values.ts";
 import { disk } from "./disk.ts";
-import { statIfPresent, unlessMissing } from "./files.ts";
-import { ensureFolder, removeIfPresent, syncFolder } from "./folders.ts";
+import { listFolder, statIfPresent, unlessMissing } from "./files.ts";
+import { confirmDurable, ensureFolder, removeIfPresent } from "./folders.ts";
 import { explainWriteError } from "./write_errors.ts";
 
 export type Content = string | Uint8Array;
@@ -15,12 +14,15 @@ export interface AtomicWriteOptions {
    * clears what a killed process left. The default is a fresh name beside the target.
    */
   temporary?: string;
+  /** For one of many writes to a folder, after which the caller calls `settleFolder` once. */
+  oneOfMany?: boolean;
   /** Permission bits for a new file. An existing file keeps its own. */
   mode?: number;
   /** Asked just before the rename. Answering false abandons the write. */
   stillWanted?: () => boolean;
 }
 
+const FRESH_TEMPORARY = /\.throughline-[0-9a-f]{8}\.tmp$/;
 const RENAME_ATTEMPTS = 50;
 const RENAME_PAUSE_MS = 20;
 
@@ -34,10 +36,12 @@ const RENAME_PAUSE_MS = 20;
 export function writeAtomically(path: string, content: Content, options: AtomicWriteOptions = {}): boolean {
   let target = path;
   let temporary: string | undefined;
+  let isStaged = false;
   try {
     target = unlessMissing(() => Deno.realPathSync(path)) ?? path;
-    temporary = options.temporary ?? `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+    temporary = options.temporary ?? `${target}.throughline-${crypto.randomUUID().slice(0, 8)}.tmp`;
     stageFile(temporary, target, content, options.mode);
+    isStaged = true;
     if (options.stillWanted?.() === false) {
       discard(temporary);
       return false;
@@ -45,16 +49,32 @@ export function writeAtomically(path: string, content: Content, options: AtomicW
     renameOver(temporary, target);
   } catch (error) {
     if (temporary !== undefined) discard(temporary);
+    // Another writer, having finished, took our temporary file for a leftover.
+    if (isStaged && options.temporary === undefined && isMissing(error)) return writeAtomically(path, content, options);
     throw explainWriteError(error, path);
   }
-  try {
-    syncFolder(dirname(target));
-  } catch (error) {
-    const message = `Wrote ${path}, but the disk did not confirm it (${messageOf(error)}). ` +
-      "Check the disk, and read the file before repeating the change.";
-    throw new ToolError("operation_failed", "WRITE_NOT_DURABLE", message, { path });
-  }
+  if (options.temporary === undefined && !options.oneOfMany) discardLeftovers(dirname(target));
+  confirmDurable(dirname(target), path);
   return true;
+}
+
+/**
+ * Finishes what a killed writer may have left in a folder. Call it before answering that there was nothing to write:
+ * the file that is already right may not be durable yet.
+ *
+ * @throws {ToolError} `WRITE_NOT_DURABLE`
+ */
+export function settleFolder(folder: string): void {
+  discardLeftovers(folder);
+  confirmDurable(folder);
+}
+
+function discardLeftovers(folder: string): void {
+  try {
+    for (const { name } of listFolder(folder)) if (FRESH_TEMPORARY.test(name)) discard(join(folder, name));
+  } catch {
+    // A folder may be writable and yet not be listed.
+  }
 }
 
 /** Writes and syncs `temporary` with the permission bits of `target`, ready to be renamed over it. */

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { systemCode } from "../errors.ts";
+import { systemCode, ToolError } from "../errors.ts";
+import { messageOf } from "../values.ts";
 import { disk } from "./disk.ts";
 import { statIfPresent, unlessMissing } from "./files.ts";
 import { explainWriteError } from "./write_errors.ts";
@@ -11,6 +12,21 @@ export function syncFolder(path: string): void {
   } catch (error) {
     // Some network and FUSE file systems cannot sync a folder, and offer nothing in its place.
     if (!["EINVAL", "ENOTSUP", "EOPNOTSUPP"].includes(systemCode(error) ?? "")) throw error;
+  }
+}
+
+/**
+ * Syncs a folder in which a change to `path` has already taken effect. A folder that is not there holds no change.
+ *
+ * @throws {ToolError} `WRITE_NOT_DURABLE`
+ */
+export function confirmDurable(folder: string, path: string = folder): void {
+  try {
+    unlessMissing(() => syncFolder(folder));
+  } catch (error) {
+    const message = `Wrote ${path}, but the disk did not confirm it (${messageOf(error)}). ` +
+      "Check the disk, and read the file before repeating the change.";
+    throw new ToolError("operation_failed", "WRITE_NOT_DURABLE", message, { path });
   }
 }
 

@@ -4,7 +4,7 @@ import { ToolError } from "../errors.ts";
 import { isObject } from "../values.ts";
 import { discard, renameOver, stageFile, writeAtomically } from "./atomic_write.ts";
 import { fileHolds, readBytesIfPresent, statIfPresent } from "./files.ts";
-import { ensureIgnoredFolder, removeIfPresent, syncFolder } from "./folders.ts";
+import { confirmDurable, ensureIgnoredFolder, removeIfPresent, syncFolder } from "./folders.ts";
 import { readJsonFile } from "./json_file.ts";
 import { resolveInside } from "./paths.ts";
 import { explainWriteError } from "./write_errors.ts";
@@ -36,7 +36,7 @@ const JOURNAL_FORMAT = 1;
  * Applies all changes or none, durably. Hold the area's lock, and call `recoverChanges` before reading what the
  * changes are based on.
  *
- * @throws {ToolError} `WRITE_FAILED`, with every file as it was.
+ * @throws {ToolError} `WRITE_FAILED`, with every file as it was, or `WRITE_NOT_DURABLE`, with every change made.
  */
 export function commitChanges(area: TransactionArea, changes: FileChange[]): void {
   const steps = changes.map(({ path, content }, index) => ({
@@ -62,7 +62,7 @@ export function commitChanges(area: TransactionArea, changes: FileChange[]): voi
       else renameOver(temporary, target);
     }
     syncParents(steps.map(({ target }) => target));
-    removeJournal(area);
+    removeIfPresent(journalPath(area));
   } catch (error) {
     for (const { temporary } of steps) discard(temporary);
     try {
@@ -71,6 +71,20 @@ export function commitChanges(area: TransactionArea, changes: FileChange[]): voi
       // The journal is still there, so the next call finishes the roll-back.
     }
     throw explainWriteError(error, area.root);
+  }
+  // With the journal gone there is no going back: a roll-back that failed halfway could never be finished.
+  confirmDurable(area.scratch, area.root);
+}
+
+/**
+ * Call it before answering that a change was already made: its writer may have been killed before the last sync.
+ *
+ * @param folders Those that such a change may be in, relative to the area's root.
+ * @throws {ToolError} `WRITE_NOT_DURABLE`
+ */
+export function confirmChanges(area: TransactionArea, folders: readonly string[] = []): void {
+  for (const folder of [area.scratch, area.root, ...folders.map((name) => join(area.root, name))]) {
+    confirmDurable(folder);
   }
 }
 
@@ -111,7 +125,8 @@ function rollBack(area: TransactionArea, entries: JournalEntry[]): void {
     return target;
   });
   syncParents(targets);
-  removeJournal(area);
+  removeIfPresent(journalPath(area));
+  syncFolder(area.scratch);
 }
 
 function holds(path: string, text: string | null): boolean {
@@ -135,11 +150,6 @@ function writeJournal(area: TransactionArea, entries: JournalEntry[]): void {
   const temporary = join(area.scratch, "journal.tmp");
   stageFile(temporary, journalPath(area), JSON.stringify({ format: JOURNAL_FORMAT, entries }));
   renameOver(temporary, journalPath(area));
-  syncFolder(area.scratch);
-}
-
-function removeJournal(area: TransactionArea): void {
-  removeIfPresent(journalPath(area));
   syncFolder(area.scratch);
 }
 

@@ -1,4 +1,4 @@
-import { writeAtomically } from "../../../src/shared/storage/atomic_write.ts";
+import { settleFolder, writeAtomically } from "../../../src/shared/storage/atomic_write.ts";
 import { fileHolds } from "../../../src/shared/storage/files.ts";
 import { assert } from "../../support/assert.ts";
 import { withFailingStep } from "../../support/failing_disk.ts";
@@ -19,6 +19,23 @@ projectTest("a full disk at any step before the rename leaves the old file, and 
     assert.deepEqual([project.read("a"), names(project)], ["old", ["a"]]);
   }
   assert.equal(withFailingStep(4, () => writeAtomically(project.path("a"), "new")).error.code, "WRITE_NOT_DURABLE");
+});
+
+projectTest("what a crash left under a fresh name goes at the next write, or when the folder is settled", (project) => {
+  project.write("mine.0123abcd.tmp", "");
+  for (const next of [() => writeAtomically(project.path("a"), "new"), () => settleFolder(project.root)]) {
+    withFailingStep(2, () => writeAtomically(project.path("b"), "lost"), { forGood: true });
+    assert.equal(names(project).filter((name) => name.startsWith("b.")).length, 1);
+    assert.equal(withFailingStep(Infinity, next).steps.at(-1), "syncFolder");
+    assert.deepEqual(names(project).sort(), ["a", "mine.0123abcd.tmp"]);
+  }
+});
+
+projectTest("a write starts again if another writer takes its temporary file for a leftover", (project) => {
+  let tries = 0;
+  const stillWanted = () => ++tries > 1 || writeAtomically(project.path("b"), "other");
+  writeAtomically(project.path("a"), "new", { stillWanted });
+  assert.deepEqual([tries, project.read("a"), names(project).sort()], [2, "new", ["a", "b"]]);
 });
 
 projectTest("a link left under the temporary name is removed, not written through", (project) => {

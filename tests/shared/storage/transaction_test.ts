@@ -20,16 +20,27 @@ function prepare(project) {
 
 const contents = (project) => CHANGES.map(({ path }) => project.exists(path) ? project.read(path) : null);
 
-projectTest("an error at any step of a change that spans files leaves every file as it was", (project) => {
+projectTest("an error before the commit of a change that spans files leaves every file as it was", (project) => {
   const area = prepare(project);
   const { steps } = withFailingStep(Infinity, () => commitChanges(area, CHANGES));
   assert.deepEqual(contents(project), AFTER);
-  for (const step of steps.keys()) {
+  for (const step of steps.slice(0, -1).keys()) {
     prepare(project);
     assert.equal(withFailingStep(step, () => commitChanges(area, CHANGES)).error.code, "WRITE_FAILED");
     assert.deepEqual([contents(project), hasUnfinishedChanges(area)], [BEFORE, false], `step ${step}`);
   }
 });
+
+projectTest(
+  "an error in the sync after the commit leaves the change whole, and says that it is unconfirmed",
+  (project) => {
+    const area = prepare(project);
+    const { steps } = withFailingStep(Infinity, () => commitChanges(area, CHANGES));
+    prepare(project);
+    assert.equal(withFailingStep(steps.length - 1, () => commitChanges(area, CHANGES)).error.code, "WRITE_NOT_DURABLE");
+    assert.deepEqual(contents(project), AFTER);
+  },
+);
 
 projectTest("after a crash at any step, recovery makes the change whole or absent", (project) => {
   const area = prepare(project);
