@@ -22,6 +22,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
 /** Shortens text to at most `length` UTF-16 units, marking the cut and never splitting a surrogate pair. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;

@@ -1,0 +1,37 @@
+import * as fc from "fast-check";
+import { withScratch } from "../../../scripts/lib/scratch.ts";
+import { LogFollower, readLinesBackward } from "../../../src/shared/storage/log_reader.ts";
+import { assert } from "../../support/assert.ts";
+
+Deno.test("reading backward gives the lines in reverse, wherever the chunks cut them", () =>
+  withScratch("bundle", async (project) => {
+    const line = fc.tuple(fc.constantFrom("a", "é", "潮", "🌊"), fc.oneof(fc.nat(40), fc.nat(30_000)))
+      .map(([character, length]) => character.repeat(length));
+    const property = fc.property(fc.array(line), fc.constantFrom("\n", "\r\n"), (lines, ending) => {
+      project.write("log", lines.join(ending));
+      assert.deepEqual([...readLinesBackward(project.path("log"))], lines.filter(Boolean).reverse());
+    });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+  }));
+
+Deno.test("a line of megabytes does not hide the lines around it", () =>
+  withScratch("bundle", (project) => {
+    project.write("log", `first\n${"x".repeat(3_000_000)}\nlast\n`);
+    const follower = new LogFollower(project.path("log"));
+    const followed = Array.from({ length: 5 }, () => follower.take()).flat();
+    const whole = (lines: string[]) => lines.filter((line) => !line.startsWith("x"));
+    assert.deepEqual(whole(followed), ["first", "last"]);
+    assert.deepEqual(whole([...readLinesBackward(project.path("log"))]), ["last", "first"]);
+  }));
+
+Deno.test("a follower starts at an unended line, and again at the top of a file rewritten to the same length", () =>
+  withScratch("bundle", (project) => {
+    project.write("log", "one\ntw");
+    const follower = new LogFollower(project.path("log"));
+    assert.equal(follower.skipToEnd(), 4);
+    assert.deepEqual(follower.take(), []);
+    project.write("log", "one\ntwo\n");
+    assert.deepEqual([follower.take(), follower.take()], [["two"], []]);
+    project.write("log", "six\nten\n");
+    assert.deepEqual(follower.take(), ["six", "ten"]);
+  }));
