@@ -2,6 +2,7 @@
 import { statIfPresent } from "../shared/storage/files.ts";
 import { redact } from "../shared/storage/redact.ts";
 import { brokenFiles, type CheckReport, checkStore } from "./records/check.ts";
+import { type Concerns, findConcerns } from "./records/concerns.ts";
 import { countRecords, type Counts, recentDecisions } from "./records/overview.ts";
 import {
   type DecisionRequest,
@@ -11,6 +12,7 @@ import {
   type ReflectionRequest,
   reflectOutcome,
 } from "./records/recording.ts";
+import { type DecisionStory, decisionStory } from "./records/story.ts";
 import { type RecordDetail, recordDetail, type RecordSummary } from "./records/summary.ts";
 import { search, type SearchPage, type SearchRequest } from "./search/search.ts";
 import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } from "./search/task_context.ts";
@@ -23,6 +25,8 @@ import { Store } from "./store/store.ts";
 
 export type { CheckReport, Counts, DecisionRequest, Problem, RecordDetail, Recorded, RecordedDecision, RecordSummary };
 export type { ReflectionRequest, SearchPage, SearchRequest, TaskContext, TaskRequest };
+export type { Concerns, DecisionStory };
+export { STATUSES as DECISION_STATUSES } from "./store/entry.ts";
 export type { SearchResult } from "./search/search.ts";
 export type { TaskMatch } from "./search/task_context.ts";
 
@@ -82,6 +86,16 @@ export class Decisions {
   /** One record with its links and its whole supersede chain. @throws {ToolError} `UNKNOWN_ID` */
   async record(id: string): Promise<RecordDetail> {
     return await recordDetail(await this.#store.read(), id);
+  }
+
+  /** One decision with its chain, evidence and outcomes, in a fixed shape. @throws {ToolError} `UNKNOWN_ID` */
+  async story(id: string): Promise<DecisionStory> {
+    return await decisionStory(await this.#store.read(), id);
+  }
+
+  /** The live decisions that failed or rest on stale evidence: the newest `limit` of each kind. */
+  async concerns({ limit = 20 }: { limit?: number } = {}): Promise<Concerns> {
+    return await findConcerns(await this.#store.read(), limit);
   }
 
   /** Broken files, dangling links and stale evidence. It reads all the evidence, so `overview` is quicker. */

@@ -59,16 +59,18 @@ export interface ReadOptions {
   env?: Variables;
   /** How much of each RED and GREEN output to give: its start and its end. The default, 0, reads none. */
   outputCharacters?: number;
+  /** Read only the project with this id. */
+  only?: string;
 }
 
 /** The projects in the repository at `root`, the latest first. */
 export async function readProjects(
   root: string,
-  { env = Deno.env.toObject(), outputCharacters = 0 }: ReadOptions = {},
+  { env = Deno.env.toObject(), outputCharacters = 0, only }: ReadOptions = {},
 ): Promise<{ projects: ProjectView[]; broken: BrokenProject[] }> {
   const projects: ProjectView[] = [];
   const broken: BrokenProject[] = [];
-  for (const place of placesIn(realLocation(root))) {
+  for (const place of placesIn(realLocation(root)).filter(({ id }) => id === (only ?? id))) {
     try {
       projects.push(await viewOf(place, env, outputCharacters));
     } catch (error) {
