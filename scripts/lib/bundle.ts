@@ -1,6 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { isWithin } from "../../src/shared/storage/paths.ts";
 import { bundlePath, sourceFolder } from "./executables.ts";
+import { PAGE_ENTRY, PAGE_FOLDER, PAGE_OWNER, writePage } from "./page.ts";
 import { runOrThrow } from "./project.ts";
 
 const ENTRY = "main.js";
@@ -36,14 +38,27 @@ export async function bundleInChunks(name: string, folder: string): Promise<stri
 
 /** The absolute path of every source file, ours or a library's, that an executable holds code from. */
 export async function bundledFiles(name: string, folder: string): Promise<string[]> {
-  const output = join(folder, `${name}.js`);
-  await bundle(name, ["--sourcemap=external", "-o", output]);
+  const files = await filesBehind(join(folder, `${name}.js`), (flags) => bundle(name, flags));
+  if (name !== PAGE_OWNER) return files;
+  const page = await filesBehind(join(folder, "page.js"), (flags) => bundleEntry(PAGE_ENTRY, flags));
+  return [...files.filter((path) => !isWithin(PAGE_FOLDER, path)), ...page];
+}
+
+async function filesBehind(output: string, bundleWith: (flags: string[]) => Promise<string>): Promise<string[]> {
+  await bundleWith(["--sourcemap=external", "-o", output]);
   const { sources }: { sources: string[] } = JSON.parse(await Deno.readTextFile(`${output}.map`));
   return sources.map((source) => fileURLToPath(new URL(source, pathToFileURL(`${dirname(output)}/`))));
 }
 
-function bundle(name: string, outputFlags: string[]): Promise<string> {
+let page: Promise<void> | undefined;
+
+async function bundle(name: string, outputFlags: string[]): Promise<string> {
+  if (name === PAGE_OWNER) await (page ??= bundleEntry(PAGE_ENTRY, []).then(writePage));
+  return await bundleEntry(join(sourceFolder(name), "main.ts"), outputFlags);
+}
+
+function bundleEntry(entry: string, outputFlags: string[]): Promise<string> {
   // The browser platform keeps out `createRequire` and libraries' Node builds, which Deno 1.41 cannot start with.
   const flags = ["--frozen", "--platform=browser", "--external", "node:*", "--minify"];
-  return runOrThrow(Deno.execPath(), ["bundle", ...flags, ...outputFlags, join(sourceFolder(name), "main.ts")]);
+  return runOrThrow(Deno.execPath(), ["bundle", ...flags, ...outputFlags, entry]);
 }

@@ -1,5 +1,6 @@
 import type { Program } from "../shared/cli/program.ts";
 import { SERVERS } from "./servers.ts";
+import { VIEW_COMMANDS } from "./view_commands.ts";
 
 export const program: Program = {
   name: "throughline",
@@ -8,6 +9,6 @@ export const program: Program = {
     project: { value: "DIR", description: "The project (default: the enclosing repository, else this folder)" },
   },
   // Every server's start pays for this file, so each command imports its code inside `run`.
-  commands: [],
+  commands: [...VIEW_COMMANDS],
   programs: SERVERS,
 };

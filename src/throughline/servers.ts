@@ -13,6 +13,11 @@ export const SERVERS: NonNullable<Program["programs"]> = [
     load: async () => (await import("../decision_state/program.ts")).program,
   },
   {
+    name: "manifestation",
+    summary: "The server that designs first, then builds test-first",
+    load: async () => (await import("../manifestation/program.ts")).program,
+  },
+  {
     name: "gsd-workflow",
     summary: "The server that mounts GSD's workflow tools",
     load: async () => (await import("../gsd_workflow/program.ts")).program,

@@ -1,0 +1,27 @@
+import { print, printNotice } from "../../shared/cli/output.ts";
+import { wholeNumberOption } from "../../shared/cli/parse_options.ts";
+import type { Invocation } from "../../shared/cli/program.ts";
+import { messageOf } from "../../shared/values.ts";
+import { projectRoot } from "../project.ts";
+import { readStanding } from "../standing/standing.ts";
+import { Stores } from "../standing/stores.ts";
+import { composeBrief } from "./brief.ts";
+
+const DEFAULT_MAX_CHARS = 4000;
+/** A longer brief lists more decisions, one for about this many characters. */
+const CHARS_PER_DECISION = 400;
+
+/** Always succeeds: it runs as a hook, where a failure would greet the user at the start of every session. */
+export async function showBrief(invocation: Invocation): Promise<number> {
+  try {
+    const maxChars = wholeNumberOption(invocation, "max-chars") ?? DEFAULT_MAX_CHARS;
+    const stores = new Stores(projectRoot(invocation), { watch: false });
+    const standing = await readStanding(stores, Math.ceil(Math.max(maxChars, DEFAULT_MAX_CHARS) / CHARS_PER_DECISION));
+    const text = composeBrief(standing, maxChars);
+    if (invocation.has("json")) print(JSON.stringify({ text, ...standing }));
+    else if (text) print(text);
+  } catch (error) {
+    printNotice(`error: ${messageOf(error)}`);
+  }
+  return 0;
+}

@@ -1,0 +1,25 @@
+/** A date with no time is a day on the calendar, which no time zone may move. */
+export function day(date: string | null | undefined): string {
+  const time = new Date(date?.length === 10 ? `${date}T12:00` : date ?? NaN);
+  return Number.isNaN(time.getTime()) ? date ?? "" : time.toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+
+export function clock(timestamp: string): string {
+  return CLOCK.format(new Date(timestamp));
+}
+
+export function dollars(amount: number): string {
+  return amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`;
+}
+
+/** `IN_PROGRESS` as `In progress`. */
+export function label(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase().replaceAll("_", " ");
+}
+
+/** The facts that are known, on one line. */
+export function dotted(...facts: (string | false | null | undefined)[]): string {
+  return facts.filter(Boolean).join(" · ");
+}

@@ -1,0 +1,76 @@
+// How a state is shown. Colour never stands alone: each mark has a word or a shape as well.
+import type { JSX } from "preact";
+import type { ProjectSummary, RecordSummary } from "../../answers.ts";
+import { label } from "../format.ts";
+import { Icon, type IconName } from "./icon.tsx";
+
+export type Tone = "good" | "warn" | "bad" | "accent" | "plain";
+
+const TONES: Record<Tone, string[]> = {
+  good: ["accepted", "success", "pass", "done", "completed", "available"],
+  warn: ["partial", "deprecated"],
+  bad: ["failure", "fail", "blocked", "unavailable"],
+  accent: ["proposed", "in_progress"],
+  plain: [],
+};
+
+export function toneOf(status: string): string {
+  return Object.entries(TONES).find(([, words]) => words.includes(status.toLowerCase()))?.[0] ?? "plain";
+}
+
+export function Badge({ tone, children }: { tone: Tone; children: string }): JSX.Element {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function Status({ word }: { word: string }): JSX.Element {
+  return <span class={`badge ${toneOf(word)}`}>{label(word)}</span>;
+}
+
+export function Mark({ tone, icon, meaning }: { tone: Tone; icon: IconName; meaning?: string }): JSX.Element {
+  return (
+    <span class={`mark ${tone}`}>
+      <Icon name={icon} meaning={meaning} />
+    </span>
+  );
+}
+
+/** In a list, `accepted` is the usual case, and goes unsaid. */
+export function DecisionBadges({ decision, inFull }: { decision: RecordSummary; inFull?: boolean }): JSX.Element {
+  const { status, outcome, stale } = decision;
+  return (
+    <>
+      {status && (inFull || status !== "accepted") && <Status word={status} />}
+      {outcome && <Status word={outcome} />}
+      {stale && <Badge tone="warn">Stale evidence</Badge>}
+    </>
+  );
+}
+
+/** Stages on a line. `current` is an index, and one past the end means that all are done. */
+export function Steps(
+  { steps, current, name }: { steps: readonly string[]; current: number; name: string },
+): JSX.Element {
+  return (
+    <ol class="steps" aria-label={name}>
+      {steps.map((step, at) => (
+        <li key={step} class={at < current ? "past" : undefined} aria-current={at === current ? "step" : undefined}>
+          <span class="node">{at < current && <Icon name="tick" meaning="Done" />}</span>
+          {label(step)}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function doneCount({ tasks }: { tasks: { status: string }[] }): number {
+  return tasks.filter(({ status }) => status === "DONE").length;
+}
+
+/** One segment for each task. */
+export function TaskBar({ project }: { project: ProjectSummary }): JSX.Element {
+  return (
+    <span class="bar" aria-hidden="true">
+      {project.tasks.map(({ id, status }) => <i key={id} class={toneOf(status)} />)}
+    </span>
+  );
+}

@@ -1,0 +1,112 @@
+import type { JSX } from "preact";
+import { counted } from "../../../text.ts";
+import type { ProjectSummary, Standing } from "../../answers.ts";
+import { day, dollars, dotted, label } from "../format.ts";
+import { Card, Heading, Row, Rows } from "../parts/layout.tsx";
+import { DecisionBadges, doneCount, Mark, TaskBar } from "../parts/marks.tsx";
+import { linkTo } from "../route.ts";
+import { Attention, attentionCount } from "./attention.tsx";
+import { pipelineFacts, PipelineSteps } from "./pipeline.tsx";
+
+const RECENT_DECISIONS = 6;
+
+const FIRST_STEPS = [
+  { icon: "overview", title: "Connect your agent", detail: "Registers the servers", command: "throughline setup" },
+  { icon: "pipeline", title: "Start a design", detail: "Five gated stages", command: "throughline gdd-state init" },
+  { icon: "decisions", title: "Keep a decision", detail: "Ask your agent to record it", command: "record_decision" },
+  { icon: "projects", title: "Build a feature", detail: "Spec, plan, then tests first", command: "/manifestation" },
+] as const;
+
+export function OverviewView({ standing }: { standing: Standing }): JSX.Element {
+  const { pipeline, decisions, projects } = standing;
+  const alerts = attentionCount(standing);
+  const { constraints = [], goals = [], recent = [] } = decisions ?? {};
+  if (!pipeline && alerts + projects.length + constraints.length + goals.length + recent.length === 0) {
+    return <Welcome />;
+  }
+  const rules = [
+    ...constraints.map((text) => ({ text, kind: "Constraint" })),
+    ...goals.map((text) => ({ text, kind: "Goal" })),
+  ];
+  return (
+    <>
+      <Heading title="Overview">
+        {alerts === 0
+          ? "Nothing needs attention."
+          : `${counted(alerts, "thing")} need${alerts > 1 ? "" : "s"} attention.`}
+      </Heading>
+      <Attention standing={standing} />
+      <div class="columns">
+        <div class="stack">
+          {pipeline && (
+            <Card title="Pipeline" aside={<a href={linkTo("pipeline")}>{pipelineFacts(pipeline)}</a>}>
+              <PipelineSteps pipeline={pipeline} />
+            </Card>
+          )}
+          {projects.length > 0 && (
+            <Card title="Projects">
+              <Rows items={projects} first={4} row={(project) => <ProjectRow project={project} />} />
+            </Card>
+          )}
+          {rules.length > 0 && (
+            <Card title="Constraints and goals">
+              <Rows
+                items={rules}
+                first={6}
+                row={({ text, kind }) => (
+                  <Row title={text}>
+                    <span class="detail">{kind}</span>
+                  </Row>
+                )}
+              />
+            </Card>
+          )}
+        </div>
+        {decisions && recent.length > 0 && (
+          <Card
+            title="Recent decisions"
+            aside={<a href={linkTo("decisions")}>{counted(decisions.counts.decisions, "decision")}</a>}
+          >
+            <Rows
+              items={recent.slice(0, RECENT_DECISIONS)}
+              row={(decision) => (
+                <Row title={decision.title} detail={day(decision.date)} href={linkTo("decisions", decision.id)}>
+                  <DecisionBadges decision={decision} />
+                </Row>
+              )}
+            />
+          </Card>
+        )}
+      </div>
+    </>
+  );
+}
+
+function ProjectRow({ project }: { project: ProjectSummary }): JSX.Element {
+  const { id, brief, phase, tasks, running, cost_usd } = project;
+  const progress = tasks.length > 0 && `${doneCount(project)} of ${counted(tasks.length, "task")} done`;
+  const detail = dotted(running ? "Running now" : label(phase), progress, dollars(cost_usd));
+  return (
+    <Row title={brief} detail={detail} href={linkTo("projects", id)}>
+      <TaskBar project={project} />
+    </Row>
+  );
+}
+
+function Welcome(): JSX.Element {
+  return (
+    <>
+      <Heading title="Overview">Nothing is recorded in this project yet.</Heading>
+      <Card title="Get started">
+        <Rows
+          items={[...FIRST_STEPS]}
+          row={({ icon, title, detail, command }) => (
+            <Row title={title} detail={detail} mark={<Mark tone="accent" icon={icon} />}>
+              <code>{command}</code>
+            </Row>
+          )}
+        />
+      </Card>
+    </>
+  );
+}

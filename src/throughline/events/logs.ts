@@ -1,0 +1,35 @@
+// Where each server keeps this project's events.
+import type { JsonObject } from "../../shared/values.ts";
+import { attempt, type Problem } from "../standing/problems.ts";
+import { hasProjects } from "../standing/projects.ts";
+import { type Source, SOURCES } from "./event.ts";
+
+export interface EventLog {
+  source: Source;
+  /** The file need not exist. */
+  path: string;
+  /** Set where other projects share the file. */
+  isOwn?(event: JsonObject): boolean;
+}
+
+const LOCATE: Record<Source, (root: string) => Promise<Omit<EventLog, "source">[]>> = {
+  "gdd-state": async (root) => [{
+    path: (await import("../../gdd_state/mod.ts")).locate(root, Deno.env.toObject()).events,
+  }],
+  "decision-state": async (root) => [{
+    path: (await import("../../decision_state/mod.ts")).locateDecisions(root).eventLog,
+  }],
+  manifestation: async (root) =>
+    hasProjects(root) ? (await import("../../manifestation/mod.ts")).eventLogPaths(root).map((path) => ({ path })) : [],
+  "gsd-workflow": async (root) =>
+    [await (await import("../../gsd_workflow/mod.ts")).eventSource(root, Deno.env.toObject()) ?? []].flat(),
+};
+
+/** The log that other projects share comes last, when the others have set how far back to look. */
+export async function findLogs(root: string, wanted: readonly Source[], problems: Problem[]): Promise<EventLog[]> {
+  const logs: EventLog[] = [];
+  for (const source of SOURCES.filter((source) => wanted.length === 0 || wanted.includes(source))) {
+    for (const log of await attempt(source, problems, () => LOCATE[source](root)) ?? []) logs.push({ source, ...log });
+  }
+  return logs;
+}

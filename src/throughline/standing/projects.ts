@@ -1,0 +1,39 @@
+// manifestation's projects. Its code brings a schema library with it, so it is loaded only where there are some.
+import { join } from "node:path";
+import type { ProjectView, TaskView } from "../../manifestation/mod.ts";
+import { statIfPresent } from "../../shared/storage/files.ts";
+import type { Problem } from "./problems.ts";
+
+export type { ProjectView as ProjectDetail, TaskView as TaskDetail };
+
+export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phase" | "running" | "cost_usd" | "next"> {
+  tasks: (Pick<TaskView, "id" | "title" | "status" | "attempts"> & { lastFinding?: string })[];
+}
+
+const OUTPUT_CHARACTERS = 20_000;
+
+export function hasProjects(root: string): boolean {
+  return statIfPresent(join(root, ".manifestation")) !== undefined;
+}
+
+export async function readProjects(root: string, problems: Problem[]): Promise<ProjectSummary[]> {
+  if (!hasProjects(root)) return [];
+  const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(root);
+  for (const { problem } of broken) problems.push({ source: "manifestation", message: problem });
+  return projects.map(({ id, brief, phase, running, cost_usd, next, tasks }) => ({
+    id,
+    brief,
+    phase,
+    running,
+    cost_usd,
+    next,
+    tasks: tasks.map(({ id, title, status, attempts, findings }) => (
+      { id, title, status, attempts, lastFinding: findings.at(-1)?.split("\n")[0] }
+    )),
+  }));
+}
+
+export async function readProjectDetail(root: string, id: string): Promise<ProjectView | undefined> {
+  const { readProjects } = await import("../../manifestation/mod.ts");
+  return (await readProjects(root, { only: id, outputCharacters: OUTPUT_CHARACTERS })).projects[0];
+}

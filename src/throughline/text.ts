@@ -1,0 +1,4 @@
+/** `3 blockers`. The plural of every noun that is counted here ends in s. */
+export function counted(count: number, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}
