@@ -5,10 +5,12 @@ import { unlessMissing } from "../shared/storage/files.ts";
 import { removeIfPresent } from "../shared/storage/folders.ts";
 import { readTextFile } from "../shared/storage/text_file.ts";
 import { explainWriteError } from "../shared/storage/write_errors.ts";
+import { sleep } from "../shared/time.ts";
 import { isObject, tryParseJson } from "../shared/values.ts";
 
 const EXPIRY_MS = 60_000;
 const GARBAGE_EXPIRY_MS = 2000;
+const SECOND_LOOK_MS = 250;
 
 /**
  * A tab at the end of the JSON marks a lock as Throughline's. Those are only ever held under the kernel lock, so its next
@@ -60,6 +62,15 @@ export async function clearIfStale(path: string, watchedMs: number): Promise<boo
     throw explainWriteError(error, path);
   }
   return true;
+}
+
+/** For one who does not hold the kernel lock. A lock of ours is held for a moment, so it must outlast a second look. */
+export async function isLockLeftOver(path: string): Promise<boolean> {
+  const modified = unlessMissing(() => Deno.lstatSync(path).mtime?.getTime() ?? 0);
+  const contents = readTextFile(path);
+  if (modified === undefined || !await isStale(contents ?? "", Date.now() - modified)) return false;
+  await sleep(SECOND_LOOK_MS);
+  return readTextFile(path) === contents;
 }
 
 async function isStale(contents: string, fileAge: number): Promise<boolean> {

@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { homeVariable, SYSTEM, type System } from "../shared/platform.ts";
+import { shellQuoted } from "../shared/process/shell_words.ts";
 import type { Environment } from "../shared/process/which.ts";
 import type { Mounted } from "./discovery/discover.ts";
 import type { Entry } from "./discovery/findings.ts";
@@ -89,8 +90,7 @@ export function throughShell({ command, args, cwd, env }: Entry, system: System 
     const message = "This format has no working folder, and Windows has no /bin/sh to set one. Leave out --direct.";
     throw new ToolError("validation", "NO_SHELL", message);
   }
-  const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-  const script = `cd ${quoted(cwd)} && exec ${[command, ...args].map(quoted).join(" ")}`;
+  const script = `cd ${shellQuoted(cwd)} && exec ${[command, ...args].map(shellQuoted).join(" ")}`;
   return { command: "/bin/sh", args: ["-c", script], env };
 }
 

@@ -1,17 +1,16 @@
 import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
+import { type CommandLine, ownCommand, ownFile } from "../shared/process/own_command.ts";
 import { IS_COMPILED } from "../shared/runtime.ts";
 import { realPath } from "./discovery/look.ts";
 
-export type CommandLine = readonly [program: string, ...args: string[]];
+export type { CommandLine };
 
 const NAME = "gsd-workflow";
-const DENO_RUN = ["run", "--no-config", "--no-lock", "--allow-read", "--allow-write", "--allow-env", "--allow-run"];
+const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
 
 /** The command line that starts this program again, whether it is a binary, a bundle or `throughline NAME`. */
 export function selfCommand(): CommandLine {
-  const bundle = IS_COMPILED ? [] : [...DENO_RUN, ownFile()];
-  return [Deno.execPath(), ...bundle, ...Deno.args[0] === NAME ? [NAME] : []];
+  return [...ownCommand(PERMISSIONS), ...Deno.args[0] === NAME ? [NAME] : []];
 }
 
 /** Whether a command would start this program, so that mounting it would recurse. */
@@ -20,8 +19,4 @@ export function namesSelf(command: string, args: readonly string[] = []): boolea
   if ([command, real ?? ""].some((path) => /^(gsd-workflow|throughline)(\.exe)?$/i.test(basename(path)))) return true;
   const own = realPath(ownFile());
   return own !== undefined && (IS_COMPILED ? real === own : args.some((arg) => realPath(arg) === own));
-}
-
-function ownFile(): string {
-  return IS_COMPILED ? Deno.execPath() : fileURLToPath(Deno.mainModule);
 }

@@ -13,6 +13,7 @@ import { excerpt } from "./text.ts";
 
 export type { NextCall, Phase, Proof };
 export { PROJECTS_FOLDER };
+export { homeFolder } from "./settings.ts";
 export { SKILL_TEXT, skillPath } from "./skills/host.ts";
 
 export interface TaskView extends Task {

@@ -65,3 +65,8 @@ export function isSystemFolder(path: string, system: System = SYSTEM): boolean {
   const unprefixed = path.replace(/^\/private(?=\/)/, "");
   return itself.test(unprefixed) || withAllInIt.test(unprefixed);
 }
+
+/** A path as Git Bash reads it and as Claude Code stores it. Elsewhere a backslash is an ordinary character. */
+export function withForwardSlashes(path: string, system: System = SYSTEM): string {
+  return system === "windows" ? path.replaceAll("\\", "/") : path;
+}

@@ -1,5 +1,7 @@
 import type { Program } from "../shared/cli/program.ts";
+import { doctor } from "./doctor/command.ts";
 import { SERVERS } from "./servers.ts";
+import { setup } from "./setup/command.ts";
 import { VIEW_COMMANDS } from "./view_commands.ts";
 
 export const program: Program = {
@@ -9,6 +11,6 @@ export const program: Program = {
     project: { value: "DIR", description: "The project (default: the enclosing repository, else this folder)" },
   },
   // Every server's start pays for this file, so each command imports its code inside `run`.
-  commands: [...VIEW_COMMANDS],
+  commands: [setup, doctor, ...VIEW_COMMANDS],
   programs: SERVERS,
 };

@@ -1,5 +1,5 @@
 // What can be learned about a git checkout by reading its files, for programs that may not run git.
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { statIfPresent } from "./files.ts";
 import { ancestors } from "./paths.ts";
 import { readTextFile } from "./text_file.ts";
@@ -15,6 +15,18 @@ export function gitFolder(root: string): string {
   const entry = join(root, ".git");
   if (!statIfPresent(entry)?.isFile) return entry;
   return resolve(root, readTextFile(entry)?.match(/^gitdir:(.+)$/m)?.[1]?.trim() ?? ".git");
+}
+
+/** The git folder that a repository's worktrees share. */
+export function commonGitFolder(root: string): string {
+  const own = gitFolder(root);
+  return resolve(own, readTextFile(join(own, "commondir"))?.trim() ?? ".");
+}
+
+/** The checkout from which the worktree at `root` was made, or `root` itself. */
+export function mainCheckout(root: string): string {
+  const common = commonGitFolder(root);
+  return basename(common) === ".git" ? dirname(common) : root;
 }
 
 /** The branch that is checked out, or `undefined` on a detached head. */

@@ -1,0 +1,47 @@
+import { withForwardSlashes } from "../../shared/platform.ts";
+import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
+import { parseJsonFile } from "../../shared/storage/json_file.ts";
+import { isObject, type JsonObject } from "../../shared/values.ts";
+import { brokenFile, objectAt } from "./files.ts";
+import { isOwnLine, throughlineCommand } from "./own_entries.ts";
+
+export const HOOK_PATH = ["hooks", "SessionStart"] as const;
+
+/** Each way in which a conversation begins without its earlier context. */
+const MATCHER = "startup|resume|clear|compact";
+
+export interface BriefHook {
+  /** Its group's index under `SessionStart`, and its own within the group. */
+  at: [group: number, hook: number];
+  command: string;
+  /** Absent unless setup wrote it. */
+  ownProgram?: string;
+  isAlone: boolean;
+}
+
+/** Claude Code gives a hook to a POSIX shell, which on Windows is Git Bash. */
+export function briefCommand(): string {
+  return shellLine(throughlineCommand("brief").map((word) => withForwardSlashes(word)));
+}
+
+export function briefHookGroup(): JsonObject {
+  return { matcher: MATCHER, hooks: [{ type: "command", command: briefCommand() }] };
+}
+
+/** The hooks in a settings file that run `brief`. @throws {ToolError} naming the file, if it cannot be parsed. */
+export function findBriefHooks(text: string | undefined, file: string): BriefHook[] {
+  const settings = parseJsonFile(text?.trim() || "{}", file);
+  const { SessionStart: groups = [] } = objectAt(settings, ["hooks"], file);
+  if (!Array.isArray(groups)) throw brokenFile(file, "does not hold a list as hooks.SessionStart");
+  return groups.flatMap((group: unknown, groupAt) => {
+    if (!isObject(group) || !Array.isArray(group.hooks)) return [];
+    const isAlone = group.hooks.length === 1;
+    return group.hooks.flatMap((hook: unknown, hookAt): BriefHook[] => {
+      const command = isObject(hook) && typeof hook.command === "string" ? hook.command : "";
+      const words = shellWords(command) ?? [];
+      const isOwn = group.matcher === MATCHER && (command === briefCommand() || isOwnLine(words, ["brief"]));
+      if (!isOwn && !/throughline\S*\s+brief\b/i.test(command)) return [];
+      return [{ at: [groupAt, hookAt], command, isAlone, ownProgram: isOwn ? words[0] : undefined }];
+    });
+  });
+}

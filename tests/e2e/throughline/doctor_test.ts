@@ -1,0 +1,147 @@
+import { commandLine } from "../../../scripts/lib/executables.ts";
+import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { assert } from "../../support/assert.ts";
+import { deadPid, LOCK, lockHeldBy, STATE, stateAt } from "../../support/gdd_state.ts";
+import { pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";
+import { projectTest } from "../../support/project.ts";
+
+const LOGGED_IN = `#!/bin/sh\necho '{"loggedIn": true}'\n`;
+const LOGGED_OUT = `#!/bin/sh\necho '{"loggedIn": false}'\nexit 1\n`;
+const GIT = systemPrograms("git");
+
+function entryFor(project: Scratch, server: string, env = {}) {
+  const [command, ...args] = [...commandLine("throughline", project.flavour), server];
+  return { command, args, env };
+}
+
+function register(project: Scratch, mcpServers: Record<string, unknown>, file = "../home/.claude.json") {
+  project.write(file, JSON.stringify({ mcpServers }));
+}
+
+async function doctor(project: Scratch, programs: Record<string, string> = { ...GIT, claude: LOGGED_IN }) {
+  const ran = await project.run("throughline", ["doctor", "--json"], { env: { PATH: pathWith(project, programs) } });
+  const { findings } = reported(ran);
+  const having = (wanted: string) =>
+    findings.filter(({ status }) => status === wanted).map(({ message, remedy }) => `${message} => ${remedy}`);
+  assert.equal(ran.code, having("problem").length > 0 ? 1 : 0);
+  return { problems: having("problem"), warnings: having("warning") };
+}
+
+function assertEach(found: string[], patterns: RegExp[]) {
+  assert.equal(found.length, patterns.length, found.join("\n"));
+  patterns.forEach((pattern, at) => assert.match(found[at], pattern));
+}
+
+async function recordDecision(project: Scratch) {
+  const args = [
+    "decision-state",
+    "record-decision",
+    "--title=Metres",
+    "--decision=Use metres",
+    "--rationale=Charts do",
+  ];
+  assert.equal((await project.run("throughline", args)).code, 0);
+}
+
+projectTest("a healthy project passes, with each server greeted and nothing changed", async (project) => {
+  await project.git("init", "--quiet");
+  project.write(STATE, stateAt("plan"));
+  project.write(LOCK, lockHeldBy(Deno.pid));
+  await recordDecision(project);
+  const names = ["gdd-state", "decision-state", "manifestation", "gsd-workflow"];
+  const others = { remote: { type: "http" }, theirs: { command: "/gone" } };
+  register(project, { ...Object.fromEntries(names.map((name) => [name, entryFor(project, name)])), ...others });
+  const env = { PATH: pathWith(project, { ...GIT, claude: LOGGED_IN }) };
+  const before = snapshot(project.outer);
+  const { code, stdout } = await project.run("throughline", ["doctor"], { env });
+  assert.equal(code, 0, stdout);
+  for (const name of names) assert.match(stdout, new RegExp(`^ok +servers +${name} .* answers`, "m"));
+  assert.deepEqual(snapshot(project.outer), before);
+});
+
+projectTest("a binary that has moved, and one that dies at start, get their remedies", async (project) => {
+  const dying = `${
+    pathWith(project, { manifestation: "#!/bin/sh\necho GLIBC not found >&2\nexit 3\n" })
+  }/manifestation`;
+  register(project, {
+    gdd_state: { command: "/gone/throughline", args: ["gdd-state"], env: { GDD_TOOL_PREFIX: "" } },
+    manifestation: { command: dying },
+  });
+  project.write("../home/.codex/config.toml", '[mcp_servers.memory]\ncommand = "/gone/decision-state"\n');
+  assertEach((await doctor(project)).problems, [
+    /\/gone\/throughline, which has moved.* => Run: .* setup --client claude --scope user --only gdd-state$/,
+    /exited with code 3 before it answered initialize\. GLIBC not found => Correct its command/,
+    /^memory \(Codex.*has moved.* => .*codex mcp remove memory && /,
+  ]);
+});
+
+projectTest("a missing git, a missing agent and a missing login get their remedies", async (project) => {
+  assertEach((await doctor(project, {})).problems, [
+    /git is not on PATH.* => Install git/,
+    /No agent CLI.* => Install/,
+  ]);
+  assertEach((await doctor(project, { ...GIT, claude: LOGGED_OUT })).problems, [/not logged in.* => .*auth login/]);
+});
+
+projectTest("one client that works is enough, unless manifestation needs the other", async (project) => {
+  const programs = { ...GIT, claude: LOGGED_OUT, codex: LOGGED_IN };
+  assertEach((await doctor(project, programs)).problems, []);
+  register(project, { manifestation: entryFor(project, "manifestation") });
+  assertEach((await doctor(project, programs)).problems, [/manifestation cannot run its agent.*auth login/]);
+});
+
+projectTest("each fault in the state is found in one run, with its remedy", async (project) => {
+  await project.git("init", "--quiet");
+  await recordDecision(project);
+  project.write(STATE, `${stateAt("plan")}<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n`);
+  project.write(LOCK, lockHeldBy(await deadPid()));
+  project.write(".git/index.lock", "");
+  Deno.utimeSync(project.path(".git/index.lock"), 1, 1);
+  const [record] = Deno.readDirSync(project.path(".claude-state/decisions"));
+  project.write(`.claude-state/decisions/${record.name}`, "{");
+  project.write(".manifestation/tides/state.json", "[");
+  project.write(".mcp.json", JSON.stringify({ mcpServers: { "gsd-workflow": { command: "/gone/node" } } }));
+  project.write(`web/app/${STATE}`, stateAt("brief"));
+  for (const other of ["node_modules/x", "vendor"]) project.write(`${other}/${STATE}`, stateAt("brief"));
+  project.write("vendor/.git", "gitdir: elsewhere");
+  Deno.chmodSync(project.path(".claude-state"), 0o555);
+  try {
+    assertEach((await doctor(project)).problems, [
+      /pin-broken.*\.mcp\.json.* => .*throughline gsd-workflow init --force/,
+      /\.claude-state is read-only.* => .*chmod/,
+      /STATE\.md\.lock is a left-over lock.* => Delete it/,
+      /index\.lock is over a minute old.* => /,
+      /STATE\.md: .*git conflict.* => Repair/,
+      new RegExp(`${record.name} is not valid JSON.* => Repair`),
+      /tides.state\.json .* => Repair/,
+      /web.app.\.design is a second state folder.* => Move/,
+    ]);
+  } finally {
+    Deno.chmodSync(project.path(".claude-state"), 0o755);
+  }
+});
+
+projectTest("doctor looks where a server was told to keep its state", async (project) => {
+  project.write("notes/STATE.md", "No frontmatter");
+  register(project, { gdd_state: entryFor(project, "gdd-state", { GDD_STATE_PATH: "notes/STATE.md" }) });
+  assertEach((await doctor(project)).problems, [/notes.STATE\.md: .*frontmatter is missing/]);
+});
+
+projectTest("settings that cannot be parsed are named", async (project) => {
+  for (const file of ["../home/.claude.json", ".claude/settings.json"]) project.write(file, "{,}");
+  assertEach((await doctor(project)).problems, [
+    /\.claude\.json is not valid JSON/,
+    /settings\.json is not valid JSON/,
+  ]);
+});
+
+projectTest("a command that comes with the repository is never run", async (project) => {
+  const marking = { command: "/bin/sh", args: ["-c", "echo > ran"] };
+  const ours = entryFor(project, "decision-state");
+  register(project, { gdd_state: marking, "gsd-workflow": marking, "decision-state": ours }, ".mcp.json");
+  register(project, { "gsd-workflow": entryFor(project, "gsd-workflow") });
+  const { problems, warnings } = await doctor(project);
+  assertEach(problems, []);
+  assertEach(warnings, [/^gdd_state .* was not started/]);
+  assert.ok(!project.exists("ran"));
+});
