@@ -10,10 +10,14 @@ export function tryLockNow(file: Deno.FsFile): boolean {
   return !IS_OFFLINE_RUNTIME && file.tryLockSync(true);
 }
 
-/** Sends signal 0, which throws when there is no such process. Deno 1.41 allows that only through `node:process`. */
+/**
+ * Throws when there is no such process. Deno 1.41 sends signal 0 only through `node:process`, which runs the `kill`
+ * program and takes any failure for a death, even that of finding `kill` on `PATH`.
+ */
 export async function probeProcess(pid: number): Promise<void> {
-  if (IS_OFFLINE_RUNTIME) (await import("node:process")).default.kill(pid, 0);
-  else Deno.kill(pid, 0);
+  if (!IS_OFFLINE_RUNTIME) Deno.kill(pid, 0);
+  else if (Deno.build.os === "linux") Deno.statSync(`/proc/${pid}`);
+  else (await import("node:process")).default.kill(pid, 0);
 }
 
 /** Whether this is a compiled executable, and not a bundle under `deno run`. Deno 1.41 only ever runs us compiled. */

@@ -32,7 +32,7 @@ projectTest("a live lock is waited for, then reported, and never removed", async
     project.write(`${cwd}/${STATE}`, SAMPLE);
     project.write(`${cwd}/.design/state.sqlite`, "");
     project.write(`${cwd}/.design/${name}`, contents);
-    const server = await project.connect("gdd-state", { cwd });
+    const server = await project.connect("gdd-state", { cwd, env: { PATH: "" } });
     await server.data("get");
     const { code, kind, context } = await server.error("checkpoint");
     assert.deepEqual([code, kind, context.lockContents], ["LOCK_ACQUISITION", "state_conflict", contents]);
