@@ -1,5 +1,6 @@
 // Installs stand-ins for GSD and kiro beside a scratch project. Deno plays the part of Node.
 import { dirname, join } from "node:path";
+import { shellQuoted } from "../../../src/shared/process/shell_words.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import type { JsonObject } from "../../../src/shared/values.ts";
 import type { Scratch } from "../scratch.ts";
@@ -36,8 +37,8 @@ export class StandIns {
     this.env = { PATH: `${this.bin}:/usr/bin:/bin` };
 
     const launcher = join(this.#folder, "gsd-pi", "dist", "loader.js");
-    const cache = `DENO_DIR=${shellWord(project.env.DENO_DIR ?? "")} DENO_NO_UPDATE_CHECK=1`;
-    writeProgram(this.node, `#!/bin/sh\n${cache} exec ${shellWord(Deno.execPath())} run -A --no-config "$@"\n`);
+    const cache = `DENO_DIR=${shellQuoted(project.env.DENO_DIR ?? "")} DENO_NO_UPDATE_CHECK=1`;
+    writeProgram(this.node, `#!/bin/sh\n${cache} exec ${shellQuoted(Deno.execPath())} run -A --no-config "$@"\n`);
     writeProgram(launcher, "#!/bin/sh\n");
     Deno.symlinkSync(launcher, join(this.bin, "gsd"));
     Deno.mkdirSync(project.path(".gsd"), { recursive: true });
@@ -52,7 +53,7 @@ export class StandIns {
   setKiro(script: Omit<KiroScript, "record">): void {
     const file = join(this.#folder, "kiro.js");
     writeProgram(file, callOf("kiro.ts", "kiro", { ...script, record: this.#record("kiro") }));
-    writeProgram(join(this.bin, "kiro-cli"), `#!/bin/sh\nexec ${shellWord(this.node)} ${shellWord(file)} "$@"\n`);
+    writeProgram(join(this.bin, "kiro-cli"), `#!/bin/sh\nexec ${shellQuoted(this.node)} ${shellQuoted(file)} "$@"\n`);
   }
 
   /** The values that a stand-in has recorded under one key, oldest first. */
@@ -79,8 +80,4 @@ function callOf(module: string, name: string, argument: unknown): string {
 function writeProgram(path: string, text: string): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
   Deno.writeTextFileSync(path, text, { mode: 0o755 });
-}
-
-function shellWord(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

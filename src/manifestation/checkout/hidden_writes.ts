@@ -4,9 +4,10 @@ import { ToolError } from "../../shared/errors.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { commonGitFolder } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { CACHE_FOLDERS, isCacheOrCompilerOutput } from "./build_output.ts";
-import { commonGitFolder, localPath } from "./local_files.ts";
+import { localPath } from "./local_files.ts";
 
 const ROOTS_PER_CALL = 200;
 

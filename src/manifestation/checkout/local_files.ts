@@ -1,23 +1,16 @@
 // What belongs to one checkout on one machine lies in its git folder, where `git clean` and clones do not reach.
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { sharedTemporaryFolder } from "../../shared/platform.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
 import { realLocation } from "../../shared/storage/paths.ts";
 import { gitFolder } from "../../shared/storage/repository.ts";
-import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { Variables } from "../settings.ts";
 
 export const SCRATCH_NAME = /[\\/]manifestation-[0-9a-f-]{36}$/;
 
 export function localPath(root: string, name: string): string {
   return join(gitFolder(root), "manifestation", name);
-}
-
-/** The git folder that all worktrees of the repository share. */
-export function commonGitFolder(root: string): string {
-  const own = gitFolder(root);
-  return resolve(own, readTextFile(join(own, "commondir"))?.trim() ?? ".");
 }
 
 /** A fresh name outside the repository, so that a worktree there cannot borrow the checkout's dependencies. */

@@ -5,8 +5,8 @@ import { onShutdown } from "../../shared/process/shutdown.ts";
 import { discard } from "../../shared/storage/atomic_write.ts";
 import { listFolder } from "../../shared/storage/files.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { commonGitFolder } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
-import { commonGitFolder } from "./local_files.ts";
 
 /** These take minutes to make again, and their tools notice what has changed. */
 const KEPT_BETWEEN_COMMITS = ["node_modules", ".venv", "/target"];

@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
-import { gitFolder } from "../../shared/storage/repository.ts";
+import { commonGitFolder, gitFolder } from "../../shared/storage/repository.ts";
 import { sleep } from "../../shared/time.ts";
-import { commonGitFolder } from "../checkout/local_files.ts";
 import { listed } from "../text.ts";
 import type { Run } from "./run.ts";
 
