@@ -3,6 +3,7 @@ import { findChromium, withBrowser } from "../lib/browser.ts";
 import type { Flavour } from "../lib/executables.ts";
 import { withDashboard } from "../lib/running.ts";
 import { type Scratch, withScratch } from "../lib/scratch.ts";
+import { compareCombinedStartUp } from "./combined_start_up.ts";
 import { fillStore } from "./decision_state/made_up_store.ts";
 import { type BenchOptions, interleave, Report, type Sampler, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
@@ -12,6 +13,7 @@ const ROUNDS = 21;
 const EVENTS_PER_WRITE = 10_000;
 
 export default async function benchThroughline({ flavours }: BenchOptions): Promise<void> {
+  await compareCombinedStartUp({ flavours });
   await benchEvents(flavours);
   await benchBrief(flavours);
   await benchFirstView(flavours[0]);
