@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
+import { bestOf } from "../search/best_of.ts";
 import { newestFirst, type RecordType } from "../store/entry.ts";
 import { activeSession, readWorkplace } from "../store/sessions.ts";
 import type { View } from "../store/view.ts";
@@ -29,7 +30,7 @@ export function countRecords({ catalog, location }: View): Counts {
 }
 
 export function recentDecisions(view: View, count: number): Promise<RecordSummary[]> {
-  return summarizeAll(view, view.catalog.ofType("decision").toSorted(newestFirst).slice(0, count));
+  return summarizeAll(view, bestOf(view.catalog.ofType("decision"), count, newestFirst));
 }
 
 export function currentSession({ catalog, location }: View): Session | null {

@@ -1,3 +1,4 @@
+import { compareText } from "../store/entry.ts";
 import type { InvertedIndex } from "./inverted_index.ts";
 import { eachWord, isStopWord, isUnspaced, isVague, type WordKind } from "./words.ts";
 
@@ -23,7 +24,6 @@ const VAGUE_WEIGHT = 0.5;
 const TYPO_WEIGHT = 0.7;
 const PREFIX_WEIGHT = 0.4;
 const MIN_GUESSED_LENGTH = 4;
-const MIN_SHORT_FORM_LENGTH = 5;
 const MAX_GUESSES = 4;
 
 /** Any text is a query: there are no operators, so there are no syntax errors. */
@@ -55,13 +55,19 @@ function wordsToLookFor(text: string): [string, WordKind][] {
 function guesses(word: string, ownTerm: string, known: boolean, weight: number, index: InvertedIndex): Variant[] {
   if (word.length < MIN_GUESSED_LENGTH || !/\p{L}{2}/u.test(word)) return [];
   const commonest = (terms: string[], share: number): Variant[] =>
-    [...new Set(terms)].filter((term) => term !== ownTerm).sort()
+    [...new Set(terms)].filter((term) => term !== ownTerm)
       .map((term) => ({ term, weight: weight * share, postings: index.postings(term) }))
       .filter(({ postings }) => postings.length > 0)
-      .sort((left, right) => right.postings.length - left.postings.length).slice(0, MAX_GUESSES);
+      .sort((left, right) => right.postings.length - left.postings.length || compareText(left.term, right.term))
+      .slice(0, MAX_GUESSES);
   const { vocabulary } = index;
+  // The store may hold the word that was meant only in the other number.
+  const forms = known
+    ? []
+    : [word, word.length > MIN_GUESSED_LENGTH && word.endsWith("s") ? word.slice(0, -1) : `${word}s`];
+  const corrections = forms.map((form) => vocabulary.oneTypoFrom(form)).find((terms) => terms.length > 0);
   return [
-    ...known ? [] : commonest(vocabulary.oneTypoFrom(word), TYPO_WEIGHT),
-    ...commonest(vocabulary.prefixKin(word, MIN_SHORT_FORM_LENGTH), PREFIX_WEIGHT),
+    ...commonest(corrections ?? [], TYPO_WEIGHT),
+    ...commonest(vocabulary.prefixKin(word), PREFIX_WEIGHT),
   ];
 }

@@ -2,6 +2,7 @@
 // plain sum over the query's words.
 import type { Catalog } from "../store/catalog.ts";
 import { type Entry, newestFirst } from "../store/entry.ts";
+import { BestOf } from "./best_of.ts";
 import { COUNT_MASK, DOCUMENT_SHIFT, IN_TITLE, type InvertedIndex } from "./inverted_index.ts";
 import type { QueryWord } from "./query.ts";
 
@@ -28,23 +29,19 @@ export function rank(
   isWanted: (entry: Entry) => boolean,
 ): { hits: Hit[]; total: number } {
   const scores = scoreDocuments(catalog.index, query);
-  const hits: Hit[] = [];
-  const byScore = (left: Hit, right: Hit): number => right.score - left.score || newestFirst(left.entry, right.entry);
+  const best = new BestOf<Hit>(
+    count,
+    (left, right) => right.score - left.score || newestFirst(left.entry, right.entry),
+  );
   let total = 0;
-  let floor = 0;
   for (let document = 0; document < scores.length; document++) {
     const score = scores[document] ?? 0;
     const entry = score > 0 && catalog.documents[document];
     if (!entry || !isWanted(entry)) continue;
     total++;
-    if (score < floor) continue;
-    // Sorting a short list now and then is much cheaper than sorting every match.
-    if (hits.push({ entry, document, score }) > 2 * count) {
-      hits.sort(byScore).length = count;
-      floor = hits.at(-1)?.score ?? 0;
-    }
+    best.offer({ entry, document, score });
   }
-  return { hits: hits.sort(byScore).slice(0, count), total };
+  return { hits: best.sorted(), total };
 }
 
 function scoreDocuments(index: InvertedIndex, query: readonly QueryWord[]): Float64Array {

@@ -2,6 +2,7 @@ import { statusOf } from "../records/standing.ts";
 import { type RecordSummary, summarize } from "../records/summary.ts";
 import { bodyOf, type Entry, newestFirst, type RecordType, type Status, textOf } from "../store/entry.ts";
 import type { View } from "../store/view.ts";
+import { bestOf } from "./best_of.ts";
 import { parseQuery, type QueryWord } from "./query.ts";
 import { rank } from "./ranking.ts";
 import { snippetMaker } from "./snippet.ts";
@@ -29,8 +30,9 @@ export async function search(view: View, request: SearchRequest): Promise<Search
   const { query = "", limit = DEFAULT_LIMIT, offset = 0 } = request;
   const isWanted = filterFor(view, request);
   if (query.trim() === "") {
-    const entries = catalog.all().filter(isWanted).sort(newestFirst);
-    return { results: await resultsFor(view, entries.slice(offset, offset + limit), []), total: entries.length };
+    const entries = catalog.all().filter(isWanted);
+    const page = bestOf(entries, offset + limit, newestFirst).slice(offset);
+    return { results: await resultsFor(view, page, []), total: entries.length };
   }
   const words = parseQuery(query, catalog.index);
   const { hits, total } = rank(catalog, words, offset + limit, isWanted);

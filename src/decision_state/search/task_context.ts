@@ -1,6 +1,6 @@
 import { clip, type JsonObject } from "../../shared/values.ts";
 import { governingDecisions } from "../records/governed_files.ts";
-import { currentVersions, reflectionsOn } from "../records/standing.ts";
+import { currentVersions, predecessors, reachable, reflectionsOn } from "../records/standing.ts";
 import { shrink, sizeOf } from "../shrink.ts";
 import { type Entry, listOf, textOf, textsOf } from "../store/entry.ts";
 import type { View } from "../store/view.ts";
@@ -25,7 +25,7 @@ export type TaskMatch = SearchResult & {
   decision?: string;
   /** The superseded decisions that matched, for which this one stands. */
   replaces?: string[];
-  /** What went wrong, with this decision or one that it replaces. */
+  /** What went wrong, with this decision or one that it superseded. */
   failures?: string[];
   lessons?: string[];
 };
@@ -103,9 +103,11 @@ function chooseRecords({ catalog }: View, governing: Entry[], ranked: Entry[]): 
 }
 
 function matchFor(view: View, entry: Entry, result: SearchResult, replaced: Entry[]): TaskMatch {
+  const { catalog } = view;
   const reflections = entry.type === "reflection"
     ? [entry]
-    : [entry, ...replaced].flatMap((decision) => reflectionsOn(view.catalog, decision));
+    : [entry, ...reachable(entry, (later) => predecessors(catalog, later))]
+      .flatMap((decision) => reflectionsOn(catalog, decision));
   const failed = reflections.filter(({ outcome }) => outcome === "failure");
   const lessons = [...new Set([...failed, ...reflections])].slice(0, MAX_LESSONS)
     .flatMap((reflection) => textsOf(view.contentOf(reflection).lessons));

@@ -1,12 +1,17 @@
 import { termOf } from "./words.ts";
 
+const PREFIX_LENGTH = 4;
+const MIN_SHORT_FORM_LENGTH = 5;
+/** A word that starts more words than this is a common beginning, such as "inter", and no short form of any. */
+const MAX_COMPLETIONS = 24;
+
 /** Every word that the index has met, arranged to find those that are nearly a given one. */
 export class Vocabulary {
   /** Stemming is the slowest part of indexing, so each word's term is remembered. */
   readonly #terms = new Map<string, string>();
-  /** One typo leaves a word's first or its last two letters alone, so each word is filed under both. */
-  readonly #byStart = new Map<string, string[]>();
-  readonly #byEnd = new Map<string, string[]>();
+  /** One typo leaves a word's first or its last half alone, so each word is filed under both. */
+  readonly #byHalf = new Map<number, string[]>();
+  readonly #byPrefix = new Map<number, string[]>();
 
   constructor(words: readonly string[] = [], terms: readonly string[] = []) {
     words.forEach((word, at) => this.#file(word, terms[at] || word));
@@ -24,19 +29,19 @@ export class Vocabulary {
 
   /** The terms of the words that one wrong, missing, extra or swapped letter would turn into `word`. */
   oneTypoFrom(word: string): string[] {
-    const [first = "", second = "", third = ""] = word;
-    // In a word of four letters, a swap of the middle two disturbs both ends.
-    const swapped = word.length === 4 ? this.#byStart.get(first + third) ?? [] : [];
-    const groups = [this.#byStart.get(first + second) ?? [], this.#byEnd.get(word.slice(-2)) ?? [], swapped];
-    return groups.flatMap((group) => group.filter((known) => differByOneTypo(word, known)))
-      .map((known) => this.termOf(known));
+    return [word.length - 1, word.length, word.length + 1]
+      .flatMap((length) => halfKeys(word, length).flatMap((key) => this.#byHalf.get(key) ?? []))
+      .filter((known) => differByOneTypo(word, known)).map((known) => this.termOf(known));
   }
 
-  /** The terms of the words that start with `word`, and of those of at least `shortest` letters that it starts with. */
-  prefixKin(word: string, shortest: number): string[] {
-    return (this.#byStart.get(word.slice(0, 2)) ?? [])
-      .filter((known) => known.startsWith(word) || (known.length >= shortest && word.startsWith(known)))
-      .map((known) => this.termOf(known));
+  /** The terms of the words that start with `word`, and of those that it starts with. */
+  prefixKin(word: string): string[] {
+    const group = this.#byPrefix.get(keyOf(word, 0, PREFIX_LENGTH, 0)) ?? [];
+    const longer = group.filter((known) => known.length > word.length && known.startsWith(word));
+    const shorter = Array.from({ length: word.length - MIN_SHORT_FORM_LENGTH }, (_, cut) => word.slice(0, -1 - cut));
+    return [...longer.length > MAX_COMPLETIONS ? [] : longer, ...shorter].flatMap((known) =>
+      this.#terms.get(known) ?? []
+    );
   }
 
   /** The words whose terms are wanted, and those terms. A term that equals its word is left empty. */
@@ -47,15 +52,26 @@ export class Vocabulary {
 
   #file(word: string, term: string = termOf(word)): string {
     this.#terms.set(word, term);
-    if (word.length > 2) {
-      append(this.#byStart, word.slice(0, 2), word);
-      append(this.#byEnd, word.slice(-2), word);
-    }
+    if (word.length > 2) { for (const key of halfKeys(word, word.length)) append(this.#byHalf, key, word); }
+    if (word.length > PREFIX_LENGTH && !/\d/.test(word)) append(this.#byPrefix, keyOf(word, 0, PREFIX_LENGTH, 0), word);
     return term;
   }
 }
 
-function append(groups: Map<string, string[]>, key: string, word: string): void {
+/** The keys of the two ends that `word` would have in common with a word of `length`. The middle is left out. */
+function halfKeys(word: string, length: number): [number, number] {
+  const half = (length - 1) >> 1;
+  return [keyOf(word, 0, half, length), keyOf(word, word.length - half, word.length, -length)];
+}
+
+/** A small number for part of a word, which is far lighter than a string. Two parts may share one. */
+function keyOf(word: string, start: number, end: number, seed: number): number {
+  let key = seed;
+  for (let at = start; at < end; at++) key = (key * 131 + word.charCodeAt(at)) & 0xfffffff;
+  return key;
+}
+
+function append(groups: Map<number, string[]>, key: number, word: string): void {
   const group = groups.get(key);
   if (group) group.push(word);
   else groups.set(key, [word]);

@@ -1,10 +1,11 @@
 // The pieces that tool declarations share. Descriptions are short: every conversation pays for them.
 import { z } from "zod";
 import { oneOrMany } from "../../shared/tools/fields.ts";
+import { isObject, tryParseJson } from "../../shared/values.ts";
 import { CONFIDENCES } from "../evidence/normalize.ts";
 import { RECORD_TYPES, STATUSES } from "../store/entry.ts";
 
-export const MAX_EXCERPT_LENGTH = 1_000;
+const MAX_EXCERPT_LENGTH = 1_000;
 
 export const text = z.string().refine((value) => value.trim() !== "", "it must hold some text");
 export const texts = oneOrMany(z.string()).optional();
@@ -13,25 +14,36 @@ export function atMost(length: number): [number, string] {
   return [length, `the limit is ${length} characters`];
 }
 
-const confidence = z.union([z.enum(CONFIDENCES), z.number().min(0).max(1)], "expected low, medium, high or 0 to 1");
+/** Bare text, or an object whose own fault is named if it has one. */
+export function textOr<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodUnion<[z.ZodString, z.ZodObject<Shape, z.core.$strict>]> {
+  return z.union([text, z.strictObject(shape)], {
+    error: ({ input, errors }) => {
+      const fault: z.core.$ZodIssue | undefined = errors[1]?.[0];
+      const expected = `expected text, or {${Object.keys(shape).join(", ")}}`;
+      if (!isObject(input) || !fault) return expected;
+      return fault.path.length > 0 ? `${fault.path.join(".")}: ${fault.message}` : `${fault.message}; ${expected}`;
+    },
+  });
+}
 
-const source = z.union([
-  text,
-  z.strictObject({
-    path: z.string().optional(),
-    uri: z.string().optional(),
-    excerpt: z.string().max(...atMost(MAX_EXCERPT_LENGTH)).optional(),
-    title: z.string().optional(),
-    source_id: z.string().optional(),
-    source_type: z.string().optional(),
-    verification_status: z.string().optional(),
-  }),
-], "expected a path, a URL, or {path, uri, excerpt, title, source_id, source_type, verification_status}");
+const confidence = z.preprocess(
+  (value) => typeof value === "string" ? tryParseJson(value) ?? value : value,
+  z.union([z.enum(CONFIDENCES), z.number().min(0).max(1)], "expected low, medium, high or a number from 0 to 1"),
+);
 
-export const findings = oneOrMany(z.union([
-  text,
-  z.strictObject({ text, source_refs: texts, confidence: confidence.optional() }),
-], "expected text, or {text, source_refs, confidence}"));
+const source = textOr({
+  path: z.string().optional(),
+  uri: z.string().optional(),
+  excerpt: z.string().max(...atMost(MAX_EXCERPT_LENGTH)).optional(),
+  title: z.string().optional(),
+  source_id: z.string().optional(),
+  source_type: z.string().optional(),
+  verification_status: z.string().optional(),
+});
+
+export const findings = oneOrMany(textOr({ text, source_refs: texts, confidence: confidence.optional() }));
 
 export const evidenceFields = {
   summary: text,

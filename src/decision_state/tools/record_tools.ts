@@ -4,7 +4,7 @@ import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { GIVEN_STATUSES, OUTCOMES, recordDecision, recordEvidence, reflectOutcome } from "../records/recording.ts";
 import { MAX_TITLE_LENGTH, STATUSES } from "../store/entry.ts";
 import type { Store } from "../store/store.ts";
-import { atMost, evidenceFields, findings, recorded, text, texts, truncated } from "./fields.ts";
+import { atMost, evidenceFields, findings, recorded, text, textOr, texts, truncated } from "./fields.ts";
 import { Reply } from "./reply.ts";
 
 /** These tools only add files, and a repeated call adds nothing. */
@@ -23,11 +23,6 @@ export const recordEvidenceTool = defineTool({
   },
 });
 
-const alternative = z.union(
-  [text, z.strictObject({ option: text, reason: z.string().optional() })],
-  "expected text, or {option, reason}",
-);
-
 export const recordDecisionTool = defineTool({
   name: "record_decision",
   description: "Record a decision and why. To change an earlier one, supersede it. " +
@@ -38,7 +33,7 @@ export const recordDecisionTool = defineTool({
     decision: text,
     rationale: z.string().optional(),
     context: z.string().optional(),
-    alternatives: oneOrMany(alternative).optional(),
+    alternatives: oneOrMany(textOr({ option: text, reason: z.string().optional() })).optional(),
     consequences: texts,
     status: z.enum(GIVEN_STATUSES).default("accepted"),
     tags: texts,

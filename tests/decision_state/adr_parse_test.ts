@@ -1,0 +1,145 @@
+import * as fc from "fast-check";
+import { dateIn } from "../../src/decision_state/adr/dates.ts";
+import { parseMadr, renderMadr } from "../../src/decision_state/adr/madr.ts";
+import { parseAdr } from "../../src/decision_state/adr/parse.ts";
+import { assert } from "../support/assert.ts";
+
+Deno.test("title, status and date are read from every common layout", () => {
+  const layouts = [
+    "# 7. Use queues\n\nDate: 2024-03-05\n\n## Status\n\nAccepted\n",
+    "# Use queues\n\n* Status: accepted\n* Deciders: the team\n* Date: 2024-3-5\n",
+    "---\n# a comment\nstatus: { accepted }\ndate: March 5, 2024\ninformed: {who: [\n---\n# Use queues\n",
+    '---\ntitle: "ADR-007: Use queues"\nStatus: "Approved"\ndate: 2024-03-05T10:00:00Z\n---\n## Context\n',
+    '+++\ntitle = "Use queues"\nstatus = "adopted"\ndate = 2024-03-05\n+++\n',
+    "# ADR 7 – Use queues\n\n| | |\n|---|---|\n| **Status** | ✅ Implemented |\n| **Date** | 5th March 2024 |\n",
+    "# Use queues\n\n| Date | Status |\n|:--|--|\n| 05.03.2024 | ACCEPTED |\n",
+    "Use queues\n==========\n\n**Date:** 2024/03/05\n\nStatus\n------\n\n*Accepted*\n",
+    "<!-- Status: rejected -->\n#7. Use queues\n\n## Status: Accepted (2024-03-05)\n\n```\n# Status\nrejected\n```\n",
+    "# {short title}\n\n**Status**\n\nAccepted\n\n**Date**: 2024-03-05\n",
+  ];
+  for (const text of layouts) {
+    const { title, status, date } = parseAdr(text, "0007-use-queues");
+    assert.deepEqual([title, status, date], ["Use queues", "accepted", "2024-03-05"], text);
+  }
+  assert.equal(parseAdr("# 3 replicas at least", "0007-replicas").title, "3 replicas at least");
+});
+
+Deno.test("the first status word counts, unless it is negated or one of a list of choices", () => {
+  const wordings = {
+    proposed: [
+      "Proposed, not implemented yet",
+      "Pending",
+      "{proposed}",
+      "Proposed; supersedes ADR-2",
+      "- [x] Proposed\n- [ ] Accepted",
+    ],
+    accepted: [
+      "Accepted\n\nNot implemented yet.",
+      "Accepted, partly superseded by ADR-9",
+      "Accepted\n\nSuperseded by: N/A",
+      "~~Proposed~~ Accepted",
+    ],
+    rejected: ["Rejected (was proposed in May)"],
+    deprecated: ["Deprecated"],
+    superseded: ["Superceded", "Accepted\n\nSuperseded by [9. Next](0009-next.md)", "superseded by ADR-0009"],
+    unknown: [
+      "",
+      "Not-Implemented",
+      "Not yet approved",
+      "Unaccepted",
+      "experimental",
+      "Partly superseded",
+      "Superseded in part by ADR-9",
+      "{proposed | accepted | superseded by ADR-1}",
+      "Proposed / Accepted / Rejected",
+    ],
+  };
+  for (const [status, texts] of Object.entries(wordings)) {
+    for (const text of texts) {
+      const adr = parseAdr(`# T\n\n## Status\n\n${text}\n\n## Context\n\nLog4j was superseded by 2 others.`, "t");
+      assert.deepEqual([adr.status, adr.statusText ?? ""], [status, text]);
+    }
+  }
+});
+
+Deno.test("supersede links are read from the status, labels and sentences about the record itself", () => {
+  const { claims } = parseAdr(
+    "---\nstatus: accepted; supersedes ADR-0001 and 2, see ADR-3\nsuperseded_by: 0009\n---\n# T\n\n" +
+      "This ADR in part supersedes [4](0004-a.md).\n\nThat one supersedes ADR 5.\n\n## Links\n\n* Supersedes [Six](0006-b.md#x)\n",
+    "t",
+  );
+  assert.deepEqual(claims, {
+    isSuperseded: true,
+    supersededBy: [{ number: 9 }],
+    supersedes: [{ number: 1 }, { number: 2 }, { link: "0006-b.md#x" }],
+  });
+});
+
+Deno.test("a date that is impossible or ambiguous is no date", () => {
+  for (const text of ["2024-023-2706", "2024-02-30", "01/02/2024", "YYYY-MM-DD", "March 2024"]) {
+    assert.equal(dateIn(text), undefined, text);
+  }
+  assert.deepEqual([dateIn("13/02/2024"), dateIn("02/13/2024")], ["2024-02-13", "2024-02-13"]);
+});
+
+Deno.test("any decision reads back from its MADR file exactly", async () => {
+  const piece = fc.constantFrom(
+    "word",
+    "é 認証",
+    " ",
+    "  ",
+    "\n",
+    "\n\n",
+    "## Decision Outcome",
+    "### Consequences",
+    "# ",
+    "#",
+    "- ",
+    "1. ",
+    "---",
+    "===",
+    "```",
+    "~~~",
+    "`",
+    "\\",
+    "<!--",
+    "-->",
+    "<b>",
+    "![a](b)",
+    "> ",
+    '"',
+    ": ",
+    'Chosen option: "x".',
+    "|",
+  );
+  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join("").trim() || "text");
+  const texts = fc.array(text, { maxLength: 3 });
+  const optional = fc.option(text, { nil: undefined });
+  const plain = (value) => JSON.parse(JSON.stringify(value));
+  const fields = fc.record({
+    decision: text,
+    rationale: optional,
+    context: optional,
+    alternatives: fc.array(fc.record({ option: text, reason: optional }), { maxLength: 3 }),
+    consequences: texts,
+    tags: texts,
+    files: texts,
+  });
+  await fc.assert(
+    fc.asyncProperty(text, fields, optional, optional, async (title, fields, text, statusText) => {
+      const decision = {
+        id: "dec-1",
+        title: title.replace(/\s+/g, " "),
+        status: "accepted",
+        date: "2026-01-02T03:04:05.678Z",
+        fields,
+        supersedes: ["a"],
+        supersededBy: [],
+        text,
+        statusText,
+      };
+      assert.deepEqual(plain(parseMadr(await renderMadr(decision, ["A note"]))), plain(decision));
+    }),
+    { seed: 4, numRuns: 400 },
+  );
+});

@@ -1,0 +1,170 @@
+import { join } from "node:path";
+import { measureRetrieval } from "../../../scripts/bench/decision_state/retrieval.ts";
+import { withScratch } from "../../../scripts/lib/scratch.ts";
+import { assert } from "../../support/assert.ts";
+import { cli, NAME, snapshot, warningsOf } from "../../support/decision_state.ts";
+import { FLAVOUR, outsideData, projectTest } from "../../support/project.ts";
+
+const corpus = outsideData("adr-corpus");
+
+const adr = (title, status, decision = "Do it.") =>
+  `# ${title}\n\n## Status\n\n${status}\n\n## Decision\n\n${decision}\n`;
+
+async function listed(project) {
+  return (await cli(project, "search-state", "--types", "decision", "--limit", "1000")).data.results;
+}
+
+/** What must survive an export: each decision's standing and its words. */
+async function decisionsIn(project) {
+  const files = snapshot(project, ".claude-state/decisions");
+  return (await listed(project)).map(({ id, title, status, date, superseded_by }) => {
+    const {
+      decision,
+      rationale,
+      context,
+      alternatives,
+      consequences,
+      tags = [],
+      files: governs = [],
+      text,
+      more_text,
+    } = JSON.parse(files[`.claude-state/decisions/${id}.json`]);
+    return {
+      id,
+      title,
+      status,
+      date,
+      superseded_by,
+      decision,
+      rationale,
+      context,
+      alternatives,
+      consequences,
+      tags,
+      governs,
+      text,
+      more_text,
+    };
+  });
+}
+
+async function assertRoundTrip(project) {
+  await cli(project, "export-adr", "exported");
+  const before = snapshot(project);
+  assert.partialDeepStrictEqual((await cli(project, "import-adr", "exported")).data, { imported: 0, updated: 0 });
+  assert.deepEqual(snapshot(project), before);
+  await withScratch(FLAVOUR, async (fresh) => {
+    await cli(fresh, "import-adr", project.path("exported"));
+    assert.deepEqual(await decisionsIn(fresh), await decisionsIn(project));
+  });
+}
+
+projectTest("an import links records, reports what it skips, and later changes only what changed", async (project) => {
+  project.write("adr/0001-cron.md", adr("1. Cron", "Accepted"));
+  project.write(
+    "adr/0002-template-engine.md",
+    adr("2. Queue", "Accepted\n\nSupersedes [1](0001-cron.md)", `${"Filler. ".repeat(3000)}Zebra.`),
+  );
+  project.write("adr/0002-twin.md", adr("2. Twin", "Accepted", "Log in at ftp://u:hunter2@host"));
+  project.write("adr/sub/0003-next.md", adr("3. Next", "Proposed; supersedes ADR-0002"));
+  for (const name of ["README.md", "adr-template.md", "diagram.png", "0004-empty.md"]) {
+    project.write(`adr/${name}`, name.includes("empty") ? "\n" : "x");
+  }
+
+  assert.equal((await cli(project, "import-adr", "adr", "--dry-run")).data.imported, 4);
+  assert.equal((await cli(project, "import-adr", "adr", "nowhere")).error.code, "FOLDER_NOT_FOUND");
+  assert.ok(!project.exists(".claude-state"));
+  const { data } = await cli(project, "import-adr", "adr");
+  assert.deepEqual(data.skipped.map(({ reason }) => reason), [
+    "it is empty",
+    "it is an index",
+    "it is a template",
+    "it is not Markdown",
+  ]);
+  assert.match(warningsOf(data), /redacted[^]*2 records answer to number 2/);
+  assert.deepEqual((await listed(project)).map(({ title, status }) => `${title} ${status}`), [
+    "Cron superseded",
+    "Queue accepted",
+    "Twin accepted",
+    "Next proposed",
+  ]);
+  const [found] = (await cli(project, "search-state", "--query", "zebra")).data.results;
+  assert.deepEqual([found.source_path, found.snippet.endsWith("Zebra.")], ["adr/0002-template-engine.md", true]);
+
+  project.write("adr/0001-cron.md", `\ufeff${project.read("adr/0001-cron.md").replaceAll("\n", "\r\n")}`);
+  project.write("adr/0002-twin.md", adr("2. Renamed", "Deprecated"));
+  assert.partialDeepStrictEqual((await cli(project, "import-adr", project.path("adr"))).data, {
+    imported: 0,
+    updated: 1,
+    unchanged: 3,
+  });
+});
+
+projectTest(
+  "exported decisions read back the same, and an edited export is neither lost nor ignored",
+  async (project) => {
+    const server = await project.connect(NAME);
+    const { id } = await server.data("record_decision", {
+      title: "Template",
+      decision: "First\n\n## Status\n\nRejected",
+      tags: ["a, b", "no"],
+      evidence: "Seen",
+    });
+    await server.data("record_decision", {
+      title: '2024: "認証" in C#',
+      decision: "Use <b>tokens</b>\n```sh\n# comment\n```",
+      rationale: "Why",
+      context: "Where",
+      alternatives: ["One", { option: "Two", reason: "- slow\n- dear" }],
+      consequences: ["Line\nand line"],
+      files: "src/**/*.{ts,tsx}",
+      supersedes: id,
+    });
+    await assertRoundTrip(project);
+    const file = "exported/0001-template.md";
+    assert.match(
+      project.read(file),
+      /^---\nstatus: superseded by ADR-0002\n[^]*## Context and Problem Statement[^]*## Considered Options[^]*## Decision Outcome/,
+    );
+
+    project.write(file, project.read(file).replace("First", "Edited"));
+    assert.partialDeepStrictEqual((await cli(project, "export-adr", "exported")).data, {
+      exported: 0,
+      unchanged: 1,
+      skipped: [{ path: file }],
+    });
+    await cli(project, "import-adr", "exported");
+    const { record } = await server.data("search_state", { id });
+    assert.deepEqual([record.decision.split("\n")[0], record.evidence_ids.length], ["Edited", 1]);
+  },
+);
+
+projectTest("the public corpus imports whole, once, and survives an export", async (project) => {
+  const sets = ["govuk-aws", "jabref", "james", "semantic-kernel"].map((set) => join(corpus, set));
+  const { data } = await cli(project, "import-adr", ...sets);
+  assert.deepEqual([data.imported, data.skipped.length], [262, 5]);
+  assert.equal((await cli(project, "import-adr", ...sets)).data.unchanged, 262);
+  const all = await listed(project);
+  const expected = {
+    "govuk-aws/0003-": ["Networking Outline", "unknown"],
+    "jabref/0045-": ["Use `--input` Flag Consistently for Reading Input Files", "superseded"],
+    "james/0014-": ["Add storage policies for BlobStore", "superseded"],
+    "james/0039-": ["Distributed blob garbage collector", "proposed"],
+    "james/0046-": ["Generalize EventBus", "accepted"],
+    "semantic-kernel/0021-aiservice": ["Add AI Service Metadata", "proposed"],
+    "semantic-kernel/0039-": ["Set plugin name in metadata", "accepted"],
+  };
+  for (const [path, titleAndStatus] of Object.entries(expected)) {
+    const { title, status } = all.find(({ source_path }) => source_path.includes(path));
+    assert.deepEqual([title, status], titleAndStatus);
+  }
+  await assertRoundTrip(project);
+}, { ignore: !corpus });
+
+Deno.test("retrieval on the public corpus meets its targets", { ignore: !corpus }, async () => {
+  const { mrrAt10, recallAt5, kept, silent } = await measureRetrieval(corpus, FLAVOUR);
+  assert.ok(
+    mrrAt10 >= 0.87 && recallAt5 >= 0.95 && kept >= 0.9 && silent >= 0.9,
+    JSON.stringify({ mrrAt10, recallAt5, kept, silent }),
+  );
+});
