@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { SYSTEM } from "../../src/shared/platform.ts";
 import { statIfPresent } from "../../src/shared/storage/files.ts";
 import { commandLine, type Flavour } from "./executables.ts";
 import { McpClient } from "./mcp_client.ts";
@@ -16,6 +17,12 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** Relative to the project. */
   cwd?: string;
+}
+
+/** Few Windows programs start without these. */
+function windowsEnvironment(home: string): Record<string, string> {
+  const inherited = ["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP"].map((name) => [name, Deno.env.get(name) ?? ""]);
+  return { ...Object.fromEntries(inherited), USERPROFILE: home };
 }
 
 /** A throwaway project with a throwaway home, in which built executables run without this machine's settings. */
@@ -39,6 +46,7 @@ export class Scratch {
     this.env = {
       PATH: Deno.env.get("PATH") ?? "",
       HOME: this.home,
+      ...SYSTEM === "windows" && windowsEnvironment(this.home),
       GIT_CONFIG_NOSYSTEM: "1",
       DENO_NO_UPDATE_CHECK: "1",
       // A bundle keeps its code cache between runs, as a release binary does.

@@ -1,7 +1,7 @@
 // How an agent is told to start the mount, in each agent's own format.
 import { dirname } from "node:path";
 import { ToolError } from "../shared/errors.ts";
-import { homeVariable, SYSTEM, type System } from "../shared/platform.ts";
+import { hasPosixShell, homeVariable, SYSTEM, type System } from "../shared/platform.ts";
 import { shellQuoted } from "../shared/process/shell_words.ts";
 import type { Environment } from "../shared/process/which.ts";
 import type { Mounted } from "./discovery/discover.ts";
@@ -86,7 +86,7 @@ export function agentLaunch(
 
 /** GSD's own entry, for a format that has no working folder. @throws {ToolError} `NO_SHELL` on Windows. */
 export function throughShell({ command, args, cwd, env }: Entry, system: System = SYSTEM): Launch {
-  if (system === "windows") {
+  if (!hasPosixShell(system)) {
     const message = "This format has no working folder, and Windows has no /bin/sh to set one. Leave out --direct.";
     throw new ToolError("validation", "NO_SHELL", message);
   }

@@ -1,5 +1,5 @@
-import { isAbsolute, join, resolve } from "node:path";
-import { homeVariable, SYSTEM } from "../shared/platform.ts";
+import { join, resolve } from "node:path";
+import { homeVariable, userBaseFolder } from "../shared/platform.ts";
 import type { Environment } from "../shared/process/which.ts";
 import { ownValue, quote } from "../shared/values.ts";
 
@@ -54,17 +54,9 @@ export function turnLimitMs(env: Environment, over: Transport, warn: Warn): numb
   return milliseconds(env, names, warn) ?? 2_700_000;
 }
 
-const USER_FOLDERS = {
-  config: { xdg: "XDG_CONFIG_HOME", windows: "APPDATA", underHome: ".config" },
-  state: { xdg: "XDG_STATE_HOME", windows: "LOCALAPPDATA", underHome: join(".local", "state") },
-};
-
 /** Our folder among the user's settings or state. There is none for a user without a home. */
-export function userFolder(kind: keyof typeof USER_FOLDERS, env: Environment): string | undefined {
-  const { xdg, windows, underHome } = USER_FOLDERS[kind];
-  const home = homeFolder(env);
-  const base = [env[xdg], SYSTEM === "windows" ? env[windows] : undefined, home && join(home, underHome)]
-    .find((folder) => folder && isAbsolute(folder));
+export function userFolder(kind: "config" | "state", env: Environment): string | undefined {
+  const base = userBaseFolder(kind, env);
   return base && join(base, "gsd-workflow");
 }
 

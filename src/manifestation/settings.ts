@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { ToolError } from "../shared/errors.ts";
-import { homeVariable, SYSTEM } from "../shared/platform.ts";
+import { userBaseFolder } from "../shared/platform.ts";
 import { withoutGitLocation } from "../shared/process/git.ts";
 import { quote } from "../shared/values.ts";
 
@@ -11,11 +11,9 @@ export function homeFolder(env: Variables): string {
   const given = env.MANIFESTATION_HOME?.trim();
   if (given && !isAbsolute(given)) throw badSetting("MANIFESTATION_HOME", given, "an absolute path");
   if (given) return resolve(given);
-  const state = SYSTEM === "windows" ? env.LOCALAPPDATA : env.XDG_STATE_HOME;
-  if (state && isAbsolute(state)) return join(state, "manifestation");
-  const home = env[homeVariable()];
-  if (!home) throw badSetting("MANIFESTATION_HOME", "", "an absolute path, since there is no home directory");
-  return join(home, ...SYSTEM === "darwin" ? ["Library", "Application Support"] : [".local", "state"], "manifestation");
+  const state = userBaseFolder("state", env);
+  if (!state) throw badSetting("MANIFESTATION_HOME", "", "an absolute path, since there is no home directory");
+  return join(state, "manifestation");
 }
 
 export function testTimeoutMs(env: Variables): number {

@@ -1,5 +1,6 @@
 // Turns the files of one import into the records they stand for, with their references to each other resolved.
 import { basename, dirname, resolve } from "node:path";
+import { isDeviceName } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { isWithin, portablePath, realLocation } from "../../shared/storage/paths.ts";
 import { redactText } from "../../shared/storage/redact.ts";
@@ -73,7 +74,9 @@ async function sourceFrom(
   const adr = parseAdr(clean, name);
   const exported = parseMadr(clean);
   if (exported) {
-    if (!SAFE_ID.test(exported.id)) return `its decision-id, ${quote(exported.id)}, is not an id`;
+    if (!SAFE_ID.test(exported.id) || isDeviceName(exported.id)) {
+      return `its decision-id, ${quote(exported.id)}, is not an id`;
+    }
     return { id: exported.id, path, sourcePath, adr, exported, edited: await wasEdited(text) };
   }
   const looksBlank = adr.untitled && isListOfChoices(adr.statusText ?? "");

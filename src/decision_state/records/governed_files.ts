@@ -1,6 +1,7 @@
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch/posix.js";
 import { ToolError } from "../../shared/errors.ts";
+import { comparableName } from "../../shared/platform.ts";
 import { quote } from "../../shared/values.ts";
 import { type Entry, newestFirst } from "../store/entry.ts";
 import type { StoreLocation } from "../store/location.ts";
@@ -40,7 +41,7 @@ export function governingDecisions({ catalog, location }: View, files: readonly 
 }
 
 function bare(path: string): string {
-  return path.replaceAll("\\", "/").replace(/^\.\/(?=.)|\/$/g, "");
+  return comparableName(path).replaceAll("\\", "/").replace(/^\.\/(?=.)|\/$/g, "");
 }
 
 /** Zero if `pattern` covers none of `paths`; otherwise higher the more of the path it spells out. */

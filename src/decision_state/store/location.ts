@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { homeVariable } from "../../shared/platform.ts";
+import { homeVariable, isSamePath } from "../../shared/platform.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
@@ -32,7 +32,7 @@ function nearestStore(start: string, repository: string | undefined): string | u
   const home = Deno.env.get(homeVariable());
   for (const folder of ancestors(start)) {
     // Outside git nothing marks the project's edge, and a store this high up belongs to no one project.
-    if (!repository && (folder === home || folder === dirname(folder))) break;
+    if (!repository && (isSamePath(folder, home || undefined) || folder === dirname(folder))) break;
     if (statIfPresent(join(folder, DEFAULT_FOLDER))?.isDirectory) return join(folder, DEFAULT_FOLDER);
     if (folder === repository) break;
   }

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { print } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
-import { isSystemFolder } from "../../shared/platform.ts";
+import { isSamePath, isSystemFolder } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";
@@ -53,7 +53,7 @@ function refuseUnfitFolder(folder: string, env: Environment): void {
   const home = homeFolder(env);
   let problem: string | undefined;
   if (!isFolder(folder)) problem = "it is not a folder";
-  else if (home && folder === realPath(home)) problem = "it is the home directory";
+  else if (home && isSamePath(folder, realPath(home))) problem = "it is the home directory";
   else if (dirname(folder) === folder || isSystemFolder(folder)) problem = "it is a system folder";
   if (!problem) return;
   const message = `Will not write ${PIN_FILE} in ${folder}: ${problem}. Name a project's folder.`;

@@ -1,6 +1,6 @@
 // Questions to the file system that never throw: what cannot be examined counts as absent.
 import { delimiter, isAbsolute } from "node:path";
-import { hasPermissionBits } from "../../shared/platform.ts";
+import { hasPermissionBits, variableIn } from "../../shared/platform.ts";
 import { type Environment, which } from "../../shared/process/which.ts";
 
 export function attempt<T>(question: () => T): T | undefined {
@@ -34,6 +34,6 @@ export function isWorldWritable(path: string): boolean {
 
 /** Finds a program without the relative entries of `PATH`, through which a project could supply its own. */
 export function findProgram(command: string, env: Environment, from?: string): string | undefined {
-  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  return which(command, { PATH: folders.join(delimiter), PATHEXT: env.PATHEXT }, from);
+  const folders = (variableIn(env, "PATH") ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return which(command, { PATH: folders.join(delimiter), PATHEXT: variableIn(env, "PATHEXT") }, from);
 }

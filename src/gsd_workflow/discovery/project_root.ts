@@ -1,4 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
+import { isSamePath } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { gitFolder } from "../../shared/storage/repository.ts";
@@ -41,7 +42,9 @@ export function findPlace(start: string, env: Environment, trace: Trace): Place 
     const problem = `${start} is in a GSD worktree that no repository's .gsd leads to.`;
     return { folders: [], refusal: none(problem, "Start in the project's own checkout, or run gsd there.") };
   }
-  const inRepository = [...ancestors(owner ?? start)].some((folder) => folder !== user.home && holdsGit(folder));
+  const inRepository = [...ancestors(owner ?? start)].some((folder) =>
+    !isSamePath(folder, user.home) && holdsGit(folder)
+  );
   const folders = walk(owner ?? start, user, inRepository);
 
   for (const folder of owner ? folders.slice(0, 1) : folders) {
@@ -84,7 +87,7 @@ function holdsGit(folder: string): boolean {
 function walk(start: string, user: UserPlaces, inRepository: boolean): string[] {
   const folders: string[] = [];
   for (const folder of ancestors(start)) {
-    if (folder === user.home || (!inRepository && isWorldWritable(folder))) break;
+    if (isSamePath(folder, user.home) || (!inRepository && isWorldWritable(folder))) break;
     folders.push(folder);
     if (holdsGit(folder)) break;
   }

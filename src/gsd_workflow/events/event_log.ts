@@ -1,4 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
+import { comparableName } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { disk, type DiskFile } from "../../shared/storage/disk.ts";
@@ -23,7 +24,7 @@ export function eventLogPath(flag: string | undefined, env: Environment, warn: W
   const folder = userFolder("state", env);
   for (const path of [named && resolve(named), folder && join(folder, "events.jsonl")]) {
     if (!path) continue;
-    if (!dirname(path).split(sep).includes(".gsd")) return path;
+    if (!comparableName(dirname(path)).split(sep).includes(".gsd")) return path;
     warn(`Events are not written to ${path}, because a .gsd folder is GSD's alone.`);
   }
   return undefined;

@@ -1,4 +1,5 @@
 // Which paths are nobody's work.
+import { comparableName } from "../../shared/platform.ts";
 
 const STATE_FOLDER = /^(\.manifestation|\.claude-state|\.design)(\/|$)/;
 const OUTPUT_FOLDERS = ["target", "dist", "build", "coverage", "node_modules"];
@@ -12,7 +13,7 @@ const COMPILER_FOLDERS = ["target", "dist", "build", "out", "obj", "coverage", "
 const PACKAGE_FOLDERS = ["node_modules", "site-packages", "vendor"];
 
 export function isStatePath(path: string): boolean {
-  return STATE_FOLDER.test(path);
+  return STATE_FOLDER.test(comparableName(path));
 }
 
 /** The top-level folders that hold only build output: no tracked file, and none that the task lists. */

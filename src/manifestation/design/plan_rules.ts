@@ -1,5 +1,6 @@
 // What makes a planner's draft unusable, what deserves a warning, and how a draft becomes the plan.
 import { posix, win32 } from "node:path";
+import { isDeviceName } from "../../shared/platform.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { quote } from "../../shared/values.ts";
@@ -42,6 +43,7 @@ export function draftProblems(draft: DraftPlan, done: readonly Task[], root: str
     if (!SAFE_ID.test(id) || ["next", "done"].includes(id)) {
       refuse('an id has at most 64 letters, digits, - and _, and is neither "next" nor "done"');
     }
+    if (isDeviceName(id)) refuse("Windows reserves that name, and ids become file names");
     if (seen.some((other) => other.toLowerCase() === id.toLowerCase())) {
       refuse("the id is repeated; ids must be unique");
     }

@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { killMarked, stillRuns } from "../../shared/process/process_mark.ts";
-import { createFile, renameOver, writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { createFile, writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { disk } from "../../shared/storage/disk.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
@@ -34,7 +35,7 @@ export function writeRunRecord(root: string, record: RunRecord): void {
   try {
     removeIfPresent(temporary);
     createFile(temporary, JSON.stringify(record), { sync: false });
-    renameOver(temporary, recordPath(root));
+    disk.rename(temporary, recordPath(root));
   } catch (error) {
     throw explainWriteError(error, recordPath(root));
   }

@@ -1,4 +1,4 @@
-import { hasProcessGroups } from "../platform.ts";
+import { hasProcessGroups, windowsProgram } from "../platform.ts";
 
 /** Signals the process group that `pid` leads, if any of it is left. */
 export function signalGroup(pid: number, signal: Deno.Signal): void {
@@ -11,7 +11,7 @@ export function signalGroup(pid: number, signal: Deno.Signal): void {
  */
 export function killTree(pid: number): void {
   if (!hasProcessGroups()) {
-    outputOf("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    outputOf(windowsProgram("taskkill", Deno.env.toObject()), ["/pid", String(pid), "/t", "/f"]);
     return;
   }
   // Stopped first, so that the group cannot start more processes while the table is read.

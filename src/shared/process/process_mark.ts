@@ -1,5 +1,5 @@
 // Recognises a process later, from another process. A pid alone is not enough, since pids are reused.
-import { hasProcessGroups } from "../platform.ts";
+import { hasProcessGroups, windowsProgram } from "../platform.ts";
 import { killTree, outputOf } from "./kill_tree.ts";
 import { isDead } from "./liveness.ts";
 
@@ -50,7 +50,7 @@ const WINDOWS_TABLE = "Get-Process | Where-Object StartTime | ForEach-Object " +
 function processTable(): Row[] {
   const text = hasProcessGroups()
     ? outputOf("/bin/ps", ["-A", "-o", "pid=,pgid=,stat=,etime="])
-    : outputOf("powershell", ["-NoProfile", "-Command", WINDOWS_TABLE]);
+    : outputOf(windowsProgram("powershell", Deno.env.toObject()), ["-NoProfile", "-Command", WINDOWS_TABLE]);
   const now = Date.now();
   return text.split("\n").flatMap((line) => {
     const [pid, group, state, elapsed] = line.trim().split(/\s+/);

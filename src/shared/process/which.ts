@@ -1,16 +1,15 @@
 import { basename, delimiter, resolve } from "node:path";
-import { commandFileNames, hasPermissionBits } from "../platform.ts";
+import { commandFileNames, type Environment, hasPermissionBits, variableIn } from "../platform.ts";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type { Environment };
 
 /** The absolute path of a program, found as a shell would find it, except that `PATH` never means the current folder. */
 export function which(command: string, env: Environment = Deno.env.toObject(), cwd: string = "."): string | undefined {
-  // Windows spells it `Path`.
-  const searchPath = env.PATH ?? env.Path ?? "";
+  const searchPath = variableIn(env, "PATH") ?? "";
   const folders = basename(command) === command
     ? searchPath.split(delimiter).filter((folder) => folder !== "" && folder !== ".")
     : ["."];
-  const names = commandFileNames(command, env.PATHEXT);
+  const names = commandFileNames(command, variableIn(env, "PATHEXT"));
   return folders.flatMap((folder) => names.map((name) => resolve(cwd, folder, name))).find(isExecutableFile);
 }
 

@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
-import { isMissing, systemCode } from "../errors.ts";
-import { isPassingRenameRefusal } from "../platform.ts";
+import { isMissing } from "../errors.ts";
 import { disk } from "./disk.ts";
 import { listFolder, statIfPresent, unlessMissing } from "./files.ts";
 import { confirmDurable, ensureFolder, removeIfPresent } from "./folders.ts";
@@ -23,9 +22,6 @@ export interface AtomicWriteOptions {
 }
 
 const FRESH_TEMPORARY = /\.throughline-[0-9a-f]{8}\.tmp$/;
-const RENAME_ATTEMPTS = 50;
-const RENAME_PAUSE_MS = 20;
-
 /**
  * Replaces a file so that it is wholly old or wholly new after a crash, and durable on return.
  * A symbolic link is written through, and missing folders are created.
@@ -46,7 +42,7 @@ export function writeAtomically(path: string, content: Content, options: AtomicW
       discard(temporary);
       return false;
     }
-    renameOver(temporary, target);
+    disk.rename(temporary, target);
   } catch (error) {
     if (temporary !== undefined) discard(temporary);
     // Another writer, having finished, took our temporary file for a leftover.
@@ -125,17 +121,6 @@ export function appendDurably(path: string, bytes: Uint8Array): void {
     }
   } catch (error) {
     throw explainWriteError(error, path);
-  }
-}
-
-export function renameOver(from: string, to: string): void {
-  for (let attempt = 1;; attempt++) {
-    try {
-      return disk.rename(from, to);
-    } catch (error) {
-      if (attempt === RENAME_ATTEMPTS || !isPassingRenameRefusal(systemCode(error))) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
-    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { ToolError } from "../errors.ts";
-import { homeVariable } from "../platform.ts";
+import { homeVariable, isSamePath } from "../platform.ts";
 import { quote } from "../values.ts";
 import { unlessMissing } from "./files.ts";
 
@@ -62,7 +62,7 @@ export function refuseStrayStateFolder(folder: string, setting: { name: string; 
   let problem: string | undefined;
   if (setting.value.includes("${")) problem = "its path holds a variable that nothing expanded";
   else if (dirname(parent) === parent) problem = "it would be in the root of the file system";
-  else if (home && parent === realLocation(resolve(home))) problem = "it would be in the home directory";
+  else if (home && isSamePath(parent, realLocation(resolve(home)))) problem = "it would be in the home directory";
   if (!problem) return;
   const message = `Will not create ${folder}: ${problem}. ` +
     `Start in the project's folder, or set ${setting.name} to an absolute path.`;

@@ -2,7 +2,8 @@
 import { dirname, join, relative } from "node:path";
 import { ToolError } from "../errors.ts";
 import { isObject } from "../values.ts";
-import { discard, renameOver, stageFile, writeAtomically } from "./atomic_write.ts";
+import { discard, stageFile, writeAtomically } from "./atomic_write.ts";
+import { disk } from "./disk.ts";
 import { fileHolds, readBytesIfPresent, statIfPresent } from "./files.ts";
 import { confirmDurable, ensureIgnoredFolder, removeIfPresent, syncFolder } from "./folders.ts";
 import { readJsonFile } from "./json_file.ts";
@@ -59,7 +60,7 @@ export function commitChanges(area: TransactionArea, changes: FileChange[]): voi
     writeJournal(area, entries);
     for (const { target, temporary, content } of steps) {
       if (content === null) removeIfPresent(target);
-      else renameOver(temporary, target);
+      else disk.rename(temporary, target);
     }
     syncParents(steps.map(({ target }) => target));
     removeIfPresent(journalPath(area));
@@ -149,7 +150,7 @@ function journalEntry(area: TransactionArea, target: string, after: string | nul
 function writeJournal(area: TransactionArea, entries: JournalEntry[]): void {
   const temporary = join(area.scratch, "journal.tmp");
   stageFile(temporary, journalPath(area), JSON.stringify({ format: JOURNAL_FORMAT, entries }));
-  renameOver(temporary, journalPath(area));
+  disk.rename(temporary, journalPath(area));
   syncFolder(area.scratch);
 }
 

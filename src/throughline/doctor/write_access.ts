@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { homeFolder, PROJECTS_FOLDER } from "../../manifestation/mod.ts";
-import { hasPermissionBits } from "../../shared/platform.ts";
+import { hasPosixShell } from "../../shared/platform.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
@@ -22,7 +22,7 @@ export async function checkWriteAccess(root: string): Promise<Finding[]> {
   const refusing = await unwritable(folders);
   const topmost = refusing.filter((folder) => !refusing.some((other) => other !== folder && isWithin(other, folder)));
   const findings = topmost.map((folder) => {
-    const command = hasPermissionBits() ? ` (${shellLine(["chmod", "-R", "u+w", folder])})` : "";
+    const command = hasPosixShell() ? ` (${shellLine(["chmod", "-R", "u+w", folder])})` : "";
     const remedy = `Make it writable for this user${command}, and check its owner and how it is mounted.`;
     return problem("access", `${folder} is read-only, so state cannot be saved in it.`, remedy);
   });
@@ -30,7 +30,7 @@ export async function checkWriteAccess(root: string): Promise<Finding[]> {
 }
 
 async function unwritable(folders: string[]): Promise<string[]> {
-  if (!hasPermissionBits()) return folders.filter(refusesNewFile);
+  if (!hasPosixShell()) return folders.filter(refusesNewFile);
   // The shell asks the kernel, which knows of owners, access lists and read-only mounts, and nothing is written.
   const refused = (await runCommand("/bin/sh", ["-c", LIST_UNWRITABLE, "sh", ...folders])).stdout.split("\0");
   // The superuser passes that test, but the agent may not be run by the superuser.

@@ -1,0 +1,17 @@
+import { systemCode } from "../errors.ts";
+import { isPassingRefusal, SYSTEM, type System } from "../platform.ts";
+
+const ATTEMPTS = 50;
+const PAUSE_MS = 20;
+
+/** Repeats a change to a file, for up to a second, while the system refuses it for a reason that passes. */
+export function outlastRefusals<T>(change: () => T, system: System = SYSTEM): T {
+  for (let attempt = 1;; attempt++) {
+    try {
+      return change();
+    } catch (error) {
+      if (attempt === ATTEMPTS || !isPassingRefusal(systemCode(error), system)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import { join } from "node:path";
+import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
+import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { assert } from "../../support/assert.ts";
+import { STATE, stateAt } from "../../support/gdd_state.ts";
+import { installAt, pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";
+import { claudeEnvironment, inOrder, startMessagesApi } from "../../support/messages_api.ts";
+import { outsideTool, projectTest } from "../../support/project.ts";
+
+const claude = await outsideTool("Claude Code", claudeCli);
+const NAMES = ["gdd_state", "decision-state", "manifestation", "gsd-workflow"];
+const MY_SETTINGS =
+  '{\r\n\t"hooks": { "SessionStart": [{ "hooks": [{ "type": "command", "command": "true" }] }] }\r\n}';
+
+async function withClaude(project: Scratch, script, body) {
+  await project.git("init", "--quiet");
+  const api = startMessagesApi(script);
+  const PATH = pathWith(project, { claude, ...systemPrograms("git", "sh", "bash") });
+  const env = { ...claudeEnvironment(project, api), PATH };
+  const run = async (line, options = {}) => {
+    const ran = await project.exec(line, { env, ...options });
+    assert.equal(ran.code, 0, ran.stdout + ran.stderr);
+    return ran;
+  };
+  try {
+    await body({ api, env, run, installed: installAt(project, "my tools/it's $here/throughline") });
+  } finally {
+    await api.close();
+  }
+}
+
+function userSettings(project: Scratch) {
+  return JSON.parse(Deno.readTextFileSync(join(project.home, ".claude", ".claude.json")));
+}
+
+projectTest("after setup, Claude Code has the servers, the skill and the brief, and git sees nothing", (project) => {
+  const script = inOrder({ tool: "mcp__gdd_state__get", input: {} });
+  return withClaude(project, script, async ({ api, run, installed }) => {
+    project.write("src/main.txt", "");
+    await run([...installed, "setup"], { cwd: "src" });
+    assert.equal(await project.git("status", "--porcelain"), "?? src/");
+
+    const listed = (await run([claude, "mcp", "list"])).stdout;
+    for (const name of NAMES) assert.match(listed, new RegExp(`^${name}: .* Connected$`, "m"));
+    project.write(STATE, stateAt("plan", { blockers: "[plan] [2026-01-14]: The tide tables are missing" }));
+    const { stdout } = await run([claude, "-p", "--allowedTools", "mcp__gdd_state", "--output-format=json"], {
+      input: "Where were we?",
+    });
+    const [opening, afterCall] = api.requests;
+    assert.match(opening.raw, /The tide tables are missing/);
+    assert.match(opening.raw, /- manifestation: /);
+    assert.match(afterCall.results[0].text, /"stage":"plan"/);
+
+    for (const [input, blocker] of [["Go on.", "The buoy is adrift"], ["/compact", "The chart is wet"]]) {
+      project.write(STATE, stateAt("plan", { blockers: `[plan] [2026-01-14]: ${blocker}` }));
+      const resume = [
+        claude,
+        "-p",
+        "--resume",
+        JSON.parse(stdout).session_id,
+        "--output-format=stream-json",
+        "--verbose",
+      ];
+      const source = input === "/compact" ? "compact" : "resume";
+      const lines = (await run(resume, { input })).stdout.split("\n");
+      assert.ok(lines.some((line) => line.includes(`SessionStart:${source}`) && line.includes(blocker)), source);
+    }
+    assert.match((await run([...installed, "doctor"])).stdout, /No problems/);
+  });
+}, { ignore: !claude });
+
+projectTest(
+  "a second setup changes nothing, and --remove leaves the user's own as it was",
+  (project) =>
+    withClaude(project, inOrder(), async ({ run, installed }) => {
+      project.write(".claude/settings.local.json", MY_SETTINGS);
+      await run([claude, "mcp", "add", "mine", "--", "/bin/mine"]);
+      await run([claude, "mcp", "add", "decision-state", "--", "/opt/decision-state", "--state-dir", "x"]);
+      const [files, settings] = [snapshot(project.root), userSettings(project)];
+
+      const first = reported(await run([...installed, "setup", "--json"]));
+      assert.equal(first.steps.find(({ subject }) => subject === "server decision-state").action, "keep");
+      const afterFirst = [snapshot(project.root), snapshot(project.home)];
+      assert.match((await run([...installed, "setup"])).stdout, /Nothing to change/);
+      assert.deepEqual([snapshot(project.root), snapshot(project.home)], afterFirst);
+
+      await run([...installed, "setup", "--remove", "--only", "gdd-state,manifestation"]);
+      assert.match(project.read(".claude/settings.local.json"), /brief/);
+      await run([...installed, "setup", "--remove"]);
+      assert.deepEqual(snapshot(project.root), files);
+      assert.deepEqual(userSettings(project), settings);
+    }),
+  { ignore: !claude },
+);
+
+projectTest(
+  "the project scope keeps GSD's pin and the layout of .mcp.json",
+  (project) =>
+    withClaude(project, inOrder(), async ({ run, installed }) => {
+      const pinned = '{\n\t"mcpServers": {\n\t\t"gsd-workflow": { "command": "node", "args": ["cli.js"] }\n\t}\n}\n';
+      project.write(".mcp.json", pinned);
+      const before = snapshot(project.root);
+      const setup = [...installed, "setup", "--scope", "project", "--only", "gdd_state,gsd-workflow"];
+      await run(setup);
+      assert.ok(project.read(".mcp.json").startsWith(pinned.slice(0, pinned.indexOf("] }") + 3)));
+      assert.deepEqual(JSON.parse(project.read(".mcp.json")).mcpServers.gdd_state.env, { GDD_TOOL_PREFIX: "" });
+      assert.match(project.read(".claude/settings.json"), /brief/);
+      await run([...setup, "--remove"]);
+      assert.deepEqual(snapshot(project.root), before);
+    }),
+  { ignore: !claude },
+);
+
+projectTest(
+  "at user scope the relay is strict, and setup follows a binary that has moved",
+  (project) =>
+    withClaude(project, inOrder(), async ({ env, run, installed }) => {
+      const setup = ["setup", "--scope", "user", "--only", "gsd-workflow"];
+      await run([...installed, ...setup]);
+      assert.deepEqual(userSettings(project).mcpServers["gsd-workflow"].args.slice(-2), ["--trust", "strict"]);
+      assert.ok(!project.exists(".claude"));
+      if (project.flavour === "bundle") return;
+
+      const moved = join(project.outer, "renamed");
+      Deno.renameSync(installed[0], moved);
+      const { findings } = reported(await project.exec([moved, "doctor", "--json"], { env }));
+      const problems = findings.filter(({ status }) => status === "problem");
+      assert.deepEqual(problems.map(({ check }) => check), ["servers", "hook"]);
+      await run(["/bin/sh", "-c", problems[0].remedy.replace("Run: ", "")]);
+      assert.match((await run([moved, "doctor"])).stdout, /gsd-workflow \(Claude Code, user scope\) answers/);
+    }),
+  { ignore: !claude },
+);
+
+projectTest(
+  "in a worktree, setup finds its work under the repository's one local scope",
+  (project) =>
+    withClaude(project, inOrder(), async ({ run, installed }) => {
+      await project.git("commit", "--quiet", "--allow-empty", "--message", "Start");
+      await project.git("worktree", "add", "--quiet", "../side");
+      const setup = [...installed, "setup", "--only", "gdd-state", "--json"];
+      assert.notEqual(reported(await run(setup, { cwd: "../side" })).changes, 0);
+      for (const cwd of ["../side", "."]) assert.equal(reported(await run(setup, { cwd })).changes, 0);
+    }),
+  { ignore: !claude },
+);
+
+projectTest(
+  "doctor asks the real Claude Code whether it is logged in",
+  (project) =>
+    withClaude(project, inOrder(), async ({ env: { ANTHROPIC_API_KEY: _key, ...env }, installed }) => {
+      const { code, stdout } = await project.exec([...installed, "doctor"], { env });
+      assert.equal(code, 1);
+      assert.match(stdout, /PROBLEM +agent +Claude Code is not logged in\.\n +Remedy: Run claude auth login/);
+    }),
+  { ignore: !claude },
+);
