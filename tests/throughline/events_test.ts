@@ -53,7 +53,8 @@ Deno.test("an event reads as one short line, whether or not its type is known", 
   const cases: [string, object, string][] = [
     ["state.mutation", { tool: "gdd_state__set_status", diff: { status } }, "set_status: status in_progress → blocked"],
     ["state.transition", { from: "plan", to: "design", pass: false, blockers: ["No."] }, "plan → design vetoed: No."],
-    ["constructor", { task_id: "T1", exit_code: 1, notes: ["a\nb"] }, "T1: exit code 1, notes a b"],
+    ["constructor", { exit_code: 1, notes: ["a\nb"] }, "exit code 1, notes a b"],
+    ["command.run", { purpose: "red", command: "make", exit_code: 2, timed_out: false }, "red: make (exit 2)"],
     ["decision.recorded", { title: "x".repeat(500) }, `${"x".repeat(239)}…`],
   ];
   for (const [type, payload, expected] of cases) {

@@ -51,7 +51,7 @@ export function answererFor(stores: Stores): Answerer {
         async () => {
           const found = (await latestEvents(logs, { limit: limit + 1 }, problems)).reverse();
           const events = found.slice(0, limit).map(describe)
-            .map(({ timestamp, source, type, summary }): TimelineRow => ({ timestamp, source, type, summary }));
+            .map(({ payload: _payload, sessionId: _session, ...row }): TimelineRow => row);
           return { events, hasOlder: found.length > limit, problems: relativeTo(root, problems) };
         },
       );

@@ -49,7 +49,8 @@ function lineOf(event: TimelineEvent): string {
   const time = new Date(event.timestamp);
   const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON() ?? event.timestamp;
   const cells = [local.slice(0, 19).replace("T", " "), event.source.padEnd(14), oneLine(event.type).padEnd(19)];
-  return [...cells, describe(event).summary].join("  ").trimEnd();
+  const { subject, summary } = describe(event);
+  return [...cells, subject, summary].filter(Boolean).join("  ").trimEnd();
 }
 
 function listOption(invocation: Invocation, name: string): string[] {

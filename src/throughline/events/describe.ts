@@ -1,35 +1,63 @@
 // An event as one line that a person can read. Types that are not known here still show their details.
 import { clip, isObject, type JsonObject, oneLine, ownValue } from "../../shared/values.ts";
+import { dollars } from "../text.ts";
 import type { TimelineEvent } from "./event.ts";
+import { aside, joined, labelled, words } from "./words.ts";
 
 export interface DescribedEvent extends TimelineEvent {
+  /** The manifestation project and task that it is about. */
+  subject?: string;
   summary: string;
 }
 
 const MAX_SUMMARY = 240;
-const MAX_DEPTH = 4;
-/** Bookkeeping, which `--json` still gives. */
-const UNSHOWN = new Set(["pid", "serverPid", "call", "key", "count", "revision", "_meta"]);
 
 const SENTENCES: Record<string, (payload: JsonObject) => string> = {
   "state.transition": ({ from, to, pass, blockers }) =>
     joined(" ", joined(" → ", from, to), pass === false && `vetoed: ${words(blockers)}`),
   "state.mutation": ({ tool, diff }) => joined(": ", words(tool).replace(/^gdd_state__/, ""), change(diff)),
+
   "decision.recorded": ({ title, status, supersedes }) =>
-    joined(" ", title, aside(status !== "accepted" && status, words(supersedes) && `supersedes ${words(supersedes)}`)),
+    joined(" ", title, aside(status !== "accepted" && status, labelled("supersedes", supersedes))),
   "evidence.recorded": ({ summary }) => words(summary),
   "reflection.recorded": ({ outcome, summary }) => joined(": ", outcome, summary),
-  "session.started": ({ branch }) => words(branch) && `on ${words(branch)}`,
+  "session.started": ({ branch }) => labelled("on", branch),
   "state.updated": ({ changed, reason }) => joined(": ", changed, reason),
+
+  "project.started": ({ brief }) => words(brief),
+  "answers.submitted": ({ answers }) => words(answers),
+  "spec.approved": ({ title }) => words(title),
+  "plan.approved": ({ tasks }) => labelled("tasks", tasks),
+  "run.started": ({ until }) => labelled("until", until),
+  "run.stopped": ({ stopped, reason, cost_usd }) => joined(" ", reason || stopped, aside(cost(cost_usd))),
+  "task.started": ({ title }) => words(title),
+  "task.done": ({ title }) => words(title),
+  "task.blocked": ({ title, findings }) => joined(": ", title, firstLines(findings)),
+  "attempt.failed": ({ attempt, findings }) => joined(": ", labelled("attempt", attempt), firstLines(findings)),
+  "agent.call": ({ role, cost_usd, duration_ms, ...rest }) =>
+    joined(" ", role, aside(seconds(duration_ms), cost(cost_usd), rest)),
+  "agent.report": ({ role, summary, blocked }) => joined(": ", role, blocked || summary),
+  "commit.made": ({ step, commit, paths }) => joined(": ", joined(" ", commit, step), paths),
+  "command.run": ({ purpose, command, exit_code, timed_out }) =>
+    joined(" ", joined(": ", purpose, command), aside(timed_out ? "timed out" : labelled("exit", exit_code))),
+  "red.judged": ({ problem, kind }) => labelled("not RED:", problem) || joined(" ", "RED", aside(kind)),
+  "green.judged": ({ problem }) => labelled("not GREEN:", problem) || "GREEN",
+  "replay.judged": ({ replay }) => words(replay),
+  "review.judged": ({ verdict, findings }) => joined(": ", verdict, firstLines(findings)),
+  "gate.judged": ({ passed }) => passed ? "passed" : "failed",
+
   call: ({ tool, task }) => joined(" ", tool, task),
-  result: ({ tool, task, ok, error }) => joined(" ", tool, task, ok === false ? `failed: ${words(error)}` : "ok"),
+  result: ({ tool, task, ok, error }) => joined(" ", tool, task, ok === false ? `failed: ${words(error)}` : ok && "ok"),
   verdict: ({ task, verdict, detail }) => joined(": ", joined(" ", task, verdict), detail),
 };
 
 export function describe(event: TimelineEvent): DescribedEvent {
   const { project_id, task_id, ...details } = event.payload;
-  const sentence = ownValue(SENTENCES, event.type)?.(details) || words(details);
-  return { ...event, summary: clip(oneLine(joined(": ", joined(" ", project_id, task_id), sentence)), MAX_SUMMARY) };
+  const [subject = "", summary = ""] = [
+    joined("/", project_id, task_id),
+    ownValue(SENTENCES, event.type)?.(details) || words(details),
+  ].map((text) => clip(oneLine(text), MAX_SUMMARY));
+  return { ...event, ...subject && { subject }, summary };
 }
 
 /** An entry that was added or removed speaks for itself. */
@@ -39,26 +67,15 @@ function change(diff: unknown): string {
   return words(isObject(diff) && isObject(diff.diff) ? diff.diff : diff);
 }
 
-function aside(...parts: unknown[]): string {
-  return joined(", ", ...parts).replace(/^.+$/s, "($&)");
+/** Test output may follow the first line of a finding. */
+function firstLines(findings: unknown): string {
+  return joined("; ", ...[findings].flat().map((finding) => words(finding).split("\n")[0]));
 }
 
-function joined(separator: string, ...parts: unknown[]): string {
-  return parts.map((part) => part === false ? "" : words(part)).filter(Boolean).join(separator);
+function cost(amount: unknown): string {
+  return typeof amount === "number" && amount > 0 ? dollars(amount) : "";
 }
 
-function words(value: unknown, depth: number = 0): string {
-  if (value === undefined || value === null) return "";
-  if (typeof value !== "object") return String(value);
-  if (depth > MAX_DEPTH) return "…";
-  const inner = (item: unknown): string => words(item, depth + 1);
-  if (Array.isArray(value)) return value.map(inner).filter(Boolean).join(", ");
-  if ("after" in value) {
-    return ["before" in value && inner(value.before), inner(value.after)].filter(Boolean).join(" → ");
-  }
-  return Object.entries(value).flatMap(([key, item]) => {
-    const text = UNSHOWN.has(key) ? "" : inner(item);
-    // Commits are known by their first characters.
-    return text ? `${key.replaceAll("_", " ")} ${text.replace(/^([0-9a-f]{8})[0-9a-f]{32,56}$/, "$1")}` : [];
-  }).join(", ");
+function seconds(ms: unknown): string {
+  return typeof ms === "number" ? `${(ms / 1000).toFixed(1)} s` : "";
 }

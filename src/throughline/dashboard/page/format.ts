@@ -10,10 +10,6 @@ export function clock(timestamp: string): string {
   return CLOCK.format(new Date(timestamp));
 }
 
-export function dollars(amount: number): string {
-  return amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`;
-}
-
 /** `IN_PROGRESS` as `In progress`. */
 export function label(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase().replaceAll("_", " ");

@@ -60,7 +60,7 @@ export function Attention({ standing }: { standing: Standing }): JSX.Element | n
   const items = itemsOf(standing);
   if (items.length === 0) return null;
   return (
-    <Card title="Needs attention">
+    <Card title="Needs attention" aside={counted(items.length + unlisted(standing), "item")}>
       <Rows
         items={items}
         first={8}

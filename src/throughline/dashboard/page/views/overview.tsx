@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
-import { counted } from "../../../text.ts";
-import type { ProjectSummary, Standing } from "../../answers.ts";
-import { day, dollars, dotted, label } from "../format.ts";
+import { counted, dollars } from "../../../text.ts";
+import type { ProjectSummary, RecordSummary, Standing } from "../../answers.ts";
+import { day, dotted, label } from "../format.ts";
 import { Card, Heading, Row, Rows } from "../parts/layout.tsx";
 import { DecisionBadges, doneCount, Mark, TaskBar } from "../parts/marks.tsx";
 import { linkTo } from "../route.ts";
 import { Attention, attentionCount } from "./attention.tsx";
 import { pipelineFacts, PipelineSteps } from "./pipeline.tsx";
 
-const RECENT_DECISIONS = 6;
+const RECENT_DECISIONS = 5;
 
 const FIRST_STEPS = [
   { icon: "overview", title: "Connect your agent", detail: "Registers the servers", command: "throughline setup" },
@@ -24,23 +24,21 @@ export function OverviewView({ standing }: { standing: Standing }): JSX.Element 
   if (!pipeline && alerts + projects.length + constraints.length + goals.length + recent.length === 0) {
     return <Welcome />;
   }
-  const rules = [
-    ...constraints.map((text) => ({ text, kind: "Constraint" })),
-    ...goals.map((text) => ({ text, kind: "Goal" })),
-  ];
   return (
     <>
       <Heading title="Overview">
-        {alerts === 0
-          ? "Nothing needs attention."
-          : `${counted(alerts, "thing")} need${alerts > 1 ? "" : "s"} attention.`}
+        {alerts === 0 ? "Nothing needs attention." : "Where things stand, most urgent first."}
       </Heading>
-      <Attention standing={standing} />
-      <div class="columns">
+      <div class="columns overview">
+        <div class="stack">
+          <Attention standing={standing} />
+          {decisions && recent.length > 0 && <RecentDecisions recent={recent} total={decisions.counts.decisions} />}
+        </div>
         <div class="stack">
           {pipeline && (
-            <Card title="Pipeline" aside={<a href={linkTo("pipeline")}>{pipelineFacts(pipeline)}</a>}>
+            <Card title="Pipeline" aside={<a href={linkTo("pipeline")}>Details</a>}>
               <PipelineSteps pipeline={pipeline} />
+              <p class="none gate detail">{dotted(pipeline.cycle, pipelineFacts(pipeline))}</p>
             </Card>
           )}
           {projects.length > 0 && (
@@ -48,37 +46,35 @@ export function OverviewView({ standing }: { standing: Standing }): JSX.Element 
               <Rows items={projects} first={4} row={(project) => <ProjectRow project={project} />} />
             </Card>
           )}
-          {rules.length > 0 && (
-            <Card title="Constraints and goals">
-              <Rows
-                items={rules}
-                first={6}
-                row={({ text, kind }) => (
-                  <Row title={text}>
-                    <span class="detail">{kind}</span>
-                  </Row>
-                )}
-              />
-            </Card>
-          )}
+          <Texts title="Constraints" items={constraints} />
+          <Texts title="Goals" items={goals} />
         </div>
-        {decisions && recent.length > 0 && (
-          <Card
-            title="Recent decisions"
-            aside={<a href={linkTo("decisions")}>{counted(decisions.counts.decisions, "decision")}</a>}
-          >
-            <Rows
-              items={recent.slice(0, RECENT_DECISIONS)}
-              row={(decision) => (
-                <Row title={decision.title} detail={day(decision.date)} href={linkTo("decisions", decision.id)}>
-                  <DecisionBadges decision={decision} />
-                </Row>
-              )}
-            />
-          </Card>
-        )}
       </div>
     </>
+  );
+}
+
+function RecentDecisions({ recent, total }: { recent: RecordSummary[]; total: number }): JSX.Element {
+  return (
+    <Card title="Recent decisions" aside={<a href={linkTo("decisions")}>{counted(total, "decision")}</a>}>
+      <Rows
+        items={recent.slice(0, RECENT_DECISIONS)}
+        row={(decision) => (
+          <Row title={decision.title} detail={day(decision.date)} href={linkTo("decisions", decision.id)}>
+            <DecisionBadges decision={decision} />
+          </Row>
+        )}
+      />
+    </Card>
+  );
+}
+
+function Texts({ title, items }: { title: string; items: string[] }): JSX.Element | null {
+  if (items.length === 0) return null;
+  return (
+    <Card title={title}>
+      <Rows items={items} first={5} row={(text) => <p class="row">{text}</p>} />
+    </Card>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { counted } from "../../../text.ts";
+import { counted, dollars } from "../../../text.ts";
 import type { ProjectDetail, Standing, TaskDetail } from "../../answers.ts";
-import { dollars, dotted, label } from "../format.ts";
+import { dotted, label } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Card, Empty, Heading, Problems, Rows } from "../parts/layout.tsx";
 import { Badge, doneCount, Mark, Steps, toneOf } from "../parts/marks.tsx";

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
+import { dollars } from "../../../text.ts";
 import type { TaskDetail } from "../../answers.ts";
-import { dollars, dotted } from "../format.ts";
-import { bullets, Part } from "../parts/layout.tsx";
+import { dotted } from "../format.ts";
+import { Part } from "../parts/layout.tsx";
 import { Status } from "../parts/marks.tsx";
 import { useFocusOn } from "../route.ts";
 
@@ -20,7 +21,7 @@ export function Task({ task, isChosen }: { task: TaskDetail; isChosen: boolean }
         </span>
       </p>
       <p class="prose lead">{body}</p>
-      <Part title="Findings">{bullets(findings)}</Part>
+      <Part title="Findings">{findings.map((text, at) => <Finding key={at} text={text} />)}</Part>
       <Part title="Test runs">
         <p>{test_command && <code>{test_command}</code>}</p>
         <div class="runs">
@@ -39,6 +40,18 @@ export function Task({ task, isChosen }: { task: TaskDetail; isChosen: boolean }
         </div>
       </Part>
     </article>
+  );
+}
+
+/** The first line says what was wrong, and test output may follow it. */
+function Finding({ text }: { text: string }): JSX.Element {
+  const [problem, ...rest] = text.split("\n");
+  const output = rest.join("\n").trim();
+  return (
+    <div class="finding">
+      <p>{problem}</p>
+      {output && <pre tabIndex={0} role="group" aria-label="Details of the finding">{output}</pre>}
+    </div>
   );
 }
 

@@ -39,13 +39,13 @@ export function TimelineView({ isReport }: { isReport: boolean }): JSX.Element {
       {[...days].map(([date, events]) => (
         <Card key={date} title={date}>
           <ol class="events">
-            {events.map(({ timestamp, source, type, summary }, at) => (
+            {events.map(({ timestamp, source, type, subject, summary }, at) => (
               <li key={at}>
                 <time dateTime={timestamp}>{clock(timestamp)}</time>
-                <i class={`dot ${source}`} />
+                <i class={`dot ${source}`} role="img" aria-label={source} />
                 <span class="event-type">{type}</span>
                 <span class="event-summary">{summary}</span>
-                <span class="event-source">{source}</span>
+                <span class="event-source" title={subject}>{subject ?? source}</span>
               </li>
             ))}
           </ol>
