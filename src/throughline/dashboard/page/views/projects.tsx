@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { clip } from "../../../../shared/values.ts";
 import { counted, dollars } from "../../../text.ts";
 import type { ProjectDetail, Standing, TaskDetail } from "../../answers.ts";
 import { dotted, label } from "../format.ts";
@@ -10,6 +11,7 @@ import { useAnswer } from "../source.ts";
 import { Task } from "./task.tsx";
 
 const PHASES = ["DISCOVERY", "SPEC", "PLAN", "EXECUTE", "DONE"];
+const LONGEST_TITLE = 120;
 const COLUMNS = ["PENDING", "IN_PROGRESS", "BLOCKED", "DONE"];
 
 export function ProjectsView({ standing, id, task }: { standing: Standing; id?: string; task?: string }): JSX.Element {
@@ -18,7 +20,7 @@ export function ProjectsView({ standing, id, task }: { standing: Standing; id?: 
   const shown = projects.find((project) => project.id === id) ?? projects[0];
   return (
     <>
-      <Heading title="Projects">{shown && "Features that manifestation builds, from spec to proof."}</Heading>
+      <Heading title="Projects">{shown && "Each feature, from its spec to its proof."}</Heading>
       <Problems problems={problems} />
       {projects.length > 1 && (
         <nav class="chips" aria-label="Projects">
@@ -49,6 +51,11 @@ function Project({ id, task }: { id: string; task?: string }): JSX.Element | nul
   return (
     <>
       <Summary project={project} />
+      {project.questions.length > 0 && (
+        <Card title="Questions for you">
+          <Rows items={project.questions} row={(question) => <p class="row">{question}</p>} />
+        </Card>
+      )}
       <Card title="Tasks" aside={shown && (project.plan_approved ? "Plan approved" : "Plan not approved")}>
         {shown ? <Board project={project} shown={shown} /> : <p class="none">The plan follows the approved spec.</p>}
       </Card>
@@ -77,6 +84,7 @@ function Project({ id, task }: { id: string; task?: string }): JSX.Element | nul
 
 function Summary({ project }: { project: ProjectDetail }): JSX.Element {
   const { id, brief, phase, tasks, next, running } = project;
+  const title = clip(brief.trim().split("\n")[0] ?? "", LONGEST_TITLE);
   const figures = [
     ["Tasks done", tasks.length > 0 ? `${doneCount(project)} of ${tasks.length}` : "0"],
     ["Agent calls", String(project.agent_calls)],
@@ -86,11 +94,12 @@ function Summary({ project }: { project: ProjectDetail }): JSX.Element {
     <section class="card">
       <div class="summary">
         <div>
-          <h2>{brief}</h2>
+          <h2>{title}</h2>
           <p class="badges">
             <span class="detail">{id}</span>
             {running && <Badge tone="accent">Running now</Badge>}
           </p>
+          {title !== brief.trim() && <p class="prose detail">{brief}</p>}
         </div>
         <dl class="figures">
           {figures.map(([name, value]) => (
