@@ -1,6 +1,7 @@
 // scripts/run test [--static] [EXECUTABLE…]: every check, or those of some executables, or only the static ones.
 // scripts/run test --built: only the end-to-end tests, on the binaries that are in dist/bin already.
 import { join, relative } from "node:path";
+import { hasPosixShell } from "../src/shared/platform.ts";
 import { listFolder, statIfPresent } from "../src/shared/storage/files.ts";
 import { readTextFile } from "../src/shared/storage/text_file.ts";
 import { messageOf } from "../src/shared/values.ts";
@@ -8,6 +9,10 @@ import { buildWhatIsPossible } from "./lib/build.ts";
 import { type Flavour, selectExecutables, sourceFolder } from "./lib/executables.ts";
 import { runScript } from "./lib/main.ts";
 import { ROOT, runVisibly } from "./lib/project.ts";
+
+/** Their stand-ins are shell scripts. */
+const POSIX_ONLY = ["gsd_workflow", "throughline/doctor_test.ts", "throughline/setup_test.ts"]
+  .map((path) => `tests/e2e/${path}`);
 
 const tally = { passed: 0, failed: 0, skipped: 0 };
 const failures: string[] = [];
@@ -28,11 +33,16 @@ async function check(title: string, args: string[]): Promise<void> {
 }
 
 async function runTests(title: string, folders: string[], flavour?: Flavour): Promise<void> {
-  const present = folders.filter((folder) => statIfPresent(join(ROOT, folder)));
+  const leftOut = hasPosixShell() ? [] : POSIX_ONLY;
+  const present = folders.filter((folder) => statIfPresent(join(ROOT, folder)) && !leftOut.includes(folder));
   if (present.length === 0) return;
   heading(title);
   const report = await Deno.makeTempFile({ suffix: ".xml" });
   const args = ["test", "-A", "--no-check", "--parallel", "--reporter=dot", `--junit-path=${report}`, ...present];
+  if (flavour && leftOut.length > 0) {
+    console.log(`Left out, for want of a POSIX shell: ${leftOut.join(", ")}`);
+    args.push(`--ignore=${leftOut.join(",")}`);
+  }
   const succeeded = await runVisibly(Deno.execPath(), args, flavour ? { THROUGHLINE_FLAVOUR: flavour } : {});
   const cases = (readTextFile(report) ?? "").split("<testcase ").slice(1);
   await Deno.remove(report);
