@@ -62,8 +62,8 @@ export class Peer {
   }
 
   /** Never fails: a child that no longer reads is noticed by its exit. */
-  async send(line: string): Promise<void> {
-    await this.#stdin?.write(encoder.encode(`${line}\n`)).catch(() => {});
+  send(line: string): Promise<void> {
+    return this.#stdin?.write(encoder.encode(`${line}\n`)).catch(() => {}) ?? Promise.resolve();
   }
 
   closeInput(): void {

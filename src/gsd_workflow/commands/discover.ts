@@ -71,7 +71,7 @@ function describeProbe({ name, version, tools, hasCompletion }: Probe): string {
 
 function report({ trace, server, refusal }: Discovery): string {
   const rows = trace.steps.map(({ rule, outcome, path, detail }) =>
-    [rule, outcome, path ? `${path}: ${detail}` : detail].map(oneLine)
+    [rule, outcome, path && !detail.includes(path) ? `${path}: ${detail}` : detail].map(oneLine)
   );
   const conclusion = refusal
     ? `Not mounted (${refusal.reason}). ${refusal.remedy}`

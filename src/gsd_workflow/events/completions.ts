@@ -41,11 +41,11 @@ export function judgeCompletions(events: readonly JsonObject[]): Completion[] {
     const task = typeof event.task === "string" ? event.task : null;
     const history: History = histories.get(task) ?? { unanswered: new Map() };
     const about = { task, ...typeof event.ts === "string" && { ts: event.ts } };
-    if (COMPLETION_TOOLS.includes(String(event.tool))) {
-      // A call without its ids is a slip that a later, whole call has corrected.
-      if (task !== null && event.type === "call") histories.delete(null);
-      noteAttempt(history, event, about);
-    } else if (REOPEN_TOOLS.includes(String(event.tool)) && event.ok === true && history.accepted) {
+    const isAttempt = COMPLETION_TOOLS.includes(String(event.tool));
+    // A call without its ids is a slip that a later, whole call has corrected.
+    if (task !== null && event.type === (isAttempt ? "call" : "verdict")) histories.delete(null);
+    if (isAttempt) noteAttempt(history, event, about);
+    else if (REOPEN_TOOLS.includes(String(event.tool)) && event.ok === true && history.accepted) {
       const detail = "The task was completed and then reopened.";
       settle(history, { ...about, verdict: "missing", detail, reopened: true });
     } else if (event.type === "verdict") noteVerdict(history, event, about);

@@ -8,7 +8,7 @@ import type { EventLog } from "../events/event_log.ts";
 import { notice } from "../notices.ts";
 import type { Peer } from "../peer.ts";
 import type { Client } from "./client.ts";
-import { withIdentity } from "./idempotency.ts";
+import { type KeyOrigin, withIdentity } from "./idempotency.ts";
 import { OpenRequests } from "./open_requests.ts";
 import { startServer, stopServer } from "./server_process.ts";
 
@@ -79,27 +79,30 @@ export class Relay {
       const parsed = parseMessage(line);
       return parsed.kind === "invalid" ? void this.#options.client.send(JSON.stringify(parsed.reply)) : undefined;
     }
-    const outgoing = isObject(message) ? this.#track(line, message) : line;
-    this.#backlogChars += outgoing.length;
-    const sent = this.#peer.send(outgoing).then(() => void (this.#backlogChars -= outgoing.length));
+    const isCall = isObject(message) && message.method === "tools/call" && message.id !== undefined;
+    const identified = isCall ? withIdentity(line, message) : undefined;
+    // Sent first, so that the server works while we keep the books. Its answer cannot be read until we have.
+    const sent = this.#toServer(identified?.line ?? line);
+    if (isObject(message)) this.#track(line, message, identified?.key);
+    return sent;
+  }
+
+  #toServer(line: string): void | Promise<void> {
+    this.#backlogChars += line.length;
+    const sent = this.#peer.send(line).then(() => void (this.#backlogChars -= line.length));
     return this.#backlogChars > MAX_BACKLOG_CHARS ? sent : undefined;
   }
 
-  /** Notes a message from the client, and gives the line to pass on. */
-  #track(line: string, message: JsonObject): string {
+  /** @param key Given for a tool call. */
+  #track(line: string, message: JsonObject, key?: KeyOrigin): void {
     if (message.method === "notifications/cancelled") this.#requests.cancel(message.params);
-    if (message.method === undefined || message.id === undefined) return line;
+    if (message.method === undefined || message.id === undefined) return;
     if (this.#opening) {
       this.#opening.push(line);
       this.#silenceTimer ??= setTimeout(() => this.#silent.resolve(), this.#options.silenceLimitMs);
     }
-    if (message.method !== "tools/call") {
-      this.#requests.open(message);
-      return line;
-    }
-    const identified = withIdentity(line, message);
-    this.#requests.openCall(message, identified.key);
-    return identified.line;
+    if (key) this.#requests.openCall(message, key);
+    else this.#requests.open(message);
   }
 
   #fromServer(line: string, messages: JsonObject[]): void | Promise<void> {

@@ -29,7 +29,7 @@ export async function runOverChat(turn: Turn, env: Environment): Promise<void> {
   const [program, ...ownArgs]: CommandLine = turn.agent ?? [KIRO];
   await sweepProfiles(env);
   const version = await runCommand(program, [...ownArgs, "--version"], { timeoutMs: turn.startUpLimitMs, signal });
-  const asJson = speaksStreamJson(version.stdout);
+  const asJson = speaksStreamJson(version.stdout || version.stderr);
   if (mount && !asJson) mount.evidence.onEvent = (event) => activity.relayedCall(event);
 
   const profile = mount && writeProfile(mount.launch, env);
@@ -38,7 +38,7 @@ export async function runOverChat(turn: Turn, env: Environment): Promise<void> {
     await chat(command, turn, asJson);
   } catch (error) {
     // Plain text does not tell kiro's own tools from talk, so any output counts as work done.
-    const hasWorked = mount?.evidence.has("call") || activity.hasUsedTools || (!asJson && activity.hasSpoken);
+    const hasWorked = mount?.evidence.latest("call") || activity.hasUsedTools || (!asJson && activity.hasSpoken);
     if (!(error instanceof TurnError) || error.fault !== "notMounted" || hasWorked) throw error;
     warn("kiro could not start the mount. Trying once more.");
     await chat(command, turn, asJson);
@@ -69,7 +69,7 @@ async function chat(command: CommandLine, { activity, signal, mount }: Turn, asJ
   const status = await unlessAborted(kiro.ended, signal).finally(() => kiro.stop(0, KILL_AFTER_MS));
   const ending = [stream?.problem, `kiro ${kiro.describeEnd(status)}`].filter(Boolean).join(" ");
   if (status.code === MCP_DID_NOT_START && mount) {
-    const cause = mount.evidence.has("unmounted") && mount.evidence.events.findLast(({ type }) => type === "unmounted");
+    const cause = mount.evidence.latest("unmounted");
     const problem = cause ? describeUnmounted(cause) : "A required MCP server did not start.";
     throw new TurnError("notMounted", `${problem} ${ending}`);
   }

@@ -1,13 +1,15 @@
 // The private event file of one turn: all that its verdict rests on.
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { sharedTemporaryFolder } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { attempt, isFolder } from "../discovery/look.ts";
+import type { EventType } from "../events/event_log.ts";
 import { EventReader } from "../events/event_reader.ts";
 import { variable } from "../settings.ts";
+import { StrayServers } from "./stray_servers.ts";
 
 const POLL_MS = 25;
 
@@ -17,39 +19,45 @@ export class Evidence {
   /** Hears of each event as it is read. */
   onEvent: (event: JsonObject) => void = () => {};
   readonly #reader: EventReader;
+  readonly #servers = new StrayServers();
   readonly #timer: ReturnType<typeof setInterval>;
 
   /** @throws {ToolError} `WRITE_FAILED` */
   constructor(env: Environment) {
     const preferred = variable(env, "TMPDIR");
     const folder = preferred && isFolder(preferred) ? preferred : sharedTemporaryFolder((name) => env[name]);
-    this.path = resolve(join(folder, `gsd-workflow-${crypto.randomUUID()}.jsonl`));
+    this.path = resolve(folder, `gsd-workflow-${crypto.randomUUID()}.jsonl`);
     try {
       createFile(this.path, "", { mode: 0o600, sync: false });
     } catch (error) {
       throw explainWriteError(error, this.path);
     }
     this.#reader = new EventReader(this.path);
-    this.#timer = setInterval(() => this.catchUp(), POLL_MS);
+    this.#timer = setInterval(() => {
+      this.#catchUp();
+      this.#servers.forgetTheDead();
+    }, POLL_MS);
   }
 
-  catchUp(): void {
+  latest(type: EventType): JsonObject | undefined {
+    this.#catchUp();
+    return this.events.findLast((event) => event.type === type);
+  }
+
+  /** Reads what is left, deletes the file, and stops any server that it shows to be still running. */
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#catchUp();
+    discard(this.path);
+    await this.#servers.stop();
+  }
+
+  #catchUp(): void {
     for (const event of attempt(() => this.#reader.read()) ?? []) {
       this.events.push(event);
+      this.#servers.note(event);
       this.onEvent(event);
     }
-  }
-
-  has(type: string): boolean {
-    this.catchUp();
-    return this.events.some((event) => event.type === type);
-  }
-
-  /** Reads what is left and deletes the file. */
-  close(): void {
-    clearInterval(this.#timer);
-    this.catchUp();
-    discard(this.path);
   }
 }
 

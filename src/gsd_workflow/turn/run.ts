@@ -41,7 +41,7 @@ export async function runCommandLine(invocation: Invocation): Promise<number> {
     evidence = new Evidence(env);
     const mount = { evidence, launch: agentLaunch(discovery, env, { trust, events: evidence.path }) };
     error = await takeTurn({ ...turn, mount, prompt: `${noteFor(expected)}\n\n${turn.prompt}` }, over, env);
-    evidence.close();
+    await evidence.close();
   } else if (expected) error = new TurnError("notMounted", explain(discovery.refusal));
   else {
     if (isWorthTelling(discovery.refusal, env)) warn(explain(discovery.refusal));

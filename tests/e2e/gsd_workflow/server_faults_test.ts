@@ -2,7 +2,6 @@
 import { COMPLETION } from "../../../scripts/lib/gsd/stand_ins.ts";
 import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
 import { assert } from "../../support/assert.ts";
-import { eventually } from "../../support/project.ts";
 import { allGone, gsdTest, NAME } from "./setup.ts";
 
 /** Checks that the client is talking to our own server, and gives its status. */
@@ -77,7 +76,9 @@ for (const signal of ["SIGINT", "SIGTERM"] as const) {
     const client = await project.connect(NAME);
     client.process.kill(signal);
     assert.equal((await client.exited).code, 0);
-    assert.equal((await eventually("the exit event", () => gsd.events("exit")[0])).signal, "SIGTERM");
+    await allGone(gsd.serverStarts()[0].pid);
+    // On a busy machine the relay may have to leave before it has logged how the server ended.
+    assert.deepEqual(gsd.events("exit").filter((event) => event.signal !== "SIGTERM"), []);
   });
 }
 

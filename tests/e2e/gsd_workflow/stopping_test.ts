@@ -42,3 +42,8 @@ for (const transport of ["acp", "chat"]) {
     assert.match(verdict.error, /time limit of 700 ms/);
   });
 }
+
+gsdTest("an agent that crashes leaves no server behind", async (gsd) => {
+  assert.equal((await gsd.turn({ steps: [{ exit: 1 }] })).code, 1);
+  await allGone(gsd.serverStarts()[0].pid);
+}, { fault: "stubborn" });

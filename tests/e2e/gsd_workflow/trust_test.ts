@@ -72,3 +72,10 @@ gsdTest("a wrapper script that starts this program again does not recurse", asyn
   await client.close();
   assert.deepEqual(gsd.events("mount").map(({ source }) => source), ["pin", "install"]);
 });
+
+gsdTest("a pin that reaches this program under another name is skipped", async (gsd, project) => {
+  const [program, ...args] = commandLine(NAME, project.flavour);
+  Deno.symlinkSync(program, project.path("renamed"));
+  gsd.pin({ command: "./renamed", args });
+  assert.equal(JSON.parse((await project.run(NAME, ["discover", "--json"])).stdout).source, "install");
+});
