@@ -27,6 +27,11 @@ export function shrink(value: unknown, room: number): unknown {
   return best;
 }
 
+/** Keeps every item of a list, and cuts the longer ones if together they do not fit in `room`. */
+export function shrinkEach<T>(items: T[], room: number): T[] {
+  return sizeOf(items) <= room ? items : items.map((item) => shrink(item, Math.floor(room / items.length) - 2));
+}
+
 /** One allowance governs texts, lists, keys and depth, so that a bisection can find the largest that fits. */
 function cut(value: unknown, allowance: number, depth: number): unknown {
   if (typeof value === "string") return clip(value, Math.max(allowance, 12));

@@ -15,6 +15,7 @@ Deno.test("title, status and date are read from every common layout", () => {
     "# Use queues\n\n| Date | Status |\n|:--|--|\n| 05.03.2024 | ACCEPTED |\n",
     "Use queues\n==========\n\n**Date:** 2024/03/05\n\nStatus\n------\n\n*Accepted*\n",
     "<!-- Status: rejected -->\n#7. Use queues\n\n## Status: Accepted (2024-03-05)\n\n```\n# Status\nrejected\n```\n",
+    "#\u00a07.\u00a0Use\u00a0queues \n\nDate:\u00a02024-03-05\n\n##\u00a0Status \n\nAccepted\n",
     "# {short title}\n\n**Status**\n\nAccepted\n\n**Date**: 2024-03-05\n",
   ];
   for (const text of layouts) {

@@ -145,6 +145,7 @@ projectTest("bad input is refused with its cause, and nothing is written", async
     ["record_decision", { ...POSTGRES, tags: Array(101).fill("x") }, /tags.*100/],
     ["record_decision", { ...POSTGRES, consequences: Array(9).fill("x".repeat(8000)) }, /65536/],
     ["update_state", { patch: deep }, /16/],
+    ["update_state", { append: { ["/a".repeat(17)]: "x" } }, /16/],
     [
       "record_decision",
       { ...POSTGRES, evidence: "New", supersedes: id.slice(0, -1) },
@@ -162,6 +163,13 @@ projectTest("bad input is refused with its cause, and nothing is written", async
     assert.match(error.message, message);
   }
   assert.deepEqual(snapshot(project), before);
+});
+
+projectTest("no id has the shape of a secret, so each can be passed back", async (project) => {
+  const tools = toolsIn(project);
+  const { id } = await tools.data("record_decision", { title: "SK learn for ranking the results", decision: "Yes" });
+  const reply = await tools.data("reflect_outcome", { decision_id: id, summary: "Good", outcome: "success" });
+  assert.equal(warningsOf(reply), "");
 });
 
 projectTest("secrets reach neither a file, a file name nor the event log", async (project) => {

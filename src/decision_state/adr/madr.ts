@@ -113,7 +113,7 @@ export function parseMadr(page: string): PortableDecision | undefined {
     status: textOf(metadata.get("status")) ?? "",
     date: day && time?.startsWith(day) ? time : day,
     fields: {
-      decision: prose(inner("Decision Outcome", "").replace(/^Chosen option: "[^\n]*"\.(\n|$)/, "")) ?? "",
+      decision: prose(inner("Decision Outcome", "").replace(/^Chosen option: "[^\n]*"\.[ \t]*(\n|$)/, "")) ?? "",
       rationale: prose(inner("Decision Outcome", "Rationale")),
       context: prose(whole("Context and Problem Statement")),
       alternatives,

@@ -1,5 +1,6 @@
 // The little of Markdown's structure that reading a decision record needs: headings, lists and labelled values.
 import { fencedLines } from "../records/markdown.ts";
+import { oneLine } from "../store/entry.ts";
 import { type Metadata, metadataKey } from "./front_matter.ts";
 
 export interface Section {
@@ -13,7 +14,7 @@ export interface Section {
 }
 
 /** People leave out the space after the hashes, but "#12" and "#include" are no headings. */
-const HASH_HEADING = /^ {0,3}(#{1,6})(?:[ \t]+|(?=\d+\.|\p{Lu}))(\S[^]*)$/u;
+const HASH_HEADING = /^ {0,3}(#{1,6})(?:\s+|(?=\d+\.|\p{Lu}))(\S[^]*)$/u;
 const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;
 const BULLET = /^ ?(?:[-*+]|\d+[.)])\s+/;
 const CODE_OR_COMMENT = /^ {0,3}(```|~~~)[^]*?^ {0,3}\1|`[^`\n]+`|(?<!\\)<!--[^]*?-->/gm;
@@ -31,7 +32,7 @@ export function sectionsOf(body: string): Section[] {
     const [, hashes, heading] = HASH_HEADING.exec(line) ?? [];
     const underline = UNDERLINE.exec(lines[at + 1] ?? "")?.[1];
     if (hashes && heading) {
-      starts.push({ level: hashes.length, heading: heading.trimEnd().replace(/\s#+$/, "").trim(), at, textAt: at + 1 });
+      starts.push({ level: hashes.length, heading: oneLine(heading).replace(/ #+$/, ""), at, textAt: at + 1 });
     } else if (underline && /^[^\s>|=-]/.test(line) && !BULLET.test(line) && !lines[at - 1]?.trim()) {
       starts.push({ level: underline.startsWith("=") ? 1 : 2, heading: line.trim(), at, textAt: at + 2 });
     }

@@ -39,7 +39,8 @@ const OWN_CLAIM =
 
 /** `name` is the file's name without its extension. */
 export function parseAdr(content: string, name: string): ParsedAdr {
-  const { metadata: front, body: raw } = splitFrontMatter(content);
+  // Text pasted from a web page has no-break spaces, even in headings and labels.
+  const { metadata: front, body: raw } = splitFrontMatter(content.replaceAll("\u00a0", " "));
   const body = withoutComments(raw);
   const lines = body.split("\n");
   const sections = sectionsOf(body);
@@ -63,7 +64,7 @@ export function parseAdr(content: string, name: string): ParsedAdr {
     Boolean,
   );
   const title = clip(ownTitle ?? titleFromName(name), MAX_TITLE_LENGTH);
-  const titleLine = titled ? lines.findIndex((line) => line.includes(titled.heading)) : -1;
+  const titleLine = titled ? lines.findIndex((line) => oneLine(line).includes(oneLine(titled.heading))) : -1;
   return {
     title,
     untitled: ownTitle === undefined,

@@ -11,7 +11,9 @@ export function tookEffect(status: Status | undefined): boolean {
 }
 
 export function successorIds(catalog: Catalog, { id, supersededBy = [] }: Entry): string[] {
-  const later = catalog.referrers(id).filter((other) => other.supersedes?.includes(id) && tookEffect(other.status));
+  const referrers = catalog.referrers(id);
+  if (referrers.length === 0 && supersededBy.length === 0) return [];
+  const later = referrers.filter((other) => other.supersedes?.includes(id) && tookEffect(other.status));
   return [...new Set([...supersededBy, ...later.map((other) => other.id)])].filter((other) => other !== id)
     .sort(compareText);
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../shared/values.ts";
 import type { StaleSource } from "../evidence/source_files.ts";
-import { type Entry, listOf, newestFirst, type RecordType, type Status } from "../store/entry.ts";
+import { type Entry, listOf, newestFirst, type RecordType, type Status, textOf } from "../store/entry.ts";
 import { shownPath } from "../store/record_files.ts";
 import { requireRecord, type View } from "../store/view.ts";
 import { evidenceOf, predecessors, reachable, reflectionsOn, statusOf, successorIds, successors } from "./standing.ts";
@@ -98,7 +98,7 @@ export async function recordDetail(view: View, id: string): Promise<RecordDetail
   const summary = await summarize(view, entry);
   const { more_text: _searchedOnly, call_hash: _forRetries, ...content } = view.contentOf(entry);
   return {
-    record: { ...summary, ...content, ...summary },
+    record: { ...summary, ...content, ...summary, title: textOf(content.title) ?? summary.title },
     links: {
       evidence: await some(evidenceOf(catalog, entry)),
       reflections: await some(reflectionsOn(catalog, entry)),

@@ -68,7 +68,7 @@ export function relatedDecisions(catalog: Catalog, title: string, text: string, 
     const inAll = shared(query).length;
     return inAll >= 3 || (inBothTitles > 0 && (inAll >= 2 || inTitle.length <= 3));
   };
-  const isCandidate = (entry: Entry): boolean => entry.type === "decision" && !except.includes(entry.id);
-  return rank(catalog, query, 5 * MAX_RELATED, isCandidate).hits
-    .filter((hit) => isLive(catalog, hit.entry) && isSameSubject(hit)).slice(0, MAX_RELATED).map(({ entry }) => entry);
+  const isCandidate = (entry: Entry): boolean => isLive(catalog, entry) && !except.includes(entry.id);
+  const { hits } = rank(catalog, query, MAX_MATCHES, isCandidate);
+  return hits.filter(isSameSubject).slice(0, MAX_RELATED).map(({ entry }) => entry);
 }

@@ -2,7 +2,7 @@ import { clip, type JsonObject } from "../../shared/values.ts";
 import { governingDecisions } from "../records/governed_files.ts";
 import { currentVersions, predecessors, reachable, reflectionsOn } from "../records/standing.ts";
 import { shrink, sizeOf } from "../shrink.ts";
-import { type Entry, listOf, textOf, textsOf } from "../store/entry.ts";
+import { type Entry, listOf, newestFirst, textOf, textsOf } from "../store/entry.ts";
 import type { View } from "../store/view.ts";
 import { parseQuery } from "./query.ts";
 import { recordsForTask } from "./relevance.ts";
@@ -12,6 +12,9 @@ export const DEFAULT_MAX_CHARS = 6_000;
 
 const TEXT_LENGTH = 400;
 const MAX_LESSONS = 5;
+const MAX_OWNERS = 3;
+/** One huge record must leave room for others. */
+const MAX_MATCH_LENGTH = 2_500;
 const SMALLEST_USEFUL_ITEM = 60;
 
 export interface TaskRequest {
@@ -57,7 +60,7 @@ export async function taskContext(
   const results = await resultsFor(view, candidates, query);
   const matches = candidates.flatMap((entry, at) => {
     const result = results[at];
-    return result ? matchFor(view, entry, result, chosen.get(entry) ?? []) : [];
+    return result ? shrink(matchFor(view, entry, result, chosen.get(entry) ?? []), MAX_MATCH_LENGTH) : [];
   });
 
   let left = room() - sizeOf(context);
@@ -88,7 +91,7 @@ function chooseRecords({ catalog }: View, governing: Entry[], ranked: Entry[]): 
   const subjects = ranked.flatMap((entry) => {
     // Evidence and reflections are shown through the decision they belong to.
     const owners = entry.type === "evidence"
-      ? catalog.referrers(entry.id).filter(({ type }) => type === "decision").slice(-3)
+      ? catalog.referrers(entry.id).filter(({ type }) => type === "decision").sort(newestFirst).slice(0, MAX_OWNERS)
       : [entry.decisionId ? catalog.find(entry.decisionId) ?? [] : []].flat();
     return owners.length > 0 ? owners : [entry];
   });

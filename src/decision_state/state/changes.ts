@@ -14,6 +14,8 @@ import {
   withValueAt,
 } from "./json_values.ts";
 
+export const MAX_DEPTH = 16;
+
 /** One value that an update replaced. A side that is missing was absent. */
 export type Change = { path: string; before?: unknown; after?: unknown };
 
@@ -53,6 +55,10 @@ export function applyEdit(state: JsonObject, edit: StateEdit, warn: (message: st
 
 function listIn(state: JsonObject, name: string): unknown[] {
   const steps = stepsOf(name);
+  if (steps.length > MAX_DEPTH) {
+    const message = `${quote(name)} is nested deeper than the limit of ${MAX_DEPTH}. Flatten it.`;
+    throw new ToolError("validation", "VALIDATION_INPUT_TOO_DEEP", message, { maxDepth: MAX_DEPTH });
+  }
   const parents = steps.map((_, at) => valueAt(state, steps.slice(0, at)));
   const value = valueAt(state, steps);
   if (parents.every((parent) => parent === undefined || isObject(parent))) {

@@ -79,7 +79,6 @@ export class CatalogSync {
   }
 
   #scan(folders: string[]): void {
-    this.#lastScan = performance.now();
     // A watch ends with its folder, and switching branches may replace a folder.
     this.#watch?.start(folders.map((name) => join(this.#location.folder, name)));
     const gone = new Set(this.catalog.all().map(({ file }) => file));
@@ -94,6 +93,7 @@ export class CatalogSync {
     }
     for (const file of gone) this.catalog.remove(file);
     this.unsaved += gone.size;
+    this.#lastScan = performance.now();
   }
 
   /** Reads one file again if it has changed, and says whether it had. */

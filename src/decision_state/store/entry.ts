@@ -140,13 +140,15 @@ export function bodyOf(record: JsonObject): string {
   const imported = importedText(record);
   if (imported !== undefined) return [imported, ...textsOf(record.files)].join("\n");
   const texts: string[] = [];
-  const pending: unknown[] = [record];
+  // What was decided leads, wherever it stands in the file.
+  const top = { decision: undefined, ...record };
+  const pending: unknown[] = [top];
   while (pending.length > 0) {
     const value = pending.pop();
     if (typeof value === "string") texts.push(value);
     else if (typeof value === "object" && value !== null) {
       for (const [key, item] of Object.entries(value).reverse()) {
-        if (!UNSEARCHED_KEYS.has(key) || (key === "title" && value !== record)) pending.push(item);
+        if (!UNSEARCHED_KEYS.has(key) || (key === "title" && value !== top)) pending.push(item);
       }
     }
   }

@@ -14,7 +14,9 @@ const MIN_LIKENESS = 0.5;
 
 /** A few words of `text` that are safe in a file name on every system. */
 export function slugOf(text: string, maxLength: number = MAX_SLUG_LENGTH): string {
-  const words = foldText(text.replace(/\[REDACTED:\w+\]/g, "")).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "";
+  const plain = foldText(text.replace(/\[REDACTED:\w+\]/g, "")).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "";
+  // "sk-learn-for-ranking" has the shape of an API key, and an id that held it would be redacted wherever it was passed.
+  const words = plain.replace(/\b(sk|xox[a-z])-/g, "$1");
   return words.length <= maxLength ? words : words.slice(0, maxLength + 1).replace(/-[^-]*$|.$/, "");
 }
 

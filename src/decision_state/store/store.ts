@@ -84,7 +84,7 @@ export class Store {
       refuseStrayStateFolder(folder, { name: "DECISION_STATE_DIR", value: setting });
     }
     // Loading a large store is slow, so it is done before others have to wait for us.
-    await this.#load();
+    if (!this.#sync) await this.#view([]);
     return await this.#locked(async () => {
       const draft = new Draft(await this.#view(warnings));
       const result = await plan(draft);
@@ -126,17 +126,14 @@ export class Store {
     }
   }
 
-  #load(): Promise<CatalogSync> {
-    return this.#sync ??= loadCatalog(localPath(this.location, CACHE)).then((catalog = new Catalog()) => {
-      const sync = new CatalogSync(this.location, catalog, { watch: this.#options.watch ?? false });
-      sync.refresh();
-      return sync;
-    });
+  async #load(): Promise<CatalogSync> {
+    const catalog = await loadCatalog(localPath(this.location, CACHE)) ?? new Catalog();
+    return new CatalogSync(this.location, catalog, { watch: this.#options.watch ?? false });
   }
 
   async #view(warnings: Warning[]): Promise<View> {
     const isFirst = !this.#sync;
-    const sync = await this.#load();
+    const sync = await (this.#sync ??= this.#load());
     sync.refresh();
     if (this.#options.upkeep && sync.unsaved >= WORTH_SAVING) {
       clearTimeout(this.#saveTimer);

@@ -2,6 +2,7 @@ import { checkArguments } from "../../shared/tools/check_arguments.ts";
 import type { Tool } from "../../shared/tools/define_tool.ts";
 import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
+import { MAX_DEPTH } from "../state/changes.ts";
 import type { Store } from "../store/store.ts";
 import { recordDecisionTool, recordEvidenceTool, reflectOutcomeTool } from "./record_tools.ts";
 import { getTaskContextTool, searchStateTool } from "./search_tools.ts";
@@ -18,7 +19,7 @@ export const tools: readonly Tool<Store>[] = [
   reflectOutcomeTool,
 ];
 
-const limits = { maxStringLength: 8_000, maxListItems: 100, maxDepth: 16, maxBytes: 64 * 1024 };
+const limits = { maxStringLength: 8_000, maxListItems: 100, maxDepth: MAX_DEPTH, maxBytes: 64 * 1024 };
 
 export function toolsFor(store: Store): Toolset {
   return bindTools(tools, store, { limits });

@@ -4,7 +4,7 @@ import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { recordDetail, type RecordSummary } from "../records/summary.ts";
 import { DEFAULT_LIMIT, resultsFor, search } from "../search/search.ts";
 import { DEFAULT_MAX_CHARS, taskContext } from "../search/task_context.ts";
-import { shrink, sizeOf } from "../shrink.ts";
+import { shrink, shrinkEach, sizeOf } from "../shrink.ts";
 import { tryReadState } from "../state/state_file.ts";
 import { STATUSES } from "../store/entry.ts";
 import type { Store } from "../store/store.ts";
@@ -69,11 +69,12 @@ export const searchStateTool = defineTool({
     const view = await reply.read(store);
     if (!id?.trim()) {
       const { results, total } = await search(view, { ...request, status: status && [status] });
-      return reply.send({ results: results.map((result) => shrink(result, MAX_RESULT_LENGTH)), total });
+      const pages = Math.max(1, results.length / DEFAULT_LIMIT);
+      return reply.send({ results: shrinkEach(results, pages * reply.room()), total });
     }
     const entry = requireRecord(view, id.trim());
     const { record, links, path } = await recordDetail(view, entry.id);
-    const results = (await resultsFor(view, [entry], [])).map((result) => shrink(result, MAX_RESULT_LENGTH));
+    const results = shrinkEach(await resultsFor(view, [entry], []), MAX_RESULT_LENGTH);
     const shownLinks = someLinks(links);
     if (sizeOf(shownLinks) < sizeOf(links)) reply.warn("Not all links fit. Find the others with a query.");
     return reply.sendCut(

@@ -4,7 +4,7 @@ import { defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
 import { clip, isObject, type JsonObject, quote } from "../../shared/values.ts";
 import { countRecords, currentSession, recentDecisions } from "../records/overview.ts";
-import { shrink, sizeOf } from "../shrink.ts";
+import { shrink, shrinkEach, sizeOf } from "../shrink.ts";
 import { contentHash, pointerTo, stepsOf, valueAt } from "../state/json_values.ts";
 import { readState, STATE_FILE } from "../state/state_file.ts";
 import { updateState } from "../state/updating.ts";
@@ -15,7 +15,7 @@ import { recordSummary, truncated } from "./fields.ts";
 import { Reply } from "./reply.ts";
 
 const RECENT_DECISIONS = 5;
-const MAX_RECENT_LENGTH = 500;
+const MAX_RECENT_LENGTH = 3_000;
 const MAX_CHANGED_LENGTH = 2_000;
 
 const count = z.number().int();
@@ -48,7 +48,7 @@ export const getStateTool = defineTool({
       state: partOf(state, path),
       revision: await contentHash(state),
       counts: countRecords(view),
-      recent: (await recentDecisions(view, RECENT_DECISIONS)).map((summary) => shrink(summary, MAX_RECENT_LENGTH)),
+      recent: shrinkEach(await recentDecisions(view, RECENT_DECISIONS), MAX_RECENT_LENGTH),
       state_dir: store.location.folder,
     };
     const file = shownPath(store.location, STATE_FILE);
