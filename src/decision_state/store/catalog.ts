@@ -30,9 +30,11 @@ export function linksOf(entry: Entry): string[] {
 
 /** Every readable record, with its links in both directions and the search index. It does no I/O. */
 export class Catalog {
-  readonly index: InvertedIndex;
   /** By the index's document number. A removed record leaves a gap. */
   readonly documents: (Entry | undefined)[] = [];
+  readonly #index: InvertedIndex;
+  /** Indexing is most of the cost of loading records, and a reader that never searches need not pay it. */
+  readonly #unindexed: IndexedText[] = [];
   readonly #numbers = new Map<string, number>();
   readonly #byId = new Groups();
   readonly #byType = new Groups();
@@ -41,13 +43,18 @@ export class Catalog {
 
   /** `entries` are the documents that `index` already holds. */
   constructor(entries: readonly Entry[] = [], index: InvertedIndex = new InvertedIndex()) {
-    this.index = index;
+    this.#index = index;
     for (const entry of entries) this.#list(entry);
+  }
+
+  get index(): InvertedIndex {
+    for (const text of this.#unindexed.splice(0)) this.#index.add(text);
+    return this.#index;
   }
 
   add(entry: Entry, text: IndexedText): void {
     this.remove(entry.file);
-    this.index.add(text);
+    this.#unindexed.push(text);
     this.#list(entry);
   }
 
