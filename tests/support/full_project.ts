@@ -53,6 +53,7 @@ async function fillDecisions(project: Scratch) {
     (await server.data("record_decision", { title, decision: `${title}, everywhere.`, ...more })).id;
   await server.data("update_state", { append: { constraints: ["Works offline"], goals: ["Ship by spring"] } });
   const old = await record("Store totals in MySQL");
+  await server.data("reflect_outcome", { decision_id: old, outcome: "failure", summary: "It needs a server" });
   const evidence_context = { summary: "One writer only", sources: ["notes.txt"], findings: ["No server is needed"] };
   await record("Store totals in SQLite", { supersedes: [old], rationale: "It is a single file.", evidence_context });
   const decision_id = await record("Round half up");

@@ -43,7 +43,7 @@ projectTest("the dashboard answers only reads that carry its token and its own H
     const second = await project.run("throughline", ["dashboard", "--port", url.port]);
     assert.equal(second.code, 1);
     assert.match(second.stderr, /it is in use\. Choose another/);
-    await withDashboard(project, async (other) => assert.notEqual(await new URL(other).search, url.search));
+    await withDashboard(project, (other) => Promise.resolve(assert.notEqual(new URL(other).search, url.search)));
     assert.equal(await run.stop(), 0);
   });
 });

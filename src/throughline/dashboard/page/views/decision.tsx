@@ -43,7 +43,7 @@ function Story({ story }: { story: DecisionStory }): JSX.Element {
       <Part title="Governs">
         {files.length > 0 && <p class="badges">{files.map((file) => <code key={file}>{file}</code>)}</p>}
       </Part>
-      <p class="footnote">{story.path}</p>
+      <p class="footnote">{dotted(story.path, summary.source_path && `Imported from ${summary.source_path}`)}</p>
     </>
   );
 }
