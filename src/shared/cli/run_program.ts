@@ -26,7 +26,7 @@ export async function runCommandLine(program: Program, args: readonly string[]):
   try {
     const commands = commandsOf(program);
     const typed = firstOperand(args, { ...program.serveOptions, ...program.options, ...COMMON_OPTIONS });
-    command = typed === undefined ? undefined : findCommand(commands, typed);
+    command = typed === undefined ? undefined : findCommand(program, commands, typed);
     const options = { ...(command ? command.options : program.serveOptions), ...program.options, ...COMMON_OPTIONS };
     invocation = parseOptions(args, options);
     code = await dispatch(
@@ -74,8 +74,12 @@ function commandsOf({ tools, commands = [] }: Program): Command[] {
   return [...generated.filter(({ name }) => !commands.some((command) => command.name === name)), ...commands];
 }
 
-function findCommand(commands: readonly Command[], typed: string): Command {
-  const command = commands.find(({ name }) => name === dashed(typed));
+function findCommand({ name, programs = [] }: Program, commands: readonly Command[], typed: string): Command {
+  const isTyped = (candidate: { name: string }): boolean => candidate.name === dashed(typed);
+  const command = commands.find(isTyped);
   if (command) return command;
-  throw new UsageError(`Unknown command ${quote(typed)}. The commands are: ${commands.map((c) => c.name).join(", ")}.`);
+  const included = programs.find(isTyped);
+  if (included) throw new UsageError(`Begin with "${name} ${included.name}", and put its options after that.`);
+  const names = [...commands, ...programs].map((known) => known.name);
+  throw new UsageError(`Unknown command ${quote(typed)}. The commands are: ${names.join(", ")}.`);
 }

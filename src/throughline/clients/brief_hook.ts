@@ -1,9 +1,11 @@
+import { basename, isAbsolute } from "node:path";
 import { withForwardSlashes } from "../../shared/platform.ts";
 import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
+import { isExecutableFile } from "../../shared/process/which.ts";
 import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { isObject, type JsonObject } from "../../shared/values.ts";
 import { brokenFile, objectAt } from "./files.ts";
-import { isOwnLine, throughlineCommand } from "./own_entries.ts";
+import { isSame, throughlineCommand } from "./own_entries.ts";
 
 export const HOOK_PATH = ["hooks", "SessionStart"] as const;
 
@@ -39,9 +41,15 @@ export function findBriefHooks(text: string | undefined, file: string): BriefHoo
     return group.hooks.flatMap((hook: unknown, hookAt): BriefHook[] => {
       const command = isObject(hook) && typeof hook.command === "string" ? hook.command : "";
       const words = shellWords(command) ?? [];
-      const isOwn = group.matcher === MATCHER && (command === briefCommand() || isOwnLine(words, ["brief"]));
+      const isOwn = group.matcher === MATCHER && (command === briefCommand() || isBriefOfAnotherCopy(words));
       if (!isOwn && !/throughline\S*\s+brief\b/i.test(command)) return [];
       return [{ at: [groupAt, hookAt], command, isAlone, ownProgram: isOwn ? words[0] : undefined }];
     });
   });
+}
+
+/** A copy that has gone may have had any name. */
+function isBriefOfAnotherCopy([program = "", ...args]: readonly string[]): boolean {
+  return isSame(args, ["brief"]) && isAbsolute(program) &&
+    (/^throughline/i.test(basename(program)) || !isExecutableFile(program));
 }

@@ -1,8 +1,9 @@
 // What setup writes into a client's settings, and how it knows its own work again without keeping a record.
-import { basename, isAbsolute } from "node:path";
 import { type CommandLine, ownCommand } from "../../shared/process/own_command.ts";
-import { isExecutableFile } from "../../shared/process/which.ts";
 import type { Launch, Scope } from "./client.ts";
+
+/** No server reads this variable. It tells setup's entries from the same ones made by hand. */
+export const SETUP_MARK = "THROUGHLINE_SETUP";
 
 const BUNDLE_PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-sys=hostname", "--allow-run"];
 
@@ -15,26 +16,15 @@ export function registeredName(server: string): string {
   return server === "gdd-state" ? "gdd_state" : server;
 }
 
-export function serverArguments(server: string, scope: Scope): string[] {
-  // In every repository that the user opens, the relay would otherwise run a pinned command unasked.
-  return server === "gsd-workflow" && scope === "user" ? [server, "--trust", "strict"] : [server];
-}
-
 export function wantedLaunch(server: string, scope: Scope): Launch {
-  const line = throughlineCommand(...serverArguments(server, scope));
-  return { line, env: server === "gdd-state" ? { GDD_TOOL_PREFIX: "" } : {} };
+  // In every repository that the user opens, the relay would otherwise run a pinned command unasked.
+  const trust = server === "gsd-workflow" && scope === "user" ? ["--trust", "strict"] : [];
+  const env = { ...server === "gdd-state" && { GDD_TOOL_PREFIX: "" }, [SETUP_MARK]: "1" };
+  return { line: throughlineCommand(server, ...trust), env };
 }
 
-/** Whether `line` gives exactly `args` to this executable, to another copy of it, or to one that has gone. */
-export function isOwnLine(line: readonly string[], args: readonly string[]): boolean {
-  const [program = "", ...rest] = line;
-  if (isSame(line, throughlineCommand(...args))) return true;
-  return isSame(rest, args) && isAbsolute(program) &&
-    (/^throughline/i.test(basename(program)) || !isExecutableFile(program));
-}
-
-export function isOwnLaunch({ line, env }: Launch, server: string, scope: Scope): boolean {
-  return isOwnLine(line, serverArguments(server, scope)) && isSame(env, wantedLaunch(server, scope).env);
+export function isOwnLaunch(launch: Launch | undefined): boolean {
+  return launch !== undefined && SETUP_MARK in launch.env;
 }
 
 export function isSame(left: unknown, right: unknown): boolean {

@@ -8,7 +8,7 @@ import { VERSION } from "../../shared/version.ts";
 import { findBriefHooks } from "../clients/brief_hook.ts";
 import type { AgentClient, Place } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
-import { isOwnLaunch, isSame, registeredName, throughlineCommand } from "../clients/own_entries.ts";
+import { isOwnLaunch, isSame, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { handshake } from "./handshake.ts";
 import type { Registration } from "./registrations.ts";
@@ -56,7 +56,7 @@ async function checkServer(root: string, registration: Registration): Promise<Fi
 /** Anyone who wrote the repository may have written `.mcp.json`, and a check-up must not run their code. */
 function isPlainlyOurs(root: string, program: string, { server, line, args, env }: Registration): boolean {
   const onlyServes = args?.every((arg) => ["serve", "--trust", "strict", "audit"].includes(arg)) &&
-    Object.keys(env).every((name) => name === "GDD_TOOL_PREFIX");
+    Object.keys(env).every((name) => name === "GDD_TOOL_PREFIX" || name === SETUP_MARK);
   const own = throughlineCommand();
   const isInstalled = new RegExp(`^(throughline|${server})`, "i").test(basename(program)) &&
     ![program, realLocation(program)].some((path) => isWithin(root, path));
@@ -66,7 +66,7 @@ function isPlainlyOurs(root: string, program: string, { server, line, args, env 
 function repointing(registration: Registration): string {
   const { client, place, name, server } = registration;
   const setup = setupLine(client, place, "--only", server);
-  if (name === registeredName(server) && isOwnLaunch(registration, server, place.scope)) return `Run: ${setup}`;
+  if (name === registeredName(server) && isOwnLaunch(registration)) return `Run: ${setup}`;
   const remove = shellLine([client.id, ...client.removeArguments(name, place.scope)]);
   return `Correct its command in ${place.serversFile}, or register it afresh: ${remove} && ${setup}`;
 }

@@ -17,7 +17,7 @@ export async function* stepsFor(target: Target, { servers, remove }: Wish): Asyn
   let othersRemain = false;
   const serverSteps = await planOrFail("servers", place.serversFile, () => {
     const entries = place.readServers();
-    othersRemain = SERVERS.some(({ name }) => !servers.includes(name) && hasOwnEntry(entries, name, place));
+    othersRemain = SERVERS.some(({ name }) => !servers.includes(name) && hasOwnEntry(entries, name));
     return servers.flatMap((server) => (remove ? removeServer : addServer)(target, entries, server));
   });
   yield* serverSteps;

@@ -17,9 +17,8 @@ export interface Target {
 /** What `mcp add` writes. Any other key was set afterwards, and adding the entry again would lose it. */
 const PLAIN_KEYS = ["type", "command", "args", "env"];
 
-export function hasOwnEntry(entries: JsonObject, server: string, { scope }: Place): boolean {
-  const launch = launchOf(ownValue(entries, registeredName(server)));
-  return launch !== undefined && isOwnLaunch(launch, server, scope);
+export function hasOwnEntry(entries: JsonObject, server: string): boolean {
+  return isOwnLaunch(launchOf(ownValue(entries, registeredName(server))));
 }
 
 export function addServer(target: Target, entries: JsonObject, server: string): Step {
@@ -34,15 +33,16 @@ export function addServer(target: Target, entries: JsonObject, server: string): 
     const edit = (text?: string): string => withValue(text, ["mcpServers", name], place.readServers()[name]);
     return { ...step, action: "add", apply: () => keepingLayout(place, add, edit) };
   }
-  if (isSame(launchOf(entry), wanted)) return { ...step, action: "none" };
-  if (!hasOwnEntry(entries, server, place)) {
+  const launch = launchOf(entry);
+  const isOwn = isOwnLaunch(launch);
+  if (isOwn && launch?.line[0] === wanted.line[0]) return { ...step, action: "none" };
+  if (!isOwn) {
     const remove = shellLine([client.id, ...client.removeArguments(name, place.scope)]);
     return { ...step, action: "keep", detail: `This entry is not setup's. To replace it, first run: ${remove}` };
   }
-  if (
-    Object.keys(entry ?? {}).some((key) => !PLAIN_KEYS.includes(key)) ||
-    wanted.line.length !== launchOf(entry)?.line.length
-  ) {
+  const isPlain = Object.keys(entry ?? {}).every((key) => PLAIN_KEYS.includes(key)) &&
+    isSame([launch?.line.slice(1), launch?.env], [wanted.line.slice(1), wanted.env]);
+  if (!isPlain) {
     const detail = `It starts another copy, and has settings of your own. Edit it there to start: ${step.detail}`;
     return { ...step, action: "keep", detail };
   }
@@ -57,7 +57,7 @@ export function removeServer(target: Target, entries: JsonObject, server: string
   const step = { subject: `server ${name}`, file: place.serversFile };
   const args = client.removeArguments(name, place.scope);
   if (!Object.hasOwn(entries, name)) return [];
-  if (!hasOwnEntry(entries, server, place)) {
+  if (!hasOwnEntry(entries, server)) {
     const detail = `This entry is not setup's. To remove it, run: ${shellLine([client.id, ...args])}`;
     return [{ ...step, action: "keep", detail }];
   }

@@ -68,7 +68,7 @@ function notesOn({ client, place, root }: Target, { servers, remove }: Wish): st
   if (remove) {
     const others = client.places(root).filter(({ scope }) => scope !== place.scope).filter((other) => {
       try {
-        return servers.some((server) => hasOwnEntry(other.readServers(), server, other));
+        return servers.some((server) => hasOwnEntry(other.readServers(), server));
       } catch {
         return false;
       }

@@ -75,7 +75,7 @@ projectTest(
     withClaude(project, inOrder(), async ({ run, installed }) => {
       project.write(".claude/settings.local.json", MY_SETTINGS);
       await run([claude, "mcp", "add", "mine", "--", "/bin/mine"]);
-      await run([claude, "mcp", "add", "decision-state", "--", "/opt/decision-state", "--state-dir", "x"]);
+      await run([claude, "mcp", "add", "decision-state", "--", ...installed, "decision-state"]);
       const [files, settings] = [snapshot(project.root), userSettings(project)];
 
       const first = reported(await run([...installed, "setup", "--json"]));
@@ -103,7 +103,7 @@ projectTest(
       const setup = [...installed, "setup", "--scope", "project", "--only", "gdd_state,gsd-workflow"];
       await run(setup);
       assert.ok(project.read(".mcp.json").startsWith(pinned.slice(0, pinned.indexOf("] }") + 3)));
-      assert.deepEqual(JSON.parse(project.read(".mcp.json")).mcpServers.gdd_state.env, { GDD_TOOL_PREFIX: "" });
+      assert.equal(JSON.parse(project.read(".mcp.json")).mcpServers.gdd_state.env.GDD_TOOL_PREFIX, "");
       assert.match(project.read(".claude/settings.json"), /brief/);
       await run([...setup, "--remove"]);
       assert.deepEqual(snapshot(project.root), before);

@@ -64,7 +64,7 @@ projectTest("a binary that has moved, and one that dies at start, get their reme
     pathWith(project, { manifestation: "#!/bin/sh\necho GLIBC not found >&2\nexit 3\n" })
   }/manifestation`;
   register(project, {
-    gdd_state: { command: "/gone/throughline", args: ["gdd-state"], env: { GDD_TOOL_PREFIX: "" } },
+    gdd_state: { command: "/gone/throughline", args: ["gdd-state"], env: { THROUGHLINE_SETUP: "1" } },
     manifestation: { command: dying },
   });
   project.write("../home/.codex/config.toml", '[mcp_servers.memory]\ncommand = "/gone/decision-state"\n');

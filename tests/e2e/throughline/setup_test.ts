@@ -89,7 +89,12 @@ projectTest("the skill of an older release is replaced, and an edited one is kep
 });
 
 projectTest("an entry with settings of the user's is not replaced when the binary moves", async (project) => {
-  const entry = { command: "/gone/throughline", args: ["decision-state"], timeout: 5000 };
+  const entry = {
+    command: "/gone/throughline",
+    args: ["decision-state"],
+    env: { THROUGHLINE_SETUP: "1" },
+    timeout: 5000,
+  };
   project.write("../home/.claude.json", JSON.stringify({ mcpServers: { "decision-state": entry } }));
   const { stdout } = await setupIn(project)("--scope=user", "--only=decision-state");
   assert.match(stdout, /kept server decision-state in .*\n.*settings of your own/);
