@@ -42,6 +42,17 @@ projectTest("each kind of word finds its record first", async (project) => {
   assert.equal((await tools.data("search_state", { query: "zebra" })).total, 0);
 });
 
+projectTest("a decision ranks above its own evidence, and its session is no match for the word", async (project) => {
+  const tools = toolsIn(project);
+  const { id, evidence_id } = await tools.data("record_decision", {
+    title: "Session storage",
+    decision: "Redis",
+    evidence: "Fast",
+  });
+  const { results } = await tools.data("search_state", { query: "session" });
+  assert.deepEqual([idsOf(results), results[0].snippet], [[id, evidence_id], "Session storage: Redis"]);
+});
+
 projectTest("no query is a syntax error", async (project) => {
   for (const [id, decision] of Object.entries(TEXTS)) putRecord(project, `decisions/${id}`, { decision });
   const tools = toolsIn(project);

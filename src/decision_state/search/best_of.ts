@@ -10,6 +10,11 @@ export class BestOf<Item> {
     this.#compare = compare;
   }
 
+  /** An item that comes after this one cannot be among the best. */
+  get toBeat(): Item | undefined {
+    return this.#worst;
+  }
+
   offer(item: Item): void {
     if (this.#worst !== undefined && this.#compare(item, this.#worst) >= 0) return;
     if (this.#items.push(item) > 2 * this.#count) this.#worst = this.sorted().at(-1);

@@ -21,27 +21,45 @@ function rarity(index: InvertedIndex, documentCount: number): number {
   return Math.log(1 + (index.size - documentCount + 0.5) / (documentCount + 0.5));
 }
 
-/** The best `count` of the records that match and are wanted, and how many there are in all. */
-export function rank(
-  catalog: Catalog,
-  query: readonly QueryWord[],
-  count: number,
-  isWanted: (entry: Entry) => boolean,
-): { hits: Hit[]; total: number } {
-  const scores = scoreDocuments(catalog.index, query);
-  const best = new BestOf<Hit>(
-    count,
-    (left, right) => right.score - left.score || newestFirst(left.entry, right.entry),
-  );
-  let total = 0;
-  for (let document = 0; document < scores.length; document++) {
-    const score = scores[document] ?? 0;
-    const entry = score > 0 && catalog.documents[document];
-    if (!entry || !isWanted(entry)) continue;
-    total++;
-    best.offer({ entry, document, score });
+export type Filter = (entry: Entry) => boolean;
+
+/** How well each record matches one query. */
+export class Ranking {
+  readonly #documents: Catalog["documents"];
+  readonly #scores: Float64Array;
+
+  constructor(catalog: Catalog, query: readonly QueryWord[]) {
+    this.#documents = catalog.documents;
+    this.#scores = scoreDocuments(catalog.index, query);
   }
-  return { hits: best.sorted(), total };
+
+  /** Most matches fall short on score alone, and their entries are never touched. */
+  best(count: number, isWanted?: Filter): Hit[] {
+    const scores = this.#scores;
+    const best = new BestOf<Hit>(
+      count,
+      (left, right) => right.score - left.score || newestFirst(left.entry, right.entry),
+    );
+    let least = Number.MIN_VALUE;
+    for (let document = 0; document < scores.length; document++) {
+      const score = scores[document] ?? 0;
+      const entry = score >= least && this.#documents[document];
+      if (!entry || (isWanted && !isWanted(entry))) continue;
+      best.offer({ entry, document, score });
+      least = best.toBeat?.score ?? least;
+    }
+    return best.sorted();
+  }
+
+  count(isWanted?: Filter): number {
+    const scores = this.#scores;
+    let count = 0;
+    for (let document = 0; document < scores.length; document++) {
+      const entry = scores[document] !== 0 && this.#documents[document];
+      if (entry && (!isWanted || isWanted(entry))) count++;
+    }
+    return count;
+  }
 }
 
 function scoreDocuments(index: InvertedIndex, query: readonly QueryWord[]): Float64Array {

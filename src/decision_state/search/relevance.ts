@@ -4,7 +4,7 @@ import type { Catalog } from "../store/catalog.ts";
 import type { Entry } from "../store/entry.ts";
 import { COUNT_MASK, IN_TITLE, type InvertedIndex } from "./inverted_index.ts";
 import { parseQuery, type QueryWord } from "./query.ts";
-import { type Hit, postingOf, rank } from "./ranking.ts";
+import { type Hit, postingOf, Ranking } from "./ranking.ts";
 import { isUnspaced } from "./words.ts";
 
 const MAX_MATCHES = 10;
@@ -26,7 +26,7 @@ const RELATED_WORDS = 8;
 export function recordsForTask(catalog: Catalog, query: readonly QueryWord[]): Entry[] {
   const { index } = catalog;
   const telling = query.filter((word) => word.telling);
-  const { hits } = rank(catalog, query, MAX_MATCHES, ({ type }) => type !== "session");
+  const hits = new Ranking(catalog, query).best(MAX_MATCHES, ({ type }) => type !== "session");
   const supports = hits.map((hit) => support(index, telling, hit));
 
   // Most pairs of characters in unspaced text straddle two words, and are new for that reason alone.
@@ -69,6 +69,6 @@ export function relatedDecisions(catalog: Catalog, title: string, text: string, 
     return inAll >= 3 || (inBothTitles > 0 && (inAll >= 2 || inTitle.length <= 3));
   };
   const isCandidate = (entry: Entry): boolean => isLive(catalog, entry) && !except.includes(entry.id);
-  const { hits } = rank(catalog, query, MAX_MATCHES, isCandidate);
+  const hits = new Ranking(catalog, query).best(MAX_MATCHES, isCandidate);
   return hits.filter(isSameSubject).slice(0, MAX_RELATED).map(({ entry }) => entry);
 }

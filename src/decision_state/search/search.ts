@@ -4,7 +4,7 @@ import { bodyOf, type Entry, newestFirst, type RecordType, type Status, textOf }
 import type { View } from "../store/view.ts";
 import { bestOf } from "./best_of.ts";
 import { parseQuery, type QueryWord } from "./query.ts";
-import { rank } from "./ranking.ts";
+import { type Filter, Ranking } from "./ranking.ts";
 import { snippetMaker } from "./snippet.ts";
 
 export const DEFAULT_LIMIT = 10;
@@ -30,25 +30,24 @@ export async function search(view: View, request: SearchRequest): Promise<Search
   const { query = "", limit = DEFAULT_LIMIT, offset = 0 } = request;
   const isWanted = filterFor(view, request);
   if (query.trim() === "") {
-    const entries = catalog.all().filter(isWanted);
+    const entries = catalog.all().filter(isWanted ?? (({ type }) => type !== "update"));
     const page = bestOf(entries, offset + limit, newestFirst).slice(offset);
     return { results: await resultsFor(view, page, []), total: entries.length };
   }
   const words = parseQuery(query, catalog.index);
-  const { hits, total } = rank(catalog, words, offset + limit, isWanted);
-  return { results: await resultsFor(view, hits.slice(offset).map(({ entry }) => entry), words), total };
+  const ranking = new Ranking(catalog, words);
+  const page = ranking.best(offset + limit, isWanted).slice(offset).map(({ entry }) => entry);
+  const total = ranking.count(isWanted);
+  return { results: await resultsFor(view, page, words), total };
 }
 
-function filterFor(
-  { catalog }: View,
-  { types = [], tags = [], status = [] }: SearchRequest,
-): (entry: Entry) => boolean {
+/** None if the request narrows nothing. */
+function filterFor({ catalog }: View, { types = [], tags = [], status = [] }: SearchRequest): Filter | undefined {
+  if (types.length + tags.length + status.length === 0) return undefined;
   const wantedTags = tags.map((tag) => tag.trim().toLowerCase());
-  const hasTags = (entry: Entry): boolean =>
-    wantedTags.every((tag) => entry.tags?.some((own) => own.toLowerCase() === tag));
   return (entry) =>
-    (types.length === 0 ? entry.type !== "update" : types.includes(entry.type)) &&
-    (tags.length === 0 || hasTags(entry)) &&
+    (types.length === 0 || types.includes(entry.type)) &&
+    wantedTags.every((tag) => entry.tags?.some((own) => own.toLowerCase() === tag)) &&
     (status.length === 0 || status.some((wanted) => wanted === statusOf(catalog, entry)));
 }
 
@@ -62,7 +61,7 @@ export async function resultsFor(
   for (const entry of entries) {
     const content = view.contentOf(entry);
     const text = (query.length === 0 && textOf(content.decision)) || bodyOf(content) || entry.title;
-    results.push({ ...await summarize(view, entry), snippet: snippetOf(text) });
+    results.push({ ...await summarize(view, entry), snippet: snippetOf(text, entry.title) });
   }
   return results;
 }

@@ -4,6 +4,8 @@ const PREFIX_LENGTH = 4;
 const MIN_SHORT_FORM_LENGTH = 5;
 /** A word that starts more words than this is a common beginning, such as "inter", and no short form of any. */
 const MAX_COMPLETIONS = 24;
+/** Only generated names crowd under one prefix like this, and looking through them would slow every search. */
+const MAX_WORDS_OF_ONE_PREFIX = 300;
 
 /** Every word that the index has met, arranged to find those that are nearly a given one. */
 export class Vocabulary {
@@ -37,11 +39,10 @@ export class Vocabulary {
   /** The terms of the words that start with `word`, and of those that it starts with. */
   prefixKin(word: string): string[] {
     const group = this.#byPrefix.get(keyOf(word, 0, PREFIX_LENGTH, 0)) ?? [];
-    const longer = group.filter((known) => known.length > word.length && known.startsWith(word));
-    const shorter = Array.from({ length: word.length - MIN_SHORT_FORM_LENGTH }, (_, cut) => word.slice(0, -1 - cut));
-    return [...longer.length > MAX_COMPLETIONS ? [] : longer, ...shorter].flatMap((known) =>
-      this.#terms.get(known) ?? []
-    );
+    const kin = group.length > MAX_WORDS_OF_ONE_PREFIX ? [] : group.filter((known) => known.startsWith(word));
+    if (kin.length > MAX_COMPLETIONS) kin.length = 0;
+    for (let length = MIN_SHORT_FORM_LENGTH; length < word.length; length++) kin.push(word.slice(0, length));
+    return kin.filter((known) => this.#terms.has(known)).map((known) => this.termOf(known));
   }
 
   /** The words whose terms are wanted, and those terms. A term that equals its word is left empty. */

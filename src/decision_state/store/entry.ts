@@ -136,9 +136,13 @@ export function importedText({ text, more_text, source_path }: JsonObject): stri
 
 /** All the prose in a record but its title and tags. */
 export function bodyOf(record: JsonObject): string {
-  // An imported record's other fields are extracts of its text.
   const imported = importedText(record);
-  if (imported !== undefined) return [imported, ...textsOf(record.files)].join("\n");
+  if (imported !== undefined) {
+    // Its other fields are extracts of that text, unless someone has edited them since.
+    const edited = textsOf([record.decision, record.context, record.rationale])
+      .filter((field) => !imported.includes(field.replace(/ …$/, "")));
+    return [imported, ...edited, ...textsOf(record.files)].join("\n");
+  }
   const texts: string[] = [];
   // What was decided leads, wherever it stands in the file.
   const top = { decision: undefined, ...record };
@@ -158,7 +162,15 @@ export function bodyOf(record: JsonObject): string {
 export function indexedTextOf(entry: Entry, record: JsonObject): IndexedText {
   if (entry.type === "update") return { title: "", labels: "", body: "" };
   const fileName = entry.sourcePath?.split("/").at(-1)?.replace(/\.\w+$/, "");
-  return { title: entry.title, labels: [...entry.tags ?? [], fileName ?? ""].join("\n"), body: bodyOf(record) };
+  return {
+    // A session's title is made up, and would match every search about the project's own kind of sessions.
+    title: entry.type === "session" ? textOf(record.title) ?? "" : entry.title,
+    labels: [...entry.tags ?? [], fileName ?? ""].join("\n"),
+    // A summary that serves as the title must not count twice.
+    body: bodyOf(
+      record.summary === entry.title && entry.type !== "session" ? { ...record, summary: undefined } : record,
+    ),
+  };
 }
 
 /** Equal dates go by id and undated records come last, so the order is total and paging never skips or repeats. */
