@@ -16,7 +16,7 @@ const SHOTS = [
   { file: "decisions.png", view: "decisions", colorScheme: "light", shownWhen: ".claude-state/decisions" },
 ] as const;
 
-const SCREEN = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5, locale: "en-GB" };
+const SCREEN = { viewport: { width: 1200, height: 600 }, deviceScaleFactor: 1.5, locale: "en-GB" };
 
 await runScript(async () => {
   findChromium();
@@ -30,7 +30,7 @@ await runScript(async () => {
           const page = await browser.newPage({ ...SCREEN, colorScheme });
           await page.goto(`${url}#/${view}`);
           await page.getByText(shownWhen).first().waitFor();
-          await page.screenshot({ path: join(ROOT, "docs", "images", file) });
+          await page.screenshot({ path: join(ROOT, "docs", "images", file), fullPage: true });
           console.log(`Wrote docs/images/${file}`);
         }
       }));
