@@ -38,8 +38,9 @@ export async function shows(page: Page, ...texts: string[]) {
   for (const text of texts) await page.getByRole("main").getByText(text).filter({ visible: true }).first().waitFor();
 }
 
-export function openView(page: Page, name: string) {
-  return page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+export async function openView(page: Page, name: string) {
+  await page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+  await page.getByRole("heading", { name, level: 1 }).waitFor();
 }
 
 /** No accessibility violation, nothing wider than the screen, and no element or link made from stored text. */

@@ -22,9 +22,9 @@ function withFile<T>(path: string, read: (file: Deno.FsFile, size: number) => T)
   }
 }
 
-/** Trimming also drops a carriage return and a byte order mark. */
+/** Trimming also drops a byte order mark. */
 function linesIn(bytes: Uint8Array): string[] {
-  return decoder.decode(bytes).split("\n").map((line) => line.trim()).filter(Boolean);
+  return decoder.decode(bytes).split(/[\r\n]/).map((line) => line.trim()).filter(Boolean);
 }
 
 /** The lines before byte `end`, last first, without blank ones. A last line with no ending counts. */

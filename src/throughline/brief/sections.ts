@@ -104,7 +104,7 @@ function pipelineLines(pipeline: Pipeline, q: Quoter): string[] {
   const facts = [
     `Stage ${q.name(stage)}${stages.includes(stage) ? ` (${stages.indexOf(stage) + 1} of ${stages.length})` : ""}`,
     status && `status ${q.name(status)}`,
-    progress && `tasks ${q.name(progress)}`,
+    progress && progress !== "0/0" && `tasks ${q.name(progress)}`,
     `wave ${wave}`,
     cycle && `cycle ${q.name(cycle)}`,
     mustHaves.length > 0 && `${withStatus("pass").length} of ${counted(mustHaves.length, "must-have")} passed`,

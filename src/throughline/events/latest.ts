@@ -32,15 +32,21 @@ export async function latestEvents(
 
   for (const log of limit > 0 ? logs : []) {
     await attempt(log.source, problems, () => {
-      let older = 0;
+      let [older, read, unreadable] = [0, 0, 0];
       for (const text of readLinesBackward(log.path, log.end)) {
         const line = tryParseJson(text);
-        if (!isObject(line)) continue;
+        read++;
+        if (!isObject(line)) {
+          unreadable++;
+          continue;
+        }
         older = timeOf(line) < earliest ? older + 1 : 0;
         if (older > OLDER_IN_A_ROW) break;
         const event = older === 0 && wantedEvent(log, line, filter);
         if (event && kept.push(event) >= 2 * limit) trim();
       }
+      // A crash may tear a line, but not every line.
+      if (read > 1 && unreadable === read) throw new Error(`${log.path} holds no JSON lines. Move it away.`);
     });
     trim();
   }

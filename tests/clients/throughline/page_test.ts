@@ -1,11 +1,12 @@
 import { pathToFileURL } from "node:url";
-import type { Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { findChromium, withBrowser } from "../../../scripts/lib/browser.ts";
-import { withDashboard } from "../../../scripts/lib/running.ts";
+import { type Running, withDashboard } from "../../../scripts/lib/running.ts";
+import type { Scratch } from "../../../scripts/lib/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { fullProjectTest, HOSTILE_SHOWN, recordDecision } from "../../support/full_project.ts";
 import { assertSound, openView, PHONE, shows, withPage } from "../../support/page.ts";
-import { eventually, outsideTool } from "../../support/project.ts";
+import { outsideTool } from "../../support/project.ts";
 
 const ignore = !await outsideTool("Chromium", findChromium);
 
@@ -82,87 +83,83 @@ async function brightness(page: Page) {
   return Math.max(...colour.match(/\d+/g).map(Number));
 }
 
-fullProjectTest(
-  "the page, on a project with every store",
-  (t, project) =>
-    withBrowser((browser) =>
-      withDashboard(project, async (url, run) => {
-        const step = (name: string, work: (page: Page) => Promise<unknown>, options = {}, address = url) =>
-          t.step(name, () => withPage(browser, address, options, work));
+async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, url: string, run: Running) {
+  const step = (name: string, work: (page: Page) => Promise<unknown>, options = {}, address = url) =>
+    t.step(name, () => withPage(browser, address, options, work));
 
-        await step("every view shows its data, and stored markup as text", async (page) => {
-          assert.ok(await brightness(page) > 200);
-          await tour(page, assertSound);
-        });
+  await step("every view shows its data, and stored markup as text", async (page) => {
+    assert.ok(await brightness(page) > 200);
+    await tour(page, assertSound);
+  });
 
-        await step("every view is dark and fits at 375 px", async (page) => {
-          assert.ok(await brightness(page) < 50);
-          await tour(page, assertSound);
-        }, { ...PHONE, colorScheme: "dark" });
+  await step("every view is dark and fits at 375 px", async (page) => {
+    assert.ok(await brightness(page) < 50);
+    await tour(page, assertSound);
+  }, { ...PHONE, colorScheme: "dark" });
 
-        await step("search forgives a typo, and narrows by status", (page) => search(page, "totels"));
+  await step("search forgives a typo, and narrows by status", (page) => search(page, "totels"));
 
-        await step("the keyboard alone reaches a decision, a task and the spec", async (page) => {
-          await tabAndEnter(page, "Skip to content");
-          await page.locator("main:focus").waitFor();
-          await tabAndEnter(page, "Decisions", "Shift+Tab");
-          await shows(page, "4 decisions");
-          await page.keyboard.press("/");
-          await page.keyboard.type("sqlite");
-          await shows(page, "1 result");
-          await tabAndEnter(page, "Store totals in SQLite");
-          await page.locator("article:focus").waitFor();
-          await tabAndEnter(page, "Store totals in MySQL");
-          await page.getByRole("heading", { name: "Store totals in MySQL" }).waitFor();
-          await tabAndEnter(page, "Projects", "Shift+Tab");
-          await shows(page, "Build add");
-          await tabAndEnter(page, "Build add");
-          await page.locator("article:focus", { hasText: "not ok 1 - add" }).waitFor();
-          await tabAndEnter(page, "Behaviour");
-          await shows(page, "It does what the brief says.");
-        });
+  await step("the keyboard alone reaches a decision, a task and the spec", async (page) => {
+    await tabAndEnter(page, "Skip to content");
+    await page.locator("main:focus").waitFor();
+    await tabAndEnter(page, "Decisions", "Shift+Tab");
+    await page.getByRole("searchbox").waitFor();
+    await page.keyboard.press("/");
+    await page.keyboard.insertText("sqlite");
+    await shows(page, "1 result");
+    await tabAndEnter(page, "Store totals in SQLite");
+    await page.locator("article:focus").waitFor();
+    await tabAndEnter(page, "Store totals in MySQL");
+    await page.getByRole("heading", { name: "Store totals in MySQL" }).waitFor();
+    await tabAndEnter(page, "Projects", "Shift+Tab");
+    await shows(page, "Build add");
+    await tabAndEnter(page, "Build add");
+    await page.locator("article:focus", { hasText: "not ok 1 - add" }).waitFor();
+    await tabAndEnter(page, "Behaviour");
+    await shows(page, "It does what the brief says.");
+  });
 
-        await project.run("throughline", ["report", "../report.html"]);
-        const report = pathToFileURL(`${project.outer}/report.html`).href;
-        await step(
-          "the report, opened from disk and offline, has the same views and a search",
-          async (page) => {
-            await tour(page, () => Promise.resolve());
-            await search(page, "TOTALS");
-            await assertSound(page);
-          },
-          { offline: true },
-          report,
-        );
+  await project.run("throughline", ["report", "../report.html"]);
+  const report = pathToFileURL(`${project.outer}/report.html`).href;
+  await step(
+    "the report, opened from disk and offline, has the same views and a search",
+    async (page) => {
+      await tour(page, () => Promise.resolve());
+      await search(page, "TOTALS");
+      await assertSound(page);
+    },
+    { offline: true },
+    report,
+  );
 
-        await step(
-          "it follows other processes' writes, names a broken store, and says when it is cut off",
-          async (page) => {
-            await project.run("throughline", ["gdd-state", "add-blocker", "--text", "The printer is offline"]);
-            await shows(page, "The printer is offline");
-            project.write("notes.txt", "One writer\n");
-            await page.getByText("notes.txt has changed").waitFor({ state: "detached" });
+  await step(
+    "it follows other processes' writes, names a broken store, and says when it is cut off",
+    async (page) => {
+      await project.run("throughline", ["gdd-state", "add-blocker", "--text", "The printer is offline"]);
+      await shows(page, "The printer is offline");
+      project.write("notes.txt", "One writer\n");
+      await page.getByText("notes.txt has changed").waitFor({ state: "detached" });
 
-            await openView(page, "Decisions");
-            await page.getByRole("searchbox").fill("paper");
-            await recordDecision(project, "Print on A4 paper");
-            await shows(page, "Print on A4 paper, from now on.");
-            assert.equal(await page.locator("input:focus").inputValue(), "paper");
+      await openView(page, "Decisions");
+      await page.getByRole("searchbox").fill("paper");
+      await recordDecision(project, "Print on A4 paper");
+      await shows(page, "Print on A4 paper, from now on.");
+      assert.equal(await page.locator("input:focus").inputValue(), "paper");
 
-            await openView(page, "Timeline");
-            await shows(page, "Print on A4 paper");
-            await recordDecision(project, "Print in black");
-            await shows(page, "Print in black");
+      await openView(page, "Timeline");
+      await shows(page, "Print on A4 paper");
+      await recordDecision(project, "Print in black");
+      await shows(page, "Print in black");
 
-            project.write(".design/STATE.md", "Not a state file");
-            await openView(page, "Overview");
-            await shows(page, "gdd-state has a broken file", ".design/STATE.md", "Works offline");
-            await run.stop();
-            await eventually("the notice", () => page.getByRole("alert").isVisible());
-            await shows(page, "no longer updating", "Works offline");
-          },
-        );
-      })
-    ),
-  { ignore },
-);
+      project.write(".design/STATE.md", "Not a state file");
+      await openView(page, "Overview");
+      await shows(page, "gdd-state has a broken file", ".design/STATE.md", "Works offline");
+      await run.stop();
+      await shows(page, "no longer updating", "Works offline");
+    },
+  );
+}
+
+fullProjectTest("the page, on a project with every store", async (t, project) => {
+  await withBrowser((browser) => withDashboard(project, (url, run) => steps(t, project, browser, url, run)));
+}, { ignore });

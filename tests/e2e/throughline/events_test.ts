@@ -38,10 +38,12 @@ projectTest("a mistaken filter is a usage error that shows the right form", asyn
 projectTest("a log that cannot be read is named, and the others still show", async (project) => {
   project.write(`${EVENTS}/inside`, "");
   project.write(DECISION_EVENTS, line("kept", 1));
-  const { code, stdout, stderr } = await project.run("throughline", ["events"]);
+  project.write("gsd.log", "Some\nother file\n");
+  const { code, stdout, stderr } = await project.run("throughline", ["events"], { env: { GSDW_EVENTS: "gsd.log" } });
   assert.equal(code, 0);
   assert.match(stdout, /decision-state +kept +day 1\n$/);
   assert.match(stderr, /^warning: gdd-state: .*events\.jsonl is not a plain file/);
+  assert.match(stderr, /^warning: gsd-workflow: .*gsd\.log holds no JSON lines/m);
 });
 
 projectTest("--follow survives a log being created, truncated, deleted and written in halves", async (project) => {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../../../text.ts";
 import type { Standing } from "../../answers.ts";
 import { day, label } from "../format.ts";
@@ -37,7 +37,7 @@ function Browser({ id }: { id?: string }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   const shown = id ?? answer?.results[0]?.id;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     function focusSearch(event: KeyboardEvent): void {
       if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target === field.current) return;
       event.preventDefault();
