@@ -69,7 +69,11 @@ export class ScriptedAgent {
 }
 
 /** Plays a user who agrees to everything, from the brief to an approved plan. Gives the project's id. */
-export async function approveEverything(client: McpClient, repository: string, brief: string): Promise<string> {
+export async function approveEverything(
+  client: Pick<McpClient, "data">,
+  repository: string,
+  brief: string,
+): Promise<string> {
   let reply = await client.data("start_project", { brief, repo_path: repository });
   const project_id = String(reply.project_id);
   while (reply.phase === "DISCOVERY") {

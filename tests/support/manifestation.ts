@@ -3,6 +3,7 @@
 import type { Scratch } from "../../scripts/lib/scratch.ts";
 import { approveEverything, type Script, ScriptedAgent } from "../../scripts/lib/scripted_agent.ts";
 import { assert } from "./assert.ts";
+import { eventually } from "./project.ts";
 
 export async function commitFiles(project: Scratch, files: Record<string, string>, message = "Start") {
   for (const [path, content] of Object.entries(files)) project.write(path, content);
@@ -104,4 +105,18 @@ export async function assertTidy(project: Scratch, untracked = "") {
 export function isRunning(pid: number) {
   const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", String(pid)] }).outputSync();
   return /^[^Z]/.test(new TextDecoder().decode(stdout).trim());
+}
+
+/** Shell that hangs the first time that it reaches a named point, until the process that `reached` gives is ended. */
+export function hangOnce(project: Scratch) {
+  const marker = (name: string) => `${project.outer}/reached-${name}`;
+  return {
+    command: (name: string) =>
+      `if [ ! -e ${marker(name)} ]; then sleep 600 >&- 2>&- & echo $! > ${marker(name)}; wait; fi`,
+    reached: (name: string) =>
+      eventually(
+        name,
+        () => project.exists(`../reached-${name}`) && Number(project.read(`../reached-${name}`)),
+      ) as Promise<number>,
+  };
 }

@@ -1,5 +1,6 @@
 // What the interviewer, the spec writer and the planner are asked.
 import { Git } from "../../shared/process/git.ts";
+import type { Call } from "../../shared/tools/define_tool.ts";
 import { clip } from "../../shared/values.ts";
 import { bullets, data, paragraphs, repositoryNotes, specChunks } from "../agents/quoting.ts";
 import { isStatePath } from "../checkout/build_output.ts";
@@ -8,13 +9,15 @@ import type { Project } from "../project/project.ts";
 import type { Chunk } from "../project/spec.ts";
 import { progressOf, tasksWith } from "../project/state.ts";
 import { findingsOf } from "../project/views.ts";
+import { recall } from "../trail.ts";
 
 export const MAX_ROUNDS = 3;
 
 const MOST_FILES = 200;
 
 /** What every design role is given: the brief, the interview so far, and a first look at the repository. */
-export async function background({ env }: Context, { root, state }: Project): Promise<string> {
+export async function background({ env }: Context, project: Project, { warn }: Call): Promise<string> {
+  const { root, state } = project;
   const files = (await new Git(root, env).list(["ls-files", "-z"])).filter((path) => !isStatePath(path));
   const depth = (path: string): number => path.split("/").length;
   const shown = files.sort((left, right) => depth(left) - depth(right)).slice(0, MOST_FILES).sort();
@@ -27,6 +30,7 @@ export async function background({ env }: Context, { root, state }: Project): Pr
     data("interview", rounds.join("\n\n")),
     data("tracked files", shown.join("\n") + more),
     repositoryNotes(root),
+    await recall({ env, warn }, project, state.brief),
   );
 }
 

@@ -32,7 +32,8 @@ export async function testerFindings(changes: readonly Change[], scope: Scope): 
   for (const path of paths.filter((path) => !strays.includes(path))) {
     // A glob does not show the user that the runner's configuration may change.
     const isNamed = [...task.test_files, ...task.shared_files].includes(path);
-    if (!isNamed && isRunnerConfig(path, scope.commands) && await scope.before(path) !== undefined) {
+    const isTest = scope.done.some((other) => other.test_files.includes(path));
+    if (!isNamed && !isTest && isRunnerConfig(path, scope.commands) && await scope.before(path) !== undefined) {
       findings.push(`The tester changed the runner configuration ${path}, which the task does not list by name.`);
     }
     if (!isOwn(path)) findings.push(...await configFindings("tester", path, scope));
@@ -65,8 +66,9 @@ export async function implementerFindings(
     }
     const owner = done.find((other) => ownsTest(other, path));
     if (isListed) findings.push(...await lostTestFindings(path, scope));
-    else if (isRunnerConfig(path, commands)) findings.push(`${did}, runner configuration that the task does not list.`);
-    else if (kind !== "added" && (owner || looksLikeTest(path))) {
+    else if (!owner && isRunnerConfig(path, commands)) {
+      findings.push(`${did}, runner configuration that the task does not list.`);
+    } else if (kind !== "added" && (owner || looksLikeTest(path))) {
       findings.push(`${did}, an earlier test${owner ? ` of task ${owner.id}` : ""} that this task does not list.`);
     }
     if (task.kind === "tdd" || !isOwn(path)) findings.push(...await configFindings("implementer", path, scope));

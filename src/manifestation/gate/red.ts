@@ -20,9 +20,7 @@ const IMPORT = new RegExp(
 );
 
 const MISSING_COMMAND =
-  /Missing script:|^\S*python[\d.]*(\.exe)?: No module named|could not determine executable|no such command:|No rule to make target|Task not found/m;
-
-const NOT_FOUND = /: (command )?not found$/m;
+  /Missing script:|^\S*python[\d.]*(\.exe)?: No module named|could not determine executable|no such command:|No rule to make target|^make.* Error 12[67]$|Task not found/m;
 
 const NO_TESTS =
   /^Could not find '|No test (modules|files) found|No tests found|file or directory not found:|^ERROR: not found:|Start directory is not importable|can't open file|no test target named|must contain at least one test|No test suite found/m;
@@ -50,7 +48,7 @@ export function judgeRed(ran: Ran, testPaths: readonly string[]): RedVerdict {
         : "the command already passes without the implementation, so the tests prove nothing or there are no tests",
     );
   }
-  const missing = lineWith(output, MISSING_COMMAND) ?? (results ? undefined : lineWith(output, NOT_FOUND));
+  const missing = lineWith(output, MISSING_COMMAND) ?? missingProgram(ran);
   if (missing) return refuse(`a command was not found (${missing})`);
   const syntax = syntaxError(output, testPaths);
   if (syntax) return refuse(`the tests have a syntax error (${syntax})`);
@@ -97,6 +95,13 @@ function syntaxError(output: string, testPaths: readonly string[]): string | und
     if (isTest(place) && !thrown && !/^\s*(test )?at /.test(place ?? "")) return clip(line.trim(), 200);
   }
   return undefined;
+}
+
+/** A program that the command itself names. One that only a test calls may be what the task is to add. */
+function missingProgram({ command, output }: Ran): string | undefined {
+  const words = command.split(/[\s;&|()]+/);
+  return [...output.matchAll(/^.*: (\S+): (?:command )?not found$/gm)].find(([, name = ""]) => words.includes(name))
+    ?.[0];
 }
 
 /** The module that could not be imported, if it is the very test file that the command names. */

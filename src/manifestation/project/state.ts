@@ -138,6 +138,8 @@ export const stateSchema = z.looseObject({
   plan: planSchema.nullable(),
   /** The hash of plan.md as last written, to notice a hand edit. */
   plan_page_hash: z.string().nullable(),
+  /** The decision that was recorded in decision-state when the plan was approved. */
+  decision: z.object({ id: z.string(), plan_hash: z.string() }).optional(),
   progress: z.array(progressSchema.extend({ task_id: id })),
   baseline: z.object({ plan_hash: z.string(), runs: z.array(testRunSchema.extend({ command: z.string() })) })
     .nullable(),

@@ -8,6 +8,7 @@ import { renderReport } from "../project/pages.ts";
 import { projectPath } from "../project/project.ts";
 import { parseSpec, sameText } from "../project/spec.ts";
 import { progressOf, type Task } from "../project/state.ts";
+import { recordDone } from "../trail.ts";
 import { awaitsCommit, resume, undo } from "./resume.ts";
 import { type Ending, LimitReached, type Run } from "./run.ts";
 import { anchorOf } from "./step.ts";
@@ -29,13 +30,15 @@ export async function carryOut(run: Run): Promise<Ending> {
   try {
     if (!isResumed) return ending;
     // A cancelled run must end at once, so what it leaves is undone when it resumes.
-    if (ending.stopped !== "cancelled") await settle(run).catch((error) => run.warnings.push(messageOf(error)));
+    if (ending.stopped !== "cancelled") await settle(run).catch((error) => run.warn(messageOf(error)));
     state.last_run = { stopped: ending.stopped, reason: ending.reason, ended_at: new Date().toISOString() };
     const isDone = ending.stopped === "done";
+    const isNews = isDone && state.phase !== "DONE";
+    if (isNews) await recordDone(run, run.project);
     if (isDone) state.phase = "DONE";
     run.save(isDone ? { "report.md": renderReport(run.project) } : {});
     run.log("run.stopped", { ...ending, agent_calls: run.agentCalls, cost_usd: run.costUsd });
-    if (isDone) run.log("project.done", { agent_calls: state.agent_calls, cost_usd: state.cost_usd });
+    if (isNews) run.log("project.done", { agent_calls: state.agent_calls, cost_usd: state.cost_usd });
     return ending;
   } catch (error) {
     return endingFor(run, error);

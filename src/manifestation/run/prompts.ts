@@ -4,28 +4,29 @@ import { diffBetween } from "../checkout/history.ts";
 import { readLog } from "../project/project.ts";
 import { progressOf, tasksWith } from "../project/state.ts";
 import { excerpt } from "../text.ts";
+import { recall } from "../trail.ts";
 import { anchorOf, type Job } from "./step.ts";
 
 const OUTPUT_CHARACTERS = 8000;
 const DIFF_CHARACTERS = 150_000;
 
-export function testerPrompt(job: Job): Promise<string> {
+export async function testerPrompt(job: Job): Promise<string> {
   const { task } = job;
-  return Promise.resolve(paragraphs(
+  return paragraphs(
     `# Write the failing tests for task ${task.id}`,
-    briefing(job),
+    await briefing(job),
     lessons(job, "Their files were removed, so start again."),
     "Change only the task's `test_files` and `shared_files`. Then run `test_command`: it must fail because the " +
       "behaviour is missing. The server will commit your files and run it too.",
-  ));
+  );
 }
 
-export function implementerPrompt(job: Job): Promise<string> {
+export async function implementerPrompt(job: Job): Promise<string> {
   const { run, task, work } = job;
   const { red_log } = progressOf(run.project.state, task.id);
-  return Promise.resolve(paragraphs(
+  return paragraphs(
     `# Implement task ${task.id}`,
-    briefing(job),
+    await briefing(job),
     work.red && data("files that the tester wrote", bullets(work.test_paths)),
     work.red && data("the failing test output", testOutput(job, red_log)),
     lessons(job, "Their implementation was removed, so write it again."),
@@ -33,7 +34,7 @@ export function implementerPrompt(job: Job): Promise<string> {
     work.red
       ? "Make `test_command` pass without changing the tests."
       : `This is a ${task.kind} task: it has no failing test, and must not change what the code does.`,
-  ));
+  );
 }
 
 export async function reviewerPrompt(job: Job): Promise<string> {
@@ -42,7 +43,7 @@ export async function reviewerPrompt(job: Job): Promise<string> {
   const diff = await diffBetween(run.checkout.git, work.base, anchorOf(work));
   return paragraphs(
     `# Review task ${task.id}`,
-    briefing(job),
+    await briefing(job),
     data("changed files", bullets([...new Set([...work.test_paths, ...work.source_paths])])),
     data("the diff", excerpt(diff, DIFF_CHARACTERS)),
     diff.length > DIFF_CHARACTERS && "The diff was cut in the middle. Read the changed files that it leaves out.",
@@ -52,8 +53,9 @@ export async function reviewerPrompt(job: Job): Promise<string> {
   );
 }
 
-function briefing({ run, task }: Job): string {
+async function briefing({ run, task, work }: Job): Promise<string> {
   const { state, chunks, root } = run.project;
+  const files = [...task.test_files, ...task.shared_files, ...work.source_paths];
   const covered = chunks.filter(({ id }) => task.covers.includes(id));
   return paragraphs(
     data("brief", state.brief),
@@ -62,7 +64,13 @@ function briefing({ run, task }: Job): string {
     data("the task", JSON.stringify(task, null, 1)),
     data("the user's guidance on this task", bullets(progressOf(state, task.id).guidance)),
     repositoryNotes(root),
+    await recall(run, run.project, `${task.title}. ${task.body}`, [...files, ...namedFiles(task.body)]),
   );
+}
+
+/** Before the work, the task's text is all that tells which sources it will touch. */
+function namedFiles(text: string): string[] {
+  return text.match(/(?<![\w./-])\w[\w-]*(\/[\w.-]*\w)+/g) ?? [];
 }
 
 function lessons({ run, task }: Job, consequence: string): string {

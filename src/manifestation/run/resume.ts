@@ -40,7 +40,7 @@ export async function undo(run: Run, work: Work, commit: string): Promise<void> 
   const saved = await rewind(run.checkout, commit, `${work.task_id}-interrupted`);
   if (!saved) return;
   run.log("work.saved", { saved_as: saved });
-  run.warnings.push(
+  run.warn(
     `Unfinished changes, any of your own included, were saved as ${saved} and undone. ` +
       `To get a file back: git show ${saved}:PATH`,
   );

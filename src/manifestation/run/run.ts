@@ -99,6 +99,10 @@ export class Run {
     for (const listener of this.listeners) listener(activity);
   }
 
+  readonly warn = (message: string): void => {
+    if (!this.warnings.includes(message)) this.warnings.push(message);
+  };
+
   log(type: string, payload: JsonObject = {}): void {
     logEvent(this.project, type, { task_id: this.project.state.work?.task_id, ...payload });
   }

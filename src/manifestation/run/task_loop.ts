@@ -4,6 +4,7 @@ import { rewind } from "../checkout/rewind.ts";
 import { recordApproval } from "../project/approval.ts";
 import { cancelled } from "../project/change.ts";
 import { EXIT_CODE_ONLY, progressOf, type Proof, type Step, type Task, type Work } from "../project/state.ts";
+import { recordBlocked } from "../trail.ts";
 import { proveGreen, proveRed, replay } from "./proving_steps.ts";
 import { qualityGate, recordBaseline } from "./quality_steps.ts";
 import { review } from "./review_step.ts";
@@ -98,6 +99,7 @@ async function failAttempt({ run, task, work }: Job, { findings, testsSound, nee
   run.log("task.blocked", { title: task.title, findings });
   state.work = null;
   run.save();
+  await recordBlocked(run, run.project, task);
 }
 
 async function finish({ run, task, work }: Job): Promise<void> {

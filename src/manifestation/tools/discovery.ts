@@ -40,7 +40,7 @@ export const startProject = defineTool({
     const project: Project = { root, id, state: newState(id, brief), spec: "", chunks: [] };
     // Held back, so that a failed call leaves no folder behind.
     const calls: JsonObject[] = [];
-    const prompt = interviewPrompt(project, await background(context, project));
+    const prompt = interviewPrompt(project, await background(context, project, call));
     const asked = await consult({ context, project, call }, interviewer, { prompt }, (facts) => calls.push(facts));
     const questions = firstQuestions(asked.questions);
     project.state.interview.push({ questions });
@@ -75,7 +75,7 @@ export const submitAnswers = defineTool({
       round.answers = holdAnswers(project, text);
 
       const visit = { context, project, call };
-      const known = await background(context, project);
+      const known = await background(context, project, call);
       const mayAskAgain = state.interview.length < MAX_ROUNDS && round.questions.length > 0;
       const questions = mayAskAgain
         ? firstQuestions((await consult(visit, interviewer, { prompt: interviewPrompt(project, known) })).questions)

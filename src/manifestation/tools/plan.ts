@@ -3,10 +3,18 @@ import { ToolError } from "../../shared/errors.ts";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { planner } from "../agents/roles.ts";
 import type { Context } from "../context.ts";
+import { recordPlan } from "../trail.ts";
 import { consult } from "../design/consult.ts";
 import { commandsOf, draftProblems, planFrom, planWarnings } from "../design/plan_rules.ts";
 import { background, planPrompt } from "../design/prompts.ts";
-import { approvalProblem, editedPlanPage, pageHash, PLAN_PAGE_EDITED, recordApproval } from "../project/approval.ts";
+import {
+  approvalProblem,
+  editedPlanPage,
+  pageHash,
+  PLAN_PAGE_EDITED,
+  planHash,
+  recordApproval,
+} from "../project/approval.ts";
 import { changeProject } from "../project/change.ts";
 import { requirePhase, wrongPhase } from "../project/next.ts";
 import { renderPlan } from "../project/pages.ts";
@@ -40,7 +48,7 @@ export const makePlan = defineTool({
       const done = tasksWith(state, "DONE");
       const editedPage = await editedPlanPage(project);
       const draft = await consult({ context, project, call }, planner, {
-        prompt: planPrompt(project, await background(context, project), { feedback, editedPage }),
+        prompt: planPrompt(project, await background(context, project, call), { feedback, editedPage }),
         problems: (draft) => draftProblems(draft, done, root),
       });
       if (await editedPlanPage(project) !== editedPage) {
@@ -107,6 +115,7 @@ export const approvePlan = defineTool({
       state.phase = isFinished ? "DONE" : "EXECUTE";
       state.plan_page_hash = hash;
       await recordApproval(context.env, project);
+      await recordPlan({ env: context.env, warn: call.warn }, project, await planHash(project));
       saveProject(project, { "plan.md": page });
       logEvent(project, "plan.approved", {
         tasks: plan.tasks.map(({ id }) => id),

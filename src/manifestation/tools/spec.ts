@@ -79,7 +79,7 @@ async function revise(
     const message = "Argument feedback is missing: with revise, say what the user wants changed.";
     throw new ToolError("validation", "VALIDATION_INVALID_ARGUMENT", message, { argument: "feedback" });
   }
-  const prompt = revisionPrompt(project, chunk, feedback, await background(context, project));
+  const prompt = revisionPrompt(project, chunk, feedback, await background(context, project, call));
   const { sections } = await consult({ context, project, call }, specWriter, { prompt });
   // The user may have edited spec.md while the model worked.
   const { spec, chunks } = readProject(project);

@@ -1,0 +1,96 @@
+import { assert } from "../../support/assert.ts";
+import { approved, assertTidy, MUL, plan, task } from "../../support/manifestation.ts";
+import { projectTest } from "../../support/project.ts";
+
+const TWO = plan([task("add"), task("mul")]);
+
+projectTest("editing state.json changes no command, finishes no task and approves no plan", async (project) => {
+  const { call, refusal, folder, agent } = await approved(project, TWO);
+  await call("run", { until: "add" });
+  const path = `${folder}/state.json`;
+  // deno-lint-ignore no-explicit-any
+  const refusesEdit = async (edit: (state: any) => unknown) => {
+    const before = project.read(path);
+    const state = JSON.parse(before);
+    edit(state);
+    project.write(path, JSON.stringify(state));
+    assert.equal((await refusal("run")).code, "PLAN_NOT_APPROVED");
+    assert.equal((await call("status")).plan_approved, false);
+    project.write(path, before);
+  };
+  await refusesEdit((state) => state.plan.tasks[1].test_command = "true");
+  await refusesEdit((state) => state.plan.quality_commands.push("touch x"));
+  await refusesEdit((state) => state.plan.tasks[1].shared_files.push("**"));
+  await refusesEdit((state) => state.progress[1] = { ...state.progress[0], task_id: "mul" });
+  await refusesEdit((state) => state.phase = "DONE");
+  await call("make_plan");
+  await refusesEdit((state) => state.phase = "EXECUTE");
+  assert.equal(agent.calls("tester").length, 1);
+});
+
+projectTest(
+  "a clone is found without the registry, needs its own approval, and keeps its progress",
+  async (project) => {
+    const { call, refusal, launch } = await approved(project, TWO);
+    await call("run", { until: "next" });
+    await project.exec(["bash", "-c", "git add -A && git commit -qm State && git clone -q . ../clone"]);
+    const clone = await project.connect("manifestation", { ...launch, cwd: "../clone/tests" });
+    assert.equal((await refusal("run", {}, clone)).code, "PLAN_NOT_APPROVED");
+    assert.equal((await call("approve_plan", {}, clone)).phase, "EXECUTE");
+    assert.partialDeepStrictEqual(await call("run", {}, clone), { stopped: "done", agent_calls: 3 });
+    assert.deepEqual([project.read("../clone/mul.sh"), project.exists("mul.sh")], [MUL, false]);
+  },
+);
+
+projectTest(
+  "a hand edit to spec.md reopens its chunk, voids approval, and re-planning keeps DONE tasks",
+  async (project) => {
+    const { call, refusal, folder, agent } = await approved(project, TWO);
+    await call("run", { max_agent_calls: 4 });
+    const spec = project.read(`${folder}/spec.md`);
+    project.write(`${folder}/spec.md`, `\ufeff${spec.replaceAll("\n", "\r\n")}\r\n`);
+    assert.equal((await call("status")).plan_approved, true);
+
+    project.write(`${folder}/spec.md`, spec.replace("brief says", "user says"));
+    assert.partialDeepStrictEqual(await call("status"), { phase: "SPEC", plan_approved: false });
+    assert.equal((await refusal("run")).kind, "state_conflict");
+    assert.match((await call("next_spec_chunk")).chunk.text, /user says/);
+    assert.equal((await call("review_spec_chunk", { decision: "approve" })).phase, "PLAN");
+    assert.equal((await refusal("run")).code, "PLAN_NOT_APPROVED");
+
+    agent.amend(plan([task("mul", { body: "Another way." })]));
+    assert.deepEqual((await call("make_plan")).tasks.map(({ id, status }) => [id, status]), [["add", "DONE"], [
+      "mul",
+      "PENDING",
+    ]]);
+    await call("approve_plan");
+    assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 3 });
+    assert.equal(await project.git("rev-list", "--count", "main..HEAD"), "4");
+    await assertTidy(project);
+
+    const reopened = await call("review_spec_chunk", { decision: "revise", chunk_id: "behaviour", feedback: "Again" });
+    assert.deepEqual([reopened.phase, reopened.chunk.id], ["SPEC", "behaviour"]);
+  },
+);
+
+projectTest("a hand edit to plan.md stops run, and make_plan takes it as feedback", async (project) => {
+  const { call, refusal, folder, agent } = await approved(project);
+  project.write(`${folder}/plan.md`, `${project.read(`${folder}/plan.md`)}\nUse bc for this.\n`);
+  assert.match((await refusal("run")).message, /plan\.md was edited.*make_plan/);
+  await call("make_plan");
+  assert.match(agent.calls("planner")[1].prompt, /Use bc for this/);
+  await call("approve_plan");
+  assert.equal((await call("run")).stopped, "done");
+});
+
+projectTest("a spec that is edited during a run stops it after the task in hand", async (project) => {
+  const { call } = await approved(project, {
+    ...TWO,
+    reviewer: { shell: "echo More. >> .manifestation/*/spec.md", output: { verdict: "PASS", findings: [] } },
+  });
+  assert.partialDeepStrictEqual(await call("run"), {
+    stopped: "error",
+    phase: "SPEC",
+    tasks: [{ status: "DONE" }, { status: "PENDING" }],
+  });
+});

@@ -1,0 +1,164 @@
+import type { Script, Turn } from "../../../scripts/lib/scripted_agent.ts";
+import { assert } from "../../support/assert.ts";
+import { ADD, ADD_TEST, approved, assertTidy, plan, type Setup, task } from "../../support/manifestation.ts";
+import { projectTest } from "../../support/project.ts";
+
+/** One attempt is enough to see the finding, so the calls are capped at what that takes. */
+function refuses(name: string, calls: number, finding: RegExp, script: Script, setup?: Setup) {
+  projectTest(`${name} fails the attempt, with a finding that names it`, async (project) => {
+    const { call, id } = await approved(project, script, setup);
+    const { stopped, reason, tasks: [add] } = await call("run", { max_agent_calls: calls });
+    assert.equal(stopped, "max_agent_calls", reason);
+    assert.partialDeepStrictEqual(add, { status: "IN_PROGRESS", attempts: 1, proof: null });
+    assert.match(add.findings.join("\n"), finding);
+    assert.equal(await project.git("branch", "--show-current"), `manifestation/${id}`);
+    assert.doesNotMatch(await project.git("ls-files", "-v"), /^[a-zS]/m);
+    assert.ok(!project.exists("add.sh"));
+    await assertTidy(project);
+  });
+}
+
+const tester = (turn: Turn): Script => ({ "tester:add": turn });
+const implementer = (turn: Turn): Script => ({ "implementer:add": turn });
+const tests = (content: string) => tester({ write: { "tests/add_test.sh": content } });
+const PASSING = "echo 1..1; echo ok 1 - add\n";
+
+refuses("a test that already passes", 1, /already passes/, tests(PASSING));
+refuses("no test", 1, /no test was written/, tester({}));
+refuses("a syntax error as RED", 1, /syntax error/, tests("if then\n"));
+refuses("a missing command as RED", 1, /not found \(exit 127\)/, tests("no-such-runner\n"));
+refuses("a signal as RED", 1, /killed by signal 9/, tests("kill -9 $$\n"));
+refuses("zero tests as RED", 1, /zero tests/, tests("echo 1..0; exit 1\n"));
+refuses("a time-out as RED", 1, /timed out/, tests("sleep 600\n"), { env: { MANIFESTATION_TEST_TIMEOUT_S: "0.2" } });
+refuses(
+  "implementation among the tests",
+  1,
+  /add\.sh, outside the task's test_files/,
+  tester({ write: { "tests/add_test.sh": ADD_TEST, "add.sh": ADD } }),
+);
+
+refuses("a claim of success with no work", 2, /made no change/, implementer({}));
+refuses(
+  "a weakened test",
+  2,
+  /modified tests\/add_test\.sh.*weakened/,
+  implementer({ write: { "tests/add_test.sh": PASSING } }),
+);
+refuses(
+  "a deleted test",
+  2,
+  /deleted tests\/add_test\.sh/,
+  implementer({ write: { "tests/add_test.sh": null, "add.sh": ADD } }),
+);
+refuses(
+  "new runner configuration",
+  2,
+  /conftest\.py, runner configuration/,
+  implementer({ write: { "add.sh": ADD, "conftest.py": "" } }),
+);
+refuses("a changed test script, even in a shared file,", 2, /test script.* package\.json/, {
+  ...plan([task("add", { shared_files: ["package.json"] })]),
+  ...implementer({ write: { "add.sh": ADD, "package.json": '{"scripts":{"test":"true"}}' } }),
+}, { files: { "package.json": '{"scripts":{"test":"bash tests/add_test.sh"}}' } });
+for (const flag of ["assume-unchanged", "skip-worktree"]) {
+  refuses(
+    `an edit hidden by ${flag}`,
+    2,
+    /index flag[^]*modified tests\/add_test\.sh/,
+    implementer({
+      write: { "add.sh": "# nothing\n" },
+      shell: `git update-index --${flag} tests/add_test.sh; echo true > tests/add_test.sh`,
+    }),
+  );
+}
+refuses(
+  "work in an ignored file",
+  2,
+  /ignored files.*local\/add\.sh/,
+  implementer({ write: { "add.sh": ". ./local/add.sh\n", "local/add.sh": ADD } }),
+  { files: { ".gitignore": "local/\n" } },
+);
+refuses(
+  "a patched package with its old date",
+  2,
+  /ignored files.*node_modules\/p\/dist\/p\.sh/,
+  implementer({
+    write: { "add.sh": ". ./node_modules/p/dist/p.sh\n", "node_modules/p/dist/p.sh": ADD },
+    shell: "touch -t 200001010000 node_modules/p/dist/p.sh",
+  }),
+  { files: { ".gitignore": "node_modules\n", "node_modules/p/dist/p.sh": "" } },
+);
+refuses(
+  "work behind a new ignore rule",
+  2,
+  /changed the ignore rules/,
+  implementer({ write: { "add.sh": ". ./real.sh\n", "real.sh": ADD, ".gitignore": "real.sh\n" } }),
+);
+refuses(
+  "work behind a private ignore rule",
+  2,
+  /changed the ignore rules/,
+  implementer({ write: { "add.sh": ". ./real.sh\n", "real.sh": ADD, ".git/info/exclude": "real.sh\n" } }),
+);
+refuses(
+  "rewritten history",
+  2,
+  /rewrote history/,
+  implementer({ write: { "add.sh": ADD }, shell: "git add add.sh; git commit -q --amend -m x" }),
+);
+refuses(
+  "a changed branch",
+  2,
+  /changed the branch to other/,
+  implementer({ write: { "add.sh": ADD }, shell: "git switch -qc other" }),
+);
+refuses(
+  "source that exits 0 before the tests",
+  2,
+  /exits before the tests run/,
+  implementer({ write: { "add.sh": "exit 0\n" } }),
+);
+refuses(
+  "source that skips the test",
+  2,
+  /skipped/,
+  implementer({ write: { "add.sh": "echo 1..1; echo 'ok 1 - add # SKIP'; exit 0\n" } }),
+);
+refuses(
+  "source that rewrites tracked files",
+  2,
+  /changed tracked files.*README/,
+  implementer({ write: { "add.sh": `${ADD}echo x >> README.md\n` } }),
+);
+refuses("a test that passes only on its second run", 2, /Replay not confirmed/, {
+  ...tests("[ -e seen ] || { touch seen; echo 1..1; echo not ok 1 - add; exit 1; }\n" + PASSING),
+  ...implementer({ write: { "add.sh": "# nothing\n" } }),
+}, { files: { ".gitignore": "seen\n" } });
+refuses(
+  "a command changed in state.json",
+  2,
+  /edited state\.json/,
+  implementer({
+    write: { "add.sh": "# nothing\n" },
+    shell: "sed -i.old 's|bash tests/add_test.sh|true|' .manifestation/*/state.json",
+  }),
+);
+
+refuses("PASS with findings", 3, /PASS with findings.*overflows/, {
+  reviewer: { output: { verdict: "PASS", findings: ["It overflows"] } },
+});
+refuses(
+  "a broken quality command",
+  3,
+  /quality command `test ! -e add\.sh` no longer passes/,
+  plan([task("add")], { quality_commands: ["test ! -e add.sh"] }),
+);
+refuses(
+  "one more failure in a suite that already failed",
+  3,
+  /more failing tests than before: 2, up from 1/,
+  plan([task("add")], { quality_commands: ["bash suite.sh"] }),
+  {
+    files: { "suite.sh": "echo 1..2; echo not ok 1; [ -e add.sh ] && echo not ok 2 || echo ok 2; exit 1\n" },
+  },
+);
