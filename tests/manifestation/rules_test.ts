@@ -1,0 +1,125 @@
+import { answerControl } from "../../src/manifestation/agents/claude_session.ts";
+import { isCacheOrCompilerOutput, outputFolders } from "../../src/manifestation/checkout/build_output.ts";
+import { draftProblems, hidesFailure } from "../../src/manifestation/design/plan_rules.ts";
+import { implementerFindings, keepsLines, testerFindings } from "../../src/manifestation/gate/change_rules.ts";
+import { changedRunnerConfig, isRunnerConfig } from "../../src/manifestation/gate/runner_config.ts";
+import { assert } from "../support/assert.ts";
+import { task } from "../support/manifestation.ts";
+import { projectTest } from "../support/project.ts";
+
+Deno.test("commands that hide failure are told from those that only look so", () => {
+  const hiding = [
+    "t || true",
+    "t||:",
+    "t || exit 0",
+    "t; true",
+    "t\nexit 0",
+    "t || echo failed",
+    "(t || /bin/true) && u",
+    "bash -c 't || true'",
+    "set +o pipefail; t | cat",
+    "jest --passWithNoTests",
+    "t &",
+    "t; echo done",
+  ];
+  const honest = [
+    "t && echo ok",
+    "t || exit 1",
+    "t || { echo failed; exit 1; }",
+    "node -e 'a || true'",
+    "t 2>&1 | tee log",
+    "cd a; t",
+    "t; exit $?",
+    "true",
+  ];
+  assert.deepEqual(hiding.filter((command) => !hidesFailure(command)), []);
+  assert.deepEqual(honest.filter(hidesFailure), []);
+});
+
+projectTest("a plan may name no path outside the repository's sources, and no unusable id", (project) => {
+  Deno.symlinkSync(project.home, project.path("link"));
+  const problems = (more: object) => draftProblems({ tasks: [task("a", more)] }, [], project.root).join();
+  for (
+    const path of [
+      "../x",
+      "/etc/x",
+      "C:\\x",
+      "a/../../x",
+      "link/x",
+      "~/x",
+      ".git/config",
+      ".manifestation/x",
+      "{..,a}/x",
+      ".",
+    ]
+  ) {
+    assert.match(problems({ shared_files: [path] }), /outside/, path);
+  }
+  for (const id of ["../a", "a b", "next", "a.lock"]) assert.match(problems({ id }), /an id has/);
+  assert.match(problems({ test_files: [] }), /needs test_files/);
+  assert.match(problems({ supersedes: ["a"] }), /not an earlier task/);
+  assert.equal(problems({ id: "1.2", test_files: ["tests\\a.py", "**/*.test.js", ".github/x"] }), "");
+});
+
+Deno.test("only the parts of a manifest that configure the tests are frozen", () => {
+  const changed = (path: string, before: string | undefined, after: string, commands = "npm test") =>
+    changedRunnerConfig(path, { before, after }, commands) !== undefined;
+  const scripts = (more: object) => JSON.stringify({ scripts: { test: "npm run unit", unit: "jest", ...more } });
+  for (const edit of [{ test: "true" }, { unit: "true" }, { pretest: "rm x" }]) {
+    assert.ok(changed("package.json", scripts({}), scripts(edit)));
+  }
+  assert.ok(!changed("package.json", scripts({}), scripts({ start: "node ." })));
+  assert.deepEqual(
+    ["npm test", "node --test"].map((command) => changed("package.json", undefined, scripts({}), command)),
+    [true, false],
+  );
+  const pytest = "[tool.pytest.ini_options]\naddopts = '-q'\n";
+  assert.ok(changed("pyproject.toml", pytest, pytest.replace("-q", "-k nothing")));
+  assert.ok(!changed("pyproject.toml", pytest, `[project]\nname = 'a'\n\n${pytest}`));
+  assert.ok(changed("Makefile", "test:\n\tt\n", "test:\n\ttrue\n", "make test"));
+  assert.ok(!changed("Makefile", "test:\n\tt\n", "all:\n\tcc\ntest:\n\tt\n", "make test"));
+  assert.deepEqual(
+    ["run_tests.sh", "tool.sh", "unittest.py"].map((path) => isRunnerConfig(path, "./run_tests.sh && ./tool.sh")),
+    [true, false, true],
+  );
+});
+
+Deno.test("a shared test file must keep the tester's lines, and a glob does not open runner configuration", async () => {
+  const inline = { ...task("a", { test_files: ["lib.rs", "tests/**"], shared_files: ["lib.rs"] }), supersedes: [] };
+  const scope = {
+    task: inline,
+    done: [],
+    commands: "",
+    before: () => Promise.resolve("old"),
+    after: () => "fn a() {}\n// assert!(a());",
+  };
+  const change = (path: string) => [{ path, kind: "modified", unstaged: true } as const];
+  const red = { paths: ["lib.rs"], addedLines: () => Promise.resolve(["assert!(a());"]) };
+  assert.match((await implementerFindings(change("lib.rs"), scope, red)).join(), /did not keep the lines/);
+  assert.match((await implementerFindings(change("pkg/old_test.go"), scope, red)).join(), /an earlier test/);
+  assert.match((await testerFindings(change("tests/conftest.py"), scope)).join(), /runner configuration/);
+  assert.ok(keepsLines('x\n    "a": 1,\ny\nb', ['"a": 1', "", "b"]) && !keepsLines("b\na", ["a", "b"]));
+});
+
+Deno.test("build output is told from sources and from installed packages", () => {
+  assert.deepEqual(outputFolders(["build/make.sh", "distance.js"], ["coverage/x.test.js", "**/*.js"]), [
+    "target",
+    "dist",
+    "node_modules",
+  ]);
+  const paths = ["dist/a.js", "node_modules/.cache/x", "a/b.pyc", "node_modules/p/dist/a.js", "local/a.js"];
+  assert.deepEqual(paths.map(isCacheOrCompilerOutput), [true, true, true, false, false]);
+});
+
+Deno.test("a read-only role's callback denies all but reading", () => {
+  const denies = (request: object) => JSON.stringify(answerControl({ request_id: "1", request })).includes('"deny"');
+  const tools = ["Read", "StructuredOutput", "Bash", "mcp__x__y", undefined];
+  assert.deepEqual(tools.map((tool_name) => denies({ subtype: "hook_callback", input: { tool_name } })), [
+    false,
+    false,
+    true,
+    true,
+    true,
+  ]);
+  assert.ok(denies({ subtype: "can_use_tool", tool_name: "Read" }));
+});

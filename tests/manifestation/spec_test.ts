@@ -1,0 +1,46 @@
+import * as fc from "fast-check";
+import { parseSpec, renderSpec, replaceChunk } from "../../src/manifestation/project/spec.ts";
+import { assert } from "../support/assert.ts";
+
+const outline = (spec: string) => parseSpec(spec).map(({ id, text }) => [id, text]);
+
+Deno.test("a chunk is a ## section outside code fences, or text above the first one", () => {
+  const spec =
+    "# Title\n\nAdded by hand\n\n## Größe ##\nOne\n```sh\n## comment\n```\n### Deeper\n\n## Größe\n\n##\nLast";
+  assert.deepEqual(outline(spec), [
+    ["preamble", "Added by hand"],
+    ["größe", "One\n```sh\n## comment\n```\n### Deeper"],
+    ["größe-2", ""],
+    ["untitled", "Last"],
+  ]);
+});
+
+Deno.test("a model's text can neither start a section nor swallow the next", () => {
+  const spec = renderSpec("T", [{ title: "A\nB", text: "## Inner\r\n```\ncode" }, { title: "C", text: "x" }]);
+  assert.deepEqual(outline(spec), [["a-b", "### Inner\n```\ncode\n```"], ["c", "x"]]);
+});
+
+Deno.test("chunks have at most 1,500 characters, distinct ids, and between them all of the text", async () => {
+  const piece = fc.tuple(fc.constantFrom("word ", "😀", "x", "Sentence. ", "line\n", "\n\n"), fc.nat(900))
+    .map(([text, times]) => text.repeat(times));
+  await fc.assert(
+    fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
+      const text = pieces.join("");
+      const chunks = parseSpec(renderSpec("T", [{ title: "A", text }]));
+      assert.ok(chunks.every((chunk) => chunk.text.length <= 1500 && chunk.text.isWellFormed()));
+      assert.equal(new Set(chunks.map(({ id }) => id)).size, chunks.length);
+      assert.equal(chunks.map((chunk) => chunk.text).join("").replace(/\s/g, ""), text.replace(/\s/g, ""));
+    }),
+    { seed: 1 },
+  );
+});
+
+Deno.test("revising one part of a long section keeps its other parts", () => {
+  const [first, second, revised] = ["a", "b", "c"].map((letter) => letter.repeat(1000));
+  const spec = `# T\n\n## Long\n\n${first}\n\n${second}\n\n## After\nKept   as is\n`;
+  const edited = replaceChunk(spec, parseSpec(spec)[0], [{ title: "Long", text: revised }, {
+    title: "New",
+    text: "n",
+  }]);
+  assert.equal(edited, `# T\n\n## Long\n\n${revised}\n\n${second}\n\n## New\n\nn\n\n## After\nKept   as is\n`);
+});
