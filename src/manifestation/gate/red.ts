@@ -87,8 +87,9 @@ function syntaxError(output: string, testPaths: readonly string[]): string | und
   const names = testPaths.map((path) => path.slice(path.lastIndexOf("/") + 1));
   const isTest = (text: string | undefined): boolean => names.some((name) => text?.includes(name));
   for (const [at, line] of lines.entries()) {
-    if (PARSE_ERROR.test(line) && lines.slice(at, at + 4).some(isTest)) return clip(line.trim(), 200);
-    if (!/^\s*(Syntax|Indentation|Tab)Error\b/.test(line) || IMPORT.test(line)) continue;
+    if (IMPORT.test(line)) continue;
+    if (PARSE_ERROR.test(line) && lines.slice(at, at + 7).some(isTest)) return clip(line.trim(), 200);
+    if (!/^\s*(Syntax|Indentation|Tab)Error\b/.test(line)) continue;
     // Node and Python put the place just above. An error that running code threw has none, or names a function.
     const place = lines.slice(Math.max(0, at - 5), at).findLast((above) => /(:\d+|", line \d+)$/.test(above));
     const thrown = lines.slice(Math.max(0, at - 4), at).some((above) => /\b(throw|raise)\b.*SyntaxError/.test(above));

@@ -5,42 +5,37 @@ import { isDead } from "./liveness.ts";
 
 export interface ProcessMark {
   pid: number;
-  /** When it started, in milliseconds since the epoch. */
+  /** A time by which it had started, in milliseconds since the epoch. A later owner of the pid started after that. */
   started: number;
 }
 
 /** `ps` counts whole seconds, and a mark is made a moment after the start. */
 const TOLERANCE_MS = 5000;
 
-const OWN_START = Date.now() - performance.now();
-
 export function ownMark(): ProcessMark {
-  return { pid: Deno.pid, started: Math.round(OWN_START) };
+  return { pid: Deno.pid, started: Date.now() };
 }
 
 /** Whether the marked process still runs. Where start times cannot be read, a live pid is taken for it. */
 export async function stillRuns(mark: ProcessMark): Promise<boolean> {
   if (await isDead(mark.pid)) return false;
   const table = processTable();
-  return table.length === 0 || table.some((row) => isMarked(row, mark));
+  return table.length === 0 ||
+    table.some(({ pid, started }) => pid === mark.pid && started < mark.started + TOLERANCE_MS);
 }
 
-/** Kills a child of a process that has died, with all that it started. Never a later owner of the same pid. */
+/** Kills a process that was marked as it started, with all that it started. Never another owner of the same pid. */
 export function killMarked(mark: ProcessMark, longestLifeMs: number): void {
   const table = processTable();
   const leader = table.find(({ pid }) => pid === mark.pid);
   // A pid is not given out again while a group bears it, so members that date from the child's life are its own.
   const isOrphan = ({ group, started }: Row): boolean =>
     group === mark.pid && started > mark.started - TOLERANCE_MS && started < mark.started + longestLifeMs;
-  if (leader ? isMarked(leader, mark) : table.some(isOrphan)) killTree(mark.pid);
+  if (leader ? Math.abs(leader.started - mark.started) < TOLERANCE_MS : table.some(isOrphan)) killTree(mark.pid);
 }
 
 interface Row extends ProcessMark {
   group: number;
-}
-
-function isMarked(row: Row, mark: ProcessMark): boolean {
-  return row.pid === mark.pid && Math.abs(row.started - mark.started) < TOLERANCE_MS;
 }
 
 const WINDOWS_TABLE = "Get-Process | Where-Object StartTime | ForEach-Object " +

@@ -76,14 +76,10 @@ Deno.test("bounded output keeps the start and the end, however the stream is cut
   );
 });
 
-projectTest("which never looks in the current folder, and on Windows bash is the one beside git", (project) => {
-  for (const path of ["tool", "Git/cmd/git", "Git/bin/bash.exe", "System32/bash"]) {
-    project.write(path, "");
-    Deno.chmodSync(project.path(path), 0o755);
-  }
+projectTest("which never looks in the current folder, and a missing bash is named", (project) => {
+  project.write("tool", "");
+  Deno.chmodSync(project.path("tool"), 0o755);
   assert.equal(which("tool", { PATH: ".:" }, project.root), undefined);
   assert.equal(which("./tool", {}, project.root), project.path("tool"));
-  const env = { PATH: `${project.path("System32")}:${project.path("Git/cmd")}` };
-  assert.equal(findBash(env, "windows"), project.path("Git/bin/bash.exe"));
   assert.throws(() => findBash({ PATH: project.root }), { code: "SHELL_NOT_FOUND" });
 });

@@ -1,0 +1,121 @@
+import { isObject } from "../../src/shared/values.ts";
+import type { Flavour } from "../lib/executables.ts";
+import { type Scratch, withScratch } from "../lib/scratch.ts";
+import { approveEverything, ScriptedAgent } from "../lib/scripted_agent.ts";
+import { type BenchPart, interleave, Report, residentMiB, timed } from "./measure.ts";
+import { compareStartUp } from "./start_up.ts";
+
+const TASKS = 5;
+const ROUNDS = 5;
+const REPOSITORY_SIZES = [10, 1000];
+const TEST_COMMAND = "for file in tests/*.sh; do . $file || exit 1; done";
+
+/** An honest agent in bash, so that its own time is small beside what is measured. */
+const QUICK_AGENT = String.raw`request=$(cat)
+[[ $request =~ \"task\":\{\"id\":\"([a-z0-9]+) ]] && id=${"$"}{BASH_REMATCH[1]}
+case $request in
+  '{"role":"tester"'*) echo "test -e $id.txt" > tests/$id.sh ;;
+  '{"role":"implementer"'*) echo done > $id.txt ;;
+esac
+echo '{"output":{"summary":"","verdict":"PASS","findings":[]}}'`;
+
+const SAME_GIT_WORK = `for id in $(seq ${TASKS}); do
+  echo "test -e t$id.txt" > tests/t$id.sh; git add -A; git commit -qm "Test $id"
+  echo done > t$id.txt; git add -A; git commit -qm "Implement $id"
+  git worktree add -q --detach ../replay HEAD~1; git worktree remove --force ../replay
+done`;
+
+const bench: BenchPart = async ({ flavours }) => {
+  await withScratch(flavours[0], (scratch) => compareStartUp("manifestation", scratch, flavours));
+  const report = new Report(
+    "manifestation: a run, beside a shell script that makes two commits and one worktree a task",
+  );
+  for (const files of REPOSITORY_SIZES) {
+    const [script = [], ...ours] = await interleave([
+      () => withScratch(flavours[0], (scratch) => scriptTime(scratch, files)),
+      ...flavours.map((flavour) => () => withScratch(flavour, (scratch) => ownTime(scratch, files))),
+    ], ROUNDS);
+    flavours.forEach((flavour, at) =>
+      report.ratio(`own time per task, ${files} files, ${flavour}`, ours[at] ?? [], script, "ms", 3)
+    );
+  }
+  for (const flavour of flavours) {
+    report.figure(`peak memory while a test prints 1 GB, ${flavour}`, await peakMemory(flavour), "MiB", {
+      atMost: 150,
+    });
+  }
+  report.print();
+};
+
+export default bench;
+
+async function fillRepository(scratch: Scratch, files: number): Promise<void> {
+  for (let at = 1; at < files; at++) scratch.write(`src/part${at % 20}/file${at}.txt`, `Line ${at}\n`.repeat(200));
+  scratch.write("tests/old.sh", "true\n");
+  // Git reads again any file that is no older than the index, which would not be so in a real repository.
+  const age = "find src tests -type f -exec touch -t 202001010000 {} +";
+  await shell(scratch, `${age}; git init -q; git add -A; git commit -qm Start`);
+}
+
+async function scriptTime(scratch: Scratch, files: number): Promise<number> {
+  await fillRepository(scratch, files);
+  return await timed(() => shell(scratch, SAME_GIT_WORK)) / TASKS;
+}
+
+/** The whole `run` call, less the time that a shell takes to run the same agents and test commands. */
+async function ownTime(scratch: Scratch, files: number): Promise<number> {
+  await fillRepository(scratch, files);
+  const { run, projectId } = await plannedRun(scratch, TASKS, TEST_COMMAND);
+  const whole = await timed(run);
+  const events = scratch.readJsonLines(`.manifestation/${projectId}/events.jsonl`);
+  const commands = events.filter(({ type }) => type === "command.run").length;
+  const agents =
+    events.filter(({ type, payload }) => type === "agent.call" && isObject(payload) && payload.task_id).length;
+  scratch.write("../request.json", `{"role":"tester","prompt":"${"x".repeat(5000)}","task":{"id":"t1"}}`);
+  const others = `for _ in $(seq ${agents}); do bash ../agent.sh < ../request.json; done
+    for _ in $(seq ${commands}); do bash -c '${TEST_COMMAND}'; done`;
+  return (whole - await timed(() => shell(scratch, others))) / TASKS;
+}
+
+function peakMemory(flavour: Flavour): Promise<number> {
+  return withScratch(flavour, async (scratch) => {
+    await fillRepository(scratch, 10);
+    const once = scratch.path("../flooded");
+    const flood = `[ -e ${once} ] || { touch ${once}; yes 'A line of output' | head -c 1000000000; }`;
+    const { run, pid } = await plannedRun(scratch, 1, `${flood}; ${TEST_COMMAND}`);
+    let running = true;
+    let peak = 0;
+    const finished = run().finally(() => running = false);
+    while (running) peak = Math.max(peak, await residentMiB(pid));
+    await finished;
+    return peak;
+  });
+}
+
+async function plannedRun(
+  scratch: Scratch,
+  count: number,
+  command: string,
+): Promise<{ run(): Promise<void>; projectId: string; pid: number }> {
+  const tasks = Array.from({ length: count }, (_, at) => {
+    const id = `t${at + 1}`;
+    return { id, title: id, body: "", kind: "tdd", test_files: [`tests/${id}.sh`], test_command: command };
+  });
+  const designer = new ScriptedAgent(scratch, { planner: { output: { tasks } } });
+  const projectId = await approveEverything(await scratch.connect("manifestation", designer), scratch.root, "Files");
+  scratch.write("../agent.sh", QUICK_AGENT);
+  const env = { MANIFESTATION_AGENT_COMMAND: JSON.stringify(["bash", scratch.path("../agent.sh")]) };
+  const client = await scratch.connect("manifestation", { env });
+  // A server that has led the design has already loaded its code.
+  await client.data("status", { project_id: projectId });
+  async function run(): Promise<void> {
+    const { stopped, reason } = await client.data("run", { project_id: projectId });
+    if (stopped !== "done") throw new Error(`The run did not finish: ${reason}`);
+  }
+  return { run, projectId, pid: client.process.pid };
+}
+
+async function shell(scratch: Scratch, script: string): Promise<void> {
+  const { code, stderr } = await scratch.exec(["bash", "-ec", script]);
+  if (code !== 0) throw new Error(stderr);
+}
