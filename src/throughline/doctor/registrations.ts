@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { dashed } from "../../shared/cli/tool_command.ts";
+import { ownFile } from "../../shared/process/own_command.ts";
 import { isObject, messageOf } from "../../shared/values.ts";
 import { type AgentClient, type Launch, launchOf, type Place } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
-import { isSame, throughlineCommand } from "../clients/own_entries.ts";
 import { SERVERS } from "../servers.ts";
 import { type Finding, problem } from "./finding.ts";
 
@@ -53,8 +53,8 @@ function registrationsIn(client: AgentClient, place: Place): Registration[] {
 }
 
 function identify(name: string, { line }: Launch): Pick<Registration, "server" | "args"> | undefined {
-  const own = throughlineCommand();
-  const combinedAt = isSame(line.slice(0, own.length), own) ? own.length : 1;
+  // A bundle comes after Deno's own options.
+  const combinedAt = Math.max(line.indexOf(ownFile()), 0) + 1;
   const combined = NAMES.find((server) => server === line[combinedAt]);
   if (combined) return { server: combined, args: line.slice(combinedAt + 1) };
   const single = NAMES.find((server) => basename(line[0]).toLowerCase().startsWith(server));

@@ -137,7 +137,7 @@ projectTest("settings that cannot be parsed are named", async (project) => {
 
 projectTest("a command that comes with the repository is never run", async (project) => {
   const marking = { command: "/bin/sh", args: ["-c", "echo > ran"] };
-  const ours = entryFor(project, "decision-state");
+  const ours = project.flavour === "bundle" ? undefined : entryFor(project, "decision-state");
   register(project, { gdd_state: marking, "gsd-workflow": marking, "decision-state": ours }, ".mcp.json");
   register(project, { "gsd-workflow": entryFor(project, "gsd-workflow") });
   const { problems, warnings } = await doctor(project);
