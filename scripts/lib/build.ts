@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { hasPermissionBits } from "../../src/shared/platform.ts";
 import { VERSION } from "../../src/shared/version.ts";
 import { bundleInChunks, bundleWhole } from "./bundle.ts";
 import { type Compiler, findCompiler, NoCompilerError } from "./compiler.ts";
@@ -43,6 +44,8 @@ export function compileExecutable(
     await Deno.mkdir(dirname(output), { recursive: true });
     const flags = [...permissions, ...engineFlags, ...target === undefined ? [] : ["--target", target]];
     await compiler.compile(await bundleInChunks(name, folder), output, flags);
+    // The offline compiler leaves it writable by everyone.
+    if (hasPermissionBits()) await Deno.chmod(output, 0o755);
   });
 }
 

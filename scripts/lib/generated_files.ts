@@ -1,7 +1,7 @@
 // Everything that derives from the tool declarations: listings, Draft-07 schemas and the reference pages.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
 import { ERROR_KINDS } from "../../src/shared/errors.ts";
 import { formatJson } from "../../src/shared/storage/json_file.ts";
 import type { Tool } from "../../src/shared/tools/define_tool.ts";

@@ -1,5 +1,5 @@
 // What STATE.md means. Outside `tools/`, import only the types, so that reading a file needs no zod.
-import { z } from "zod";
+import * as z from "zod";
 import {
   CONNECTION_STATUSES,
   DECISION_STATUSES,

@@ -1,5 +1,5 @@
 // The pieces that tool declarations share. Descriptions are short: every conversation pays for them.
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMany } from "../../shared/tools/fields.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { CONFIDENCES } from "../evidence/normalize.ts";

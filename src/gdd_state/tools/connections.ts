@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { isObject, ownValue, quote } from "../../shared/values.ts";
 import { readConnections, setValue } from "../document/key_values.ts";

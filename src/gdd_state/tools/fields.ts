@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { cleanText, isName, NAME_RULE } from "../text_rules.ts";
 
 /** Text as it will be stored: one line. */

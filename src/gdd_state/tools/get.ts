@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { lineWarnings, readState } from "../document/read_state.ts";
 import { stateSchema } from "../state.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";

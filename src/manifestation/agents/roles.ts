@@ -1,5 +1,5 @@
 // Each role: what it is told, whether it may write, and what it must answer.
-import { z } from "zod";
+import * as z from "zod";
 import { type SkillName, SKILLS } from "../skills/mod.ts";
 import type { Role } from "./agent.ts";
 

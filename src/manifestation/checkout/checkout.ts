@@ -1,6 +1,6 @@
 // The user's checkout during a run: what in it counts as a change, and committing that.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Git } from "../../shared/process/git.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { unlessMissing } from "../../shared/storage/files.ts";

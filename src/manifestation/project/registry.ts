@@ -1,6 +1,6 @@
 // What this machine knows of each project, kept outside the repository so that nothing in there can forge it.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder } from "../../shared/storage/files.ts";

@@ -1,5 +1,5 @@
 // The shape of state.json.
-import { z } from "zod";
+import * as z from "zod";
 
 export const FORMAT = 1;
 

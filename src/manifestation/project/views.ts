@@ -1,5 +1,5 @@
 // A project as replies show it.
-import { z } from "zod";
+import * as z from "zod";
 import { clip } from "../../shared/values.ts";
 import type { Variables } from "../settings.ts";
 import { liveRun } from "../run/run_record.ts";

@@ -1,5 +1,5 @@
 // What other processes, and the next run after a crash, need to know about a run.
-import { z } from "zod";
+import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { killMarked, stillRuns } from "../../shared/process/process_mark.ts";
 import { createFile, writeAtomically } from "../../shared/storage/atomic_write.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { quote } from "../../shared/values.ts";
 import type { Project } from "../project/project.ts";

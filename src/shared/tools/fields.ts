@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isObject, type JsonObject } from "../values.ts";
 
 /** A list for which one bare string counts as a list of one. */

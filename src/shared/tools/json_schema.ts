@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The part of Draft-07 that tool declarations use. */
 export interface JsonSchema {
