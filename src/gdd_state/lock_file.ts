@@ -4,7 +4,6 @@ import { createFile, discard } from "../shared/storage/atomic_write.ts";
 import { unlessMissing } from "../shared/storage/files.ts";
 import { removeIfPresent } from "../shared/storage/folders.ts";
 import { readTextFile } from "../shared/storage/text_file.ts";
-import { explainWriteError } from "../shared/storage/write_errors.ts";
 import { sleep } from "../shared/time.ts";
 import { isObject, tryParseJson } from "../shared/values.ts";
 
@@ -31,7 +30,7 @@ export function claim(path: string, contents: string): boolean {
     return true;
   } catch (error) {
     if (error instanceof Deno.errors.AlreadyExists) return false;
-    throw explainWriteError(error, path);
+    throw error;
   }
 }
 
@@ -56,11 +55,7 @@ export async function clearIfStale(path: string, watchedMs: number): Promise<boo
   const contents = readTextFile(path);
   const fileAge = modified > Date.now() ? watchedMs : Date.now() - modified;
   if (!await isStale(contents ?? "", fileAge) || readTextFile(path) !== contents) return false;
-  try {
-    removeIfPresent(path);
-  } catch (error) {
-    throw explainWriteError(error, path);
-  }
+  removeIfPresent(path);
   return true;
 }
 

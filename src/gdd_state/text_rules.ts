@@ -7,7 +7,7 @@ const BREAK_OR_CONTROL = /[\p{Cc}\u2028\u2029]/u;
 const PLAIN_STATUSES = ["initialized", "in_progress", "completed", "blocked"] as const;
 const STAGE_LABEL = new RegExp(`^(?:${STAGES.join("|")}|pipeline|audit|verifier|integration)_.`);
 const DONE_LABEL = /^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_(?:done|complete)$/;
-const MAX_STATUS_LENGTH = 256;
+export const MAX_STATUS_LENGTH = 256;
 const MAX_BLOCKER_STAGE_LENGTH = 64;
 
 export const NAME_RULE = "use a name with no colon or line break, that does not start with < or #";

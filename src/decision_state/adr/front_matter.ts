@@ -5,7 +5,11 @@ import type { JsonObject } from "../../shared/values.ts";
 export type Metadata = Map<string, string | string[]>;
 
 const BLOCK = /^\s*(---|\+\+\+)[ \t]*\n((?:[^\n]*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
-const ENTRY = /(?<=^|\n)([a-z][\w -]*?)[ \t]*[:=]([^\n]*(?:\n(?:[ \t]|- )[^\n]*)*)/gi;
+const ENTRY = /(?<=^|\n)([a-z][\w -]{0,80}?)[ \t]*[:=]([^\n]*(?:\n(?:[ \t]|- )[^\n]*)*)/gi;
+
+/** Reading YAML is slow. No record has more entries, and no export a longer one. */
+const MAX_ENTRIES = 200;
+const MAX_YAML_LENGTH = 100_000;
 
 export function metadataKey(name: string): string {
   return name.trim().toLowerCase().replace(/[\s_]+/g, "-");
@@ -17,7 +21,7 @@ export function metadataKey(name: string): string {
  */
 export function splitFrontMatter(text: string): { metadata: Metadata; body: string } {
   const [whole = "", , block = ""] = BLOCK.exec(text) ?? [];
-  const entries = [...block.matchAll(ENTRY)];
+  const entries = [...block.matchAll(ENTRY)].slice(0, MAX_ENTRIES);
   // Two rules with a page of prose between them are no front matter.
   if (entries.length === 0 && /^[^#\s]/m.test(block)) return { metadata: new Map(), body: text };
   const metadata: Metadata = new Map(entries.map(([, key = "", value = ""]) => [metadataKey(key), valueOf(value)]));
@@ -25,6 +29,7 @@ export function splitFrontMatter(text: string): { metadata: Metadata; body: stri
 }
 
 function valueOf(text: string): string | string[] {
+  if (text.length > MAX_YAML_LENGTH) return text.trim();
   // YAML would read the number in "superseded by #12" as a comment.
   if (/^\s*[^\s"'[|>-][^\n]*#\d/.test(text)) return text.trim();
   try {

@@ -17,10 +17,11 @@ export interface Section {
 const HASH_HEADING = /^ {0,3}(#{1,6})(?:\s+|(?=\d+\.|\p{Lu}))(\S[^]*)$/u;
 const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;
 const BULLET = /^ ?(?:[-*+]|\d+[.)])\s+/;
-const CODE_OR_COMMENT = /^ {0,3}(```|~~~)[^]*?^ {0,3}\1|`[^`\n]+`|(?<!\\)<!--[^]*?-->/gm;
+/** A comment that is never closed matches to the end, or each later opening would search that far again. */
+const CODE_OR_COMMENT = /^ {0,3}(```|~~~)[^]*?^ {0,3}\1|`[^`\n]+`|(?<!\\)<!--[^]*?(?:-->|(?![^]))/gm;
 
 export function withoutComments(text: string): string {
-  return text.replace(CODE_OR_COMMENT, (found) => found.startsWith("<!--") ? "" : found);
+  return text.replace(CODE_OR_COMMENT, (found) => found.startsWith("<!--") && found.endsWith("-->") ? "" : found);
 }
 
 export function sectionsOf(body: string): Section[] {

@@ -27,6 +27,8 @@ export interface ParsedAdr {
   text: string;
 }
 
+/** Only so much of a line or a value is searched for its meaning: the patterns take quadratic time on odd text. */
+const MAX_READ_LENGTH = 2000;
 const NUMBERED_NAME = /^(?:adr[-_ ]?)?(\d{4}-\d\d-\d\d|\d+)(?:[-_. ]+|$)/i;
 const TITLE_NUMBER =
   /^\[?ADR[\s#_-]*\d+\]?\s*[.:)–—-]*\s*|^\d+\s*[.:)–—-]\s+|^\d+[.:](?=\p{L})|^0\d+[\s-]+|^title:\s*/iu;
@@ -42,12 +44,14 @@ export function parseAdr(content: string, name: string): ParsedAdr {
   // Text pasted from a web page has no-break spaces, even in headings and labels.
   const { metadata: front, body: raw } = splitFrontMatter(content.replaceAll("\u00a0", " "));
   const body = withoutComments(raw);
-  const lines = body.split("\n");
-  const sections = sectionsOf(body);
+  const wholeLines = body.split("\n");
+  const lines = wholeLines.map((line) => line.slice(0, MAX_READ_LENGTH));
+  const sections = sectionsOf(lines.join("\n"));
   const titled = titleSection(sections);
   const head = [sections[0], titled, sections.find(({ heading }) => plainName(heading).startsWith("meta"))];
   const metadata: Metadata = new Map([...labelledValues(head.map((part) => part?.text ?? "").join("\n")), ...front]);
-  const valueOf = (key: string): string | undefined => textsOf(metadata.get(key)).join(", ") || undefined;
+  const valueOf = (key: string): string | undefined =>
+    textsOf(metadata.get(key)).join(", ").slice(0, MAX_READ_LENGTH) || undefined;
 
   const statusSection = sectionValue(sections, "status");
   const statusText = valueOf("status") ?? statusSection ?? "";
@@ -75,7 +79,7 @@ export function parseAdr(content: string, name: string): ParsedAdr {
     statusText: shortened(statusText) || undefined,
     claims,
     fields: { ...extractsOf(sections, title), tags: textsOf(valueOf("tags")?.split(",")) },
-    text: lines.filter((_, at) => at !== titleLine).join("\n").replace(/^\s*=+\n/, "").trim(),
+    text: wholeLines.filter((_, at) => at !== titleLine).join("\n").replace(/^\s*=+\n/, "").trim(),
   };
 }
 
@@ -93,7 +97,7 @@ function sectionValue(sections: Section[], name: string): string | undefined {
   for (const section of sections) {
     const [label = "", ...rest] = section.heading.split(":");
     if (plainName(label).replace(/^(current|decision) /, "") !== name) continue;
-    return `${rest.join(":")}\n${section.text || section.whole}`.trim();
+    return `${rest.join(":")}\n${section.text || section.whole}`.trim().slice(0, MAX_READ_LENGTH);
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";
 import { readPosition, setValue } from "../document/key_values.ts";
 import { positionSchema, stateSchema } from "../state.ts";
-import { acceptedStatus, invalid, isName } from "../text_rules.ts";
+import { acceptedStatus, invalid, isName, MAX_STATUS_LENGTH } from "../text_rules.ts";
 import { transitionStage } from "../transition.ts";
 import { STAGES } from "../vocabulary.ts";
 import { type Context, mutateWith } from "./context.ts";
@@ -13,7 +13,8 @@ import { name } from "./fields.ts";
 const STATUSES =
   "initialized, in_progress, completed, blocked, a stage label such as plan_complete, or paused:<status>";
 
-const statusField = z.string(`expected ${STATUSES}`).refine(acceptedStatus, `expected ${STATUSES}`)
+const statusField = z.string(`expected ${STATUSES}`)
+  .refine(acceptedStatus, `expected ${STATUSES}, in up to ${MAX_STATUS_LENGTH} characters`)
   .overwrite((text) => acceptedStatus(text) ?? text);
 
 function setPosition(

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { sharedTemporaryFolder } from "../../shared/platform.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { discard } from "../../shared/storage/atomic_write.ts";
 import { realLocation } from "../../shared/storage/paths.ts";
 import { gitFolder } from "../../shared/storage/repository.ts";
 import type { Variables } from "../settings.ts";
@@ -21,7 +21,7 @@ export function scratchPath(env: Variables): string {
 
 export async function withScratchFolder<T>(env: Variables, work: (folder: string) => Promise<T>): Promise<T> {
   const folder = scratchPath(env);
-  const remove = (): void => removeIfPresent(folder, { recursive: true });
+  const remove = (): void => discard(folder, { recursive: true });
   const withdraw = onShutdown(remove);
   try {
     return await work(folder);

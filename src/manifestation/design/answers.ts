@@ -1,6 +1,6 @@
 // The user's answers: any shape becomes text, and none is lost to a model call that fails.
-import { writeAtomically } from "../../shared/storage/atomic_write.ts";
-import { ensureIgnoredFolder, removeIfPresent } from "../../shared/storage/folders.ts";
+import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { ensureIgnoredFolder } from "../../shared/storage/folders.ts";
 import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { type Project, projectPath } from "../project/project.ts";
@@ -35,7 +35,7 @@ export function holdAnswers(project: Project, text: string): string {
 }
 
 export function releaseAnswers(project: Project): void {
-  removeIfPresent(heldPath(project));
+  discard(heldPath(project));
 }
 
 function heldPath(project: Project): string {

@@ -26,11 +26,14 @@ function captures(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map((match) => (match.slice(1).find(Boolean) ?? "").trim());
 }
 
+/** A number too long to be a count would become Infinity, which JSON cannot store. */
 function sumOf(text: string, pattern: RegExp): number {
-  return captures(text, pattern).reduce((total, number) => total + Number(number), 0);
+  return captures(text, pattern).reduce((total, number) => total + Math.min(Number(number), 1e9), 0);
 }
 
-function tally(passed: number, failed: number, skipped: number): Counts {
+/** Some runners give only the total, so output that contradicts itself would leave fewer than no passes. */
+function tally(claimedPasses: number, failed: number, skipped: number): Counts {
+  const passed = Math.max(0, claimedPasses);
   return { total: passed + failed + skipped, passed, failed, skipped };
 }
 

@@ -75,7 +75,7 @@ export function readSource(folder: string, path: string): string | undefined {
 }
 
 /** Cuts very long lines too, on which the patterns that read output would take quadratic time. */
-function plainText(output: string): string {
+export function plainText(output: string): string {
   return output.split(/\r\n?|\n/).map((line) => line.length > 2000 ? `${line.slice(0, 2000)}…` : line).join("\n")
     // deno-lint-ignore no-control-regex
     .replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "");

@@ -105,12 +105,14 @@ async function failAttempt({ run, task, work }: Job, { findings, testsSound, nee
 async function finish({ run, task, work }: Job): Promise<void> {
   const { project } = run;
   const progress = progressOf(project.state, task.id);
+  const done = { status: "DONE", proof: proofOf(work) };
+  // On a copy, so that state.json never claims a proof that this machine does not know, even if this write fails.
+  const proven = structuredClone(project.state);
+  Object.assign(progressOf(proven, task.id), done);
+  await recordApproval(run.env, { ...project, state: proven });
+  Object.assign(progress, done);
   progress.history.push({ number: progress.history.length + 1, step: "gate", findings: [], ended_at: now() });
-  progress.proof = proofOf(work);
-  progress.status = "DONE";
   project.state.work = null;
-  // Before the checkpoint, so that state.json never claims a proof that this machine does not know.
-  await recordApproval(run.env, project);
   run.save();
   run.log("task.done", { task_id: task.id, title: task.title, proof: progress.proof });
 }

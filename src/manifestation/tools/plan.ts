@@ -65,8 +65,9 @@ export const makePlan = defineTool({
       const page = renderPlan(project.id, plan);
       state.phase = "PLAN";
       state.plan_page_hash = await pageHash(page);
-      saveProject(project, { "plan.md": page });
+      // First, so that a call that fails has not replaced the plan.
       await writeApproval(context.env, project, NO_APPROVAL);
+      saveProject(project, { "plan.md": page });
       logEvent(project, "plan.made", { tasks: plan.tasks.map(({ id }) => id), feedback });
 
       const warnings = planWarnings(plan, chunks);

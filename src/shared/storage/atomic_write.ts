@@ -21,6 +21,11 @@ export interface AtomicWriteOptions {
   stillWanted?: () => boolean;
 }
 
+interface NewFileOptions {
+  mode?: number;
+  sync?: boolean;
+}
+
 const FRESH_TEMPORARY = /\.throughline-[0-9a-f]{8}\.tmp$/;
 /**
  * Replaces a file so that it is wholly old or wholly new after a crash, and durable on return.
@@ -79,12 +84,12 @@ export function stageFile(temporary: string, target: string, content: Content, m
   if (!existing) ensureFolder(dirname(target));
   const bits = typeof existing?.mode === "number" ? existing.mode & 0o7777 : mode;
   try {
-    createFile(temporary, content, { mode: bits });
+    fillNewFile(temporary, content, { mode: bits });
   } catch (error) {
     if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
     // Removed, never opened: what was left under that name might be a link to somewhere else.
     removeIfPresent(temporary);
-    createFile(temporary, content, { mode: bits });
+    fillNewFile(temporary, content, { mode: bits });
   }
 }
 
@@ -92,9 +97,17 @@ export function stageFile(temporary: string, target: string, content: Content, m
  * Creates a file that must not exist yet. Not atomic, but a failed attempt leaves nothing behind.
  *
  * @throws {Deno.errors.AlreadyExists}
+ * @throws {ToolError} `WRITE_FAILED`
  */
-export function createFile(path: string, content: Content, options: { mode?: number; sync?: boolean } = {}): void {
-  const { mode, sync = true } = options;
+export function createFile(path: string, content: Content, options: NewFileOptions = {}): void {
+  try {
+    fillNewFile(path, content, options);
+  } catch (error) {
+    throw error instanceof Deno.errors.AlreadyExists ? error : explainWriteError(error, path);
+  }
+}
+
+function fillNewFile(path: string, content: Content, { mode, sync = true }: NewFileOptions): void {
   const file = disk.create(path, mode);
   try {
     try {
@@ -125,9 +138,9 @@ export function appendDurably(path: string, bytes: Uint8Array): void {
 }
 
 /** Removes a file whose survival does no harm, where a failure to remove it must not hide another outcome. */
-export function discard(path: string): void {
+export function discard(path: string, options?: { recursive: boolean }): void {
   try {
-    disk.remove(path);
+    disk.remove(path, options);
   } catch {
     // The next write clears it.
   }

@@ -56,14 +56,27 @@ export function ensureIgnoredFolder(path: string): void {
     const file = disk.append(rule);
     try {
       file.write(new TextEncoder().encode("*\n"));
+      file.sync();
     } finally {
       file.close();
     }
+    syncFolder(path);
   } catch (error) {
     throw explainWriteError(error, rule);
   }
 }
 
+/** @throws {ToolError} `WRITE_FAILED` */
 export function removeIfPresent(path: string, options?: { recursive: boolean }): void {
-  unlessMissing(() => disk.remove(path, options));
+  try {
+    unlessMissing(() => disk.remove(path, options));
+  } catch (error) {
+    throw explainWriteError(error, path);
+  }
+}
+
+/** @throws {ToolError} `WRITE_FAILED` or `WRITE_NOT_DURABLE` */
+export function removeDurably(path: string): void {
+  removeIfPresent(path);
+  confirmDurable(dirname(path), path);
 }

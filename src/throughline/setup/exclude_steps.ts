@@ -5,11 +5,17 @@ import { commonGitFolder, findRepositoryRoot } from "../../shared/storage/reposi
 import { planOrFail, type Step } from "./step.ts";
 import { readExactly, writeOrRemove } from "./user_files.ts";
 
+/** The private ignore rules of the repository around `path`, if there is one. */
+export function excludeFile(path: string): string | undefined {
+  const repository = findRepositoryRoot(path);
+  return repository && join(commonGitFolder(repository), "info", "exclude");
+}
+
 /** Hides `path` from git in this clone alone, or shows it again. */
 export async function excludeSteps(path: string, hidden: boolean): Promise<Step[]> {
   const repository = findRepositoryRoot(path);
-  if (repository === undefined) return [];
-  const file = join(commonGitFolder(repository), "info", "exclude");
+  const file = excludeFile(path);
+  if (repository === undefined || file === undefined) return [];
   const pattern = `/${portablePath(repository, path).replace(/[\\*?[]/g, "\\$&")}`;
   const lines = `# Added by throughline setup\n${pattern}\n`;
   const subject = `git exclude rule ${pattern}`;

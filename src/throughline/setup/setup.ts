@@ -1,13 +1,17 @@
+import { dirname } from "node:path";
 import { print, printEnvelope, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
+import { settleFolder } from "../../shared/storage/atomic_write.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { failure, success } from "../../shared/tools/envelope.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { projectRoot } from "../project.ts";
 import { chosenServers, chosenTargets } from "./choices.ts";
+import { excludeFile } from "./exclude_steps.ts";
 import { stepsFor, type Wish } from "./plan.ts";
 import { hasOwnEntry, type Target } from "./server_steps.ts";
+import { skillFolder } from "./skill_steps.ts";
 import { type Action, applyOrFail, type Step } from "./step.ts";
 
 const VERBS: Record<Action, [done: string, planned: string]> = {
@@ -26,6 +30,7 @@ export async function setupCommand(invocation: Invocation): Promise<number> {
   const steps: (Step & JsonObject)[] = [];
   for (const target of targets) {
     if (!json) print(heading(target));
+    if (!dryRun) settleFolders(target);
     for await (const planned of stepsFor(target, wish)) {
       const { action, subject, file, detail } = dryRun ? planned : await applyOrFail(planned);
       steps.push({ client: target.client.id, scope: target.place.scope, action, subject, file, detail });
@@ -46,6 +51,12 @@ export async function setupCommand(invocation: Invocation): Promise<number> {
   print(`\n${conclusion(changes, dryRun, wish)}`);
   for (const note of notes) printNotice(`note: ${note}`);
   return 0;
+}
+
+/** A setup that was killed may have left a temporary file, or a change that is not durable yet. */
+function settleFolders({ place: { serversFile, hooksFile, skillsFolder }, root }: Target): void {
+  const files = [serversFile, hooksFile, excludeFile(root)].filter((file) => file !== undefined);
+  for (const folder of [skillFolder(skillsFolder), ...files.map((file) => dirname(file))]) settleFolder(folder);
 }
 
 function heading({ client, place, root }: Target): string {

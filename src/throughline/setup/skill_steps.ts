@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { SKILL_TEXT, skillPath } from "../../manifestation/mod.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { removeDurably } from "../../shared/storage/folders.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { Step } from "./step.ts";
@@ -29,7 +29,9 @@ export async function addSkill(skillsFolder: string): Promise<Step> {
     return { ...step, action: "keep", detail: "It is yours, or you have edited it. To replace it, delete it first." };
   }
   async function apply(): Promise<void> {
-    writeAtomically(stamp, `${await sha256(SKILL_TEXT)}\n`);
+    // With the old hash too, or a crash between the two writes would make the old text look edited.
+    const hashes = await Promise.all([SKILL_TEXT, ...text === undefined ? [] : [text]].map((known) => sha256(known)));
+    writeAtomically(stamp, `${hashes.join("\n")}\n`);
     writeAtomically(file, SKILL_TEXT);
   }
   return { ...step, action: text === undefined ? "add" : "update", apply };
@@ -41,7 +43,7 @@ export async function removeSkill(skillsFolder: string): Promise<Step[]> {
   if (text !== undefined && !isOwn) return [{ ...step, action: "keep", detail: "It is yours, or you have edited it." }];
   if (readTextFile(stamp) === undefined) return [];
   function apply(): void {
-    for (const path of [file, stamp]) removeIfPresent(path);
+    for (const path of [file, stamp]) removeDurably(path);
     removeEmptyFolders(dirname(file), dirname(skillsFolder));
   }
   return [{ ...step, action: "remove", apply }];
@@ -51,5 +53,6 @@ async function installedSkill(skillsFolder: string): Promise<InstalledSkill> {
   const file = skillPath(skillsFolder);
   const stamp = join(skillFolder(skillsFolder), ".throughline-setup");
   const text = readTextFile(file);
-  return { file, stamp, text, isOwn: text !== undefined && readTextFile(stamp)?.trim() === await sha256(text) };
+  const hashes = readTextFile(stamp)?.split(/\s+/) ?? [];
+  return { file, stamp, text, isOwn: text !== undefined && hashes.includes(await sha256(text)) };
 }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder, readBytesIfPresent } from "../../shared/storage/files.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
 import { brokenFile } from "../clients/files.ts";
 
@@ -16,7 +16,7 @@ export function readExactly(path: string): string | undefined {
 }
 
 export function writeOrRemove(path: string, text: string | undefined): void {
-  if (text === undefined) removeIfPresent(path);
+  if (text === undefined) removeDurably(path);
   else writeAtomically(path, text);
 }
 
