@@ -52,9 +52,14 @@ async function filesBehind(output: string, bundleWith: (flags: string[]) => Prom
 
 let page: Promise<void> | undefined;
 
-async function bundle(name: string, outputFlags: string[]): Promise<string> {
+/** Bundles another entry that holds the code of the executable `name`. */
+export async function bundleAround(name: string, entry: string, output: string): Promise<void> {
+  await bundle(name, ["-o", output], entry);
+}
+
+async function bundle(name: string, outputFlags: string[], entry?: string): Promise<string> {
   if (name === PAGE_OWNER) await (page ??= bundleEntry(PAGE_ENTRY, []).then(writePage));
-  return await bundleEntry(join(sourceFolder(name), "main.ts"), outputFlags);
+  return await bundleEntry(entry ?? join(sourceFolder(name), "main.ts"), outputFlags);
 }
 
 function bundleEntry(entry: string, outputFlags: string[]): Promise<string> {

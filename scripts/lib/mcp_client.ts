@@ -2,7 +2,7 @@
 import { readLines } from "../../src/shared/lines.ts";
 import { LineWriter } from "../../src/shared/stdio.ts";
 import type { Envelope, Success } from "../../src/shared/tools/envelope.ts";
-import type { JsonObject } from "../../src/shared/values.ts";
+import { type JsonObject, tryParseJson } from "../../src/shared/values.ts";
 
 export interface Reply {
   id?: string | number | null;
@@ -31,6 +31,7 @@ export class McpClient {
   readonly #pending = new Map<unknown, PromiseWithResolvers<Reply>>();
   #lastId = 0;
   #gone = false;
+  #killed = false;
 
   constructor([program, ...args]: readonly [string, ...string[]], { cwd, env = {}, uid }: ClientOptions) {
     const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
@@ -103,6 +104,7 @@ export class McpClient {
   }
 
   async kill(signal: Deno.Signal = "SIGKILL"): Promise<Deno.CommandStatus> {
+    this.#killed = signal === "SIGKILL";
     try {
       this.process.kill(signal);
     } catch {
@@ -118,6 +120,8 @@ export class McpClient {
 
   async #readReplies(): Promise<void> {
     for await (const line of readLines(this.process.stdout, Infinity)) {
+      // A kill may cut the last line short.
+      if (this.#killed && tryParseJson(String(line)) === undefined) continue;
       const reply: Reply = JSON.parse(String(line));
       const waiting = reply.method === undefined ? this.#pending.get(reply.id) : undefined;
       if (!waiting) this.unsolicited.push(reply);

@@ -1,0 +1,52 @@
+// The binaries under a cap on memory and on processor time. The kernel ends one that passes either.
+import { binaryPath } from "../../lib/executables.ts";
+import { McpClient } from "../../lib/mcp_client.ts";
+import type { Ran, Scratch } from "../../lib/scratch.ts";
+
+export const MEMORY_CAP_MIB = 512;
+const CPU_CAP_SECONDS = 60;
+
+/** A shell command that prints one line, far too long to be held under the cap. */
+export const FLOOD = `head -c ${(MEMORY_CAP_MIB + 100) << 20} /dev/zero`;
+
+const UNDER_CAPS = `ulimit -d ${MEMORY_CAP_MIB << 10} && ulimit -t ${CPU_CAP_SECONDS} && exec "$0" "$@"`;
+
+export interface Case {
+  name: string;
+  /** Throws if something does not hold. */
+  check(capped: Capped): Promise<void>;
+  /** Too slow for the quick slice. */
+  slow?: boolean;
+}
+
+export class Capped {
+  readonly project: Scratch;
+  readonly #clients: McpClient[] = [];
+
+  constructor(project: Scratch) {
+    this.project = project;
+  }
+
+  serve(name: string, env: Record<string, string> = {}): McpClient {
+    const { root } = this.project;
+    const client = new McpClient(["sh", "-c", UNDER_CAPS, binaryPath(name)], {
+      cwd: root,
+      env: { ...this.project.env, ...env },
+    });
+    this.#clients.push(client);
+    return client;
+  }
+
+  /** @param feed A shell command whose output is the program's input. */
+  run(
+    name: string,
+    args: string[],
+    { feed = "true", env = {} }: { feed?: string; env?: Record<string, string> } = {},
+  ): Promise<Ran> {
+    return this.project.exec(["sh", "-c", `{ ${feed}; } | { ${UNDER_CAPS}; }`, binaryPath(name), ...args], { env });
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.#clients.map((client) => client.kill("SIGTERM")));
+  }
+}
