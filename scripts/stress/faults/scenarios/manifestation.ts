@@ -63,6 +63,17 @@ export const scenarios: readonly Scenario[] = [
     result: (_, { stdout }) => withoutChance(stdout),
   },
   {
+    name: `${NAME} approve-plan beside a decision store`,
+    async prepare(ground: Ground): Promise<Commands> {
+      const commands = await reach(ground, [...TO_PLAN, ["make-plan"]], ["approve-plan"]);
+      await ground.must("decision-state", "record-evidence", "--summary", "Files are cheap");
+      return commands;
+    },
+    // The decision that it records is a courtesy: losing it must not fail the call.
+    result: (_, { stdout }) => withoutChance(stdout),
+    slow: true,
+  },
+  {
     name: `${NAME} reset-task`,
     async prepare(ground: Ground): Promise<Commands> {
       const commands = await reach(ground, TO_RUN, ["reset-task", "--task-id", "t1", "--guidance", "Metres"]);
