@@ -10,11 +10,12 @@ import { ROOT } from "./lib/project.ts";
 import { withDashboard } from "./lib/running.ts";
 import { withScratch } from "./lib/scratch.ts";
 
-const SHOTS = [
-  { file: "dashboard.png", view: "overview", colorScheme: "light", shownWhen: "Needs attention" },
-  { file: "dashboard-dark.png", view: "overview", colorScheme: "dark", shownWhen: "Needs attention" },
-  { file: "decisions.png", view: "decisions", colorScheme: "light", shownWhen: ".claude-state/decisions" },
-] as const;
+/** `follow` is the text of a link on the overview. */
+const SHOTS: { file: string; colorScheme: "light" | "dark"; follow?: string; shownWhen: string }[] = [
+  { file: "dashboard.png", colorScheme: "light", shownWhen: "Needs attention" },
+  { file: "dashboard-dark.png", colorScheme: "dark", shownWhen: "Needs attention" },
+  { file: "decisions.png", colorScheme: "light", follow: "Stale evidence", shownWhen: "Stale: changed" },
+];
 
 const SCREEN = { viewport: { width: 1200, height: 600 }, deviceScaleFactor: 1.5, locale: "en-GB" };
 
@@ -26,11 +27,15 @@ await runScript(async () => {
     for (const { name } of EXECUTABLES) await (await loadPart<DemoPart>("demo", name))?.(project);
     await withDashboard(project, (url) =>
       withBrowser(async (browser) => {
-        for (const { file, view, colorScheme, shownWhen } of SHOTS) {
+        for (const { file, colorScheme, follow, shownWhen } of SHOTS) {
           const page = await browser.newPage({ ...SCREEN, colorScheme });
-          await page.goto(`${url}#/${view}`);
+          await page.goto(url);
+          if (follow) await page.getByRole("link", { name: follow }).first().click();
           await page.getByText(shownWhen).first().waitFor();
-          await page.screenshot({ path: join(ROOT, "docs", "images", file), fullPage: true });
+          const height = Math.ceil(Number(await page.evaluate("document.body.scrollHeight")));
+          await page.setViewportSize({ ...SCREEN.viewport, height });
+          await page.mouse.move(0, 0);
+          await page.screenshot({ path: join(ROOT, "docs", "images", file) });
           console.log(`Wrote docs/images/${file}`);
         }
       }));

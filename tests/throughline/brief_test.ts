@@ -15,7 +15,16 @@ function standingWith(blockers: string[], constraints: string[]): Standing {
       ...{ mustHaves: [], decisions: [], connections: {} },
     },
     decisions: { constraints, goals: [], counts, recent: [], concerns: { decisions: [], total: 0 } },
-    projects: [{ id: "sums", brief: "Sums", phase: "EXECUTE", running: false, cost_usd: 0, tasks: [], next }],
+    projects: [{
+      id: "sums",
+      brief: "Sums",
+      phase: "EXECUTE",
+      running: false,
+      cost_usd: 0,
+      tasks: [],
+      questions: [],
+      next,
+    }],
     completions: [],
   };
 }
@@ -51,4 +60,15 @@ Deno.test("a flood of blockers crowds out neither the next call nor the constrai
   const brief = composeBrief(standingWith(blockers, ["Works offline", "No cookies"]), 4000);
   assert.match(brief, /Blocker 0[^]*Continue with run\(\{"project_id":"sums"\}\)[^]*Works offline[^]*No cookies/);
   assert.match(brief, /Left out: 4,99\d more blockers \(gdd-state get\)\.$/);
+});
+
+Deno.test("a run comes before a newer interview, whose open questions are given", () => {
+  const standing = standingWith([], []);
+  standing.projects.unshift({
+    ...standing.projects[0],
+    id: "export",
+    phase: "DISCOVERY",
+    questions: ["Which format?"],
+  });
+  assert.match(composeBrief(standing, 4000), /^- sums .*\n- export .* The questions: "Which format\?"$/m);
 });

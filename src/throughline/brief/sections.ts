@@ -22,7 +22,8 @@ const PROBLEMS_PER_STORE = 3;
 
 export function sectionsOf(standing: Standing, q: Quoter): Section[] {
   const { pipeline, decisions, projects, completions } = standing;
-  const unfinished = projects.filter(({ next }) => next !== null);
+  const unfinished = projects.filter(({ next }) => next !== null)
+    .sort((left, right) => Number(right.phase === "EXECUTE") - Number(left.phase === "EXECUTE"));
   const concerns = decisions?.concerns ?? { decisions: [], total: 0 };
   const recent = (decisions?.recent ?? [])
     .filter(({ id, status }) => status !== "superseded" && !concerns.decisions.some((other) => other.id === id));
@@ -116,7 +117,7 @@ function pipelineLines(pipeline: Pipeline, q: Quoter): string[] {
   ];
 }
 
-function projectLine({ id, brief, phase, tasks, running, next }: ProjectSummary, q: Quoter): string {
+function projectLine({ id, brief, phase, tasks, running, next, questions }: ProjectSummary, q: Quoter): string {
   const done = tasks.filter(({ status }) => status === "DONE").length;
   const facts = [
     phase,
@@ -126,7 +127,8 @@ function projectLine({ id, brief, phase, tasks, running, next }: ProjectSummary,
   const call = (tool: string, args: unknown): string => `${tool}(${JSON.stringify(args)})`;
   const then = next?.tool === "reset_task" ? `, then ${call("run", { project_id: id })}` : "";
   return `${q.name(id)} ${q.title(brief)}: ${facts.filter(Boolean).join(", ")}.` +
-    (next ? ` Continue with ${call(next.tool, next.arguments)}${then}. ${next.sentence}` : "");
+    (next ? ` Continue with ${call(next.tool, next.arguments)}${then}. ${next.sentence}` : "") +
+    (questions.length > 0 ? ` The questions: ${q.text(questions.join(" "))}` : "");
 }
 
 function decisionLine({ id, title, status, outcome, stale = [] }: RecordSummary, q: Quoter): string {

@@ -7,6 +7,8 @@ import type { Problem } from "./problems.ts";
 export type { ProjectView as ProjectDetail, TaskView as TaskDetail };
 
 export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phase" | "running" | "cost_usd" | "next"> {
+  /** Those of the interview that await an answer. */
+  questions: string[];
   tasks: (Pick<TaskView, "id" | "title" | "status" | "attempts"> & { lastFinding?: string })[];
 }
 
@@ -20,13 +22,14 @@ export async function readProjects(root: string, problems: Problem[]): Promise<P
   if (!hasProjects(root)) return [];
   const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(root);
   for (const { problem } of broken) problems.push({ source: "manifestation", message: problem });
-  return projects.map(({ id, brief, phase, running, cost_usd, next, tasks }) => ({
+  return projects.map(({ id, brief, phase, running, cost_usd, next, questions, tasks }) => ({
     id,
     brief,
     phase,
     running,
     cost_usd,
     next,
+    questions,
     tasks: tasks.map(({ id, title, status, attempts, findings }) => (
       { id, title, status, attempts, lastFinding: findings.at(-1)?.split("\n")[0] }
     )),

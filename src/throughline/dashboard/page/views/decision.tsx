@@ -78,8 +78,9 @@ function Evidence({ evidence }: { evidence: DecisionStory["evidence"][number] })
   const { summary, confidence, findings, limitations, sources } = evidence;
   return (
     <div class="inset">
-      <p class="prose">
-        <strong>{summary}</strong> {confidence && <span class="detail">· {confidence} confidence</span>}
+      <p class="badges">
+        <strong class="prose">{summary}</strong>
+        {confidence && <span class="detail">{label(confidence)} confidence</span>}
       </p>
       {bullets([...findings, ...limitations.map((text) => `Limitation: ${text}`)])}
       {sources.map(({ place, excerpt, stale }, at) => (

@@ -80,7 +80,7 @@ function Texts({ title, items }: { title: string; items: string[] }): JSX.Elemen
 
 function ProjectRow({ project }: { project: ProjectSummary }): JSX.Element {
   const { id, brief, phase, tasks, running, cost_usd } = project;
-  const progress = tasks.length > 0 && `${doneCount(project)} of ${counted(tasks.length, "task")} done`;
+  const progress = tasks.length > 0 && `${doneCount(project)} of ${counted(tasks.length, "task")}`;
   const detail = dotted(running ? "Running now" : label(phase), progress, dollars(cost_usd));
   return (
     <Row title={brief} detail={detail} href={linkTo("projects", id)}>

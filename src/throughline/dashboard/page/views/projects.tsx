@@ -11,7 +11,7 @@ import { useAnswer } from "../source.ts";
 import { Task } from "./task.tsx";
 
 const PHASES = ["DISCOVERY", "SPEC", "PLAN", "EXECUTE", "DONE"];
-const LONGEST_TITLE = 120;
+const LONGEST_TITLE = 90;
 const COLUMNS = ["PENDING", "IN_PROGRESS", "BLOCKED", "DONE"];
 
 export function ProjectsView({ standing, id, task }: { standing: Standing; id?: string; task?: string }): JSX.Element {
@@ -84,7 +84,7 @@ function Project({ id, task }: { id: string; task?: string }): JSX.Element | nul
 
 function Summary({ project }: { project: ProjectDetail }): JSX.Element {
   const { id, brief, phase, tasks, next, running } = project;
-  const title = clip(brief.trim().split("\n")[0] ?? "", LONGEST_TITLE);
+  const title = clip(brief.trim().split("\n")[0] ?? "", LONGEST_TITLE).replace(/ \S*…$/, "…");
   const figures = [
     ["Tasks done", tasks.length > 0 ? `${doneCount(project)} of ${tasks.length}` : "0"],
     ["Agent calls", String(project.agent_calls)],
