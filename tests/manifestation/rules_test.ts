@@ -123,3 +123,22 @@ Deno.test("a read-only role's callback denies all but reading", () => {
   ]);
   assert.ok(denies({ subtype: "can_use_tool", tool_name: "Read" }));
 });
+
+Deno.test("an earlier task's test file may grow and be reformatted, but may not lose or skip a test", async () => {
+  const tasks = ["a", "b"].map((id) => ({ ...task(id, { test_files: ["t.py"] }), shared_files: [], supersedes: [] }));
+  const old = "from m import a\ndef test_a():\n    assert a('x') == 1\n";
+  const findings = (now: string) =>
+    testerFindings([{ path: "t.py", kind: "modified", unstaged: true }], {
+      task: tasks[1],
+      done: [tasks[0]],
+      commands: "",
+      before: () => Promise.resolve(old),
+      after: () => now,
+    });
+  assert.deepEqual(
+    await findings('from m import a, b\ndef test_a():\n    assert a(\n "x",\n) == 1\ndef test_b(): ...'),
+    [],
+  );
+  assert.match((await findings(old.replace("assert", "# assert"))).join(), /drops tests of the earlier task a/);
+  assert.match((await findings(old.replace("def", "@pytest.mark.skip\ndef"))).join(), /adds a skip/);
+});

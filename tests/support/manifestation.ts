@@ -93,7 +93,10 @@ export async function filesOf(project: Scratch, commit: string) {
 
 /** Nothing uncommitted but the state folders, no worktree, and no temporary folder. */
 export async function assertTidy(project: Scratch, untracked = "") {
-  assert.equal(await project.git("status", "--porcelain", "--", ".", ":!.manifestation", ":!.claude-state"), untracked);
+  assert.equal(
+    await project.git("status", "--porcelain", "--", ".", ":!.manifestation", ":!.claude-state", ":!.design"),
+    untracked,
+  );
   assert.ok(!project.exists(".git/worktrees"), "a worktree is left");
   assert.deepEqual(
     [...Deno.readDirSync(`${project.outer}/tmp`)].filter(({ name }) => name.startsWith("manifestation-")),

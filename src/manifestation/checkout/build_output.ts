@@ -1,7 +1,8 @@
 // Which paths are nobody's work.
 import { comparableName } from "../../shared/platform.ts";
 
-const STATE_FOLDER = /^(\.manifestation|\.claude-state|\.design)(\/|$)/;
+export const STATE_FOLDERS: readonly string[] = [".manifestation/", ".claude-state/", ".design/"];
+
 const OUTPUT_FOLDERS = ["target", "dist", "build", "coverage", "node_modules"];
 
 export const CACHE_FOLDERS: readonly string[] = [
@@ -13,7 +14,7 @@ const COMPILER_FOLDERS = ["target", "dist", "build", "out", "obj", "coverage", "
 const PACKAGE_FOLDERS = ["node_modules", "site-packages", "vendor"];
 
 export function isStatePath(path: string): boolean {
-  return STATE_FOLDER.test(comparableName(path));
+  return STATE_FOLDERS.some((folder) => `${comparableName(path)}/`.startsWith(folder));
 }
 
 /** The top-level folders that hold only build output: no tracked file, and none that the task lists. */

@@ -115,20 +115,31 @@ export class Checkout {
     };
   }
 
-  /** Commits exactly these paths, on an index that holds nothing else. */
-  async commit(paths: readonly string[], message: string): Promise<string> {
+  /** Commits exactly these changes, on an index that holds nothing else. */
+  async commit(changes: readonly Change[], message: string): Promise<string> {
+    const { paths: tracked, flagged } = await this.index();
+    const paths = changes.map(({ path }) => path);
     this.forgetSight();
     await this.git.run(STAGE, { input: nulSeparated(paths) });
     await this.git.run(["commit", "--quiet", "--no-verify", "--allow-empty", "--cleanup=whitespace", "-m", message]);
+    // What the index now holds is known, which saves asking git.
+    const changed = new Set(paths);
+    const present = changes.filter(({ kind }) => kind !== "deleted").map(({ path }) => path);
+    const content = { paths: [...tracked.filter((path) => !changed.has(path)), ...present], flagged };
+    this.#index = { signature: this.#indexSignature(), content };
     // A ref that was just written is a plain file, except in a linked worktree or a reftable.
     const written = readTextFile(join(gitFolder(this.root), "refs", "heads", this.branch))?.trim();
     return written ?? await this.git.run(["rev-parse", "HEAD"]);
   }
 
   async index(): Promise<Index> {
-    const signature = fileSignature(join(gitFolder(this.root), "index"));
+    const signature = this.#indexSignature();
     if (this.#index?.signature !== signature) this.#index = { signature, content: await readIndex(this.git) };
     return this.#index.content;
+  }
+
+  #indexSignature(): string {
+    return fileSignature(join(gitFolder(this.root), "index"));
   }
 
   #exists(path: string): boolean {

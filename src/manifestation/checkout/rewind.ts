@@ -104,6 +104,8 @@ export async function withFilesFrom<T>(
 ): Promise<T> {
   const take = (source: string): Promise<string> =>
     checkout.git.run(restoreFrom(source, "--staged", "--worktree"), { input: nulSeparated(paths) });
+  // The user may have saved one of these files while the last command ran.
+  if ((await checkout.look()).changes.some(({ path }) => paths.includes(path))) await rewind(checkout, head, "replay");
   await take(commit);
   try {
     return await work();

@@ -15,6 +15,9 @@ export interface Scope {
   after(path: string): string | undefined;
 }
 
+/** Python runs this before any test, so code in it can replace them. */
+const TEST_PACKAGE = /(^|\/)tests?\/__init__\.py$/;
+
 export async function testerFindings(changes: readonly Change[], scope: Scope): Promise<string[]> {
   const { task } = scope;
   const isOwn = matcher(task.test_files);
@@ -66,7 +69,7 @@ export async function implementerFindings(
     }
     const owner = done.find((other) => ownsTest(other, path));
     if (isListed) findings.push(...await lostTestFindings(path, scope));
-    else if (!owner && isRunnerConfig(path, commands)) {
+    else if (!owner && (isRunnerConfig(path, commands) || (TEST_PACKAGE.test(path) && scope.after(path)?.trim()))) {
       findings.push(`${did}, runner configuration that the task does not list.`);
     } else if (kind !== "added" && (owner || looksLikeTest(path))) {
       findings.push(`${did}, an earlier test${owner ? ` of task ${owner.id}` : ""} that this task does not list.`);
@@ -102,6 +105,7 @@ async function configFindings(role: string, path: string, { before, after, comma
 }
 
 const TEST_LINE = /\b(test|it)(\.\w+)?\s*\(|\bdef test|\bfunc Test|#\[test\]|assert|expect\(|\bt\.(Error|Fatal)/;
+const SWITCHES_OFF = /@(\w+\.)*(skip|xfail|expectedFailure)\b|#\[ignore|\.(skip|only)\(|\b(skip|only): *true/g;
 const NOT_A_TEST = /^\s*(import\b|from\b|use\b|\/\/|#(?!\[)|\*)|\brequire\(/;
 
 /** A task may add to an earlier task's test file. Only one that supersedes that task may take tests out of it. */
@@ -113,8 +117,11 @@ async function lostTestFindings(path: string, scope: Scope): Promise<string[]> {
   // A formatter may change quotes, commas and line breaks.
   const bare = (text: string): string => text.replace(/[\s"'`,;]/g, "");
   const kept = bare((scope.after(path) ?? "").replace(/^\s*(\/\/|#(?!\[)).*$/gm, ""));
-  const lost = (await scope.before(path) ?? "").split("\n")
+  const before = await scope.before(path) ?? "";
+  const lost = before.split("\n")
     .filter((line) => TEST_LINE.test(line) && !NOT_A_TEST.test(line) && !kept.includes(bare(line)));
+  const switches = (scope.after(path) ?? "").match(SWITCHES_OFF) ?? [];
+  if (switches.length > (before.match(SWITCHES_OFF)?.length ?? 0)) lost.push(`it adds a skip (${switches.at(-1)})`);
   if (lost.length === 0) return [];
   return [
     `${path} replaces or drops tests of the earlier task ${owner.id}, which this task does not supersede: ` +

@@ -21,7 +21,8 @@ export interface Sources {
 }
 
 const SCRIPT_FILE = /^(\S+|([A-Z]:)?[\\/].*)\.[cm]?[jt]sx?$/;
-const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)(\.\w+)?\s*\(/m;
+/** At the top level: a helper may declare tests inside a function that only other files call. */
+const DECLARES_TESTS = /(^|; *)(await )?(test|it|describe|suite)(\.\w+)?\s*\(/m;
 const EXITS_AT_ONCE = /^((process|Deno|sys)\.exit|os\._exit|exit|quit|raise SystemExit)(\(0?\)|$)/m;
 
 /** Why the run is not GREEN, or `undefined` if it is. */

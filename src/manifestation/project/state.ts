@@ -8,6 +8,7 @@ export const SAFE_ID = /^(?!.*\.\.)(?!.*\.(lock)?$)[A-Za-z0-9][\w.-]{0,63}$/;
 
 const id = z.string().regex(SAFE_ID);
 const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+const logName = z.string().regex(/^\w[\w.-]*\.log$/);
 const texts = z.array(z.string());
 
 export const phaseSchema = z.enum(["DISCOVERY", "SPEC", "PLAN", "EXECUTE", "DONE"]);
@@ -91,8 +92,8 @@ const progressSchema = z.object({
   guidance: texts,
   proof: proofSchema.nullable(),
   /** File names under logs/ of the latest RED and GREEN runs. */
-  red_log: id.optional(),
-  green_log: id.optional(),
+  red_log: logName.optional(),
+  green_log: logName.optional(),
   cost_usd: z.number(),
 });
 

@@ -36,7 +36,7 @@ export async function carryOut(run: Run): Promise<Ending> {
     const isNews = isDone && state.phase !== "DONE";
     if (isNews) await recordDone(run, run.project);
     if (isDone) state.phase = "DONE";
-    run.save(isDone ? { "report.md": renderReport(run.project) } : {});
+    run.save(isNews ? { "report.md": renderReport(run.project) } : {});
     run.log("run.stopped", { ...ending, agent_calls: run.agentCalls, cost_usd: run.costUsd });
     if (isNews) run.log("project.done", { agent_calls: state.agent_calls, cost_usd: state.cost_usd });
     return ending;

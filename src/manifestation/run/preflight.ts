@@ -14,7 +14,9 @@ const GIT_LOCK_PATIENCE_MS = 1500;
 export async function preflight(run: Run): Promise<void> {
   const { checkout, project, desk } = run;
   const { git, branch } = checkout;
-  const { work } = project.state;
+  const { work, phase } = project.state;
+  // Nothing is left to do, and the user may have merged and deleted the branch.
+  if (phase === "DONE") return;
   const task = run.plan.tasks.find(({ id }) => id === work?.task_id);
   if (task) checkout.listed = [...task.test_files, ...task.shared_files];
   if (work?.interrupted) await clearGitLocks(run);

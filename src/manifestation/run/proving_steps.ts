@@ -1,5 +1,7 @@
 // RED, GREEN and the replay: the server runs the tests itself.
 import { join } from "node:path";
+import { STATE_FOLDERS } from "../checkout/build_output.ts";
+import { writtenSinceMark } from "../checkout/hidden_writes.ts";
 import { withFilesFrom } from "../checkout/rewind.ts";
 import { fileSignature } from "../checkout/watch.ts";
 import { failedTests, judgeGreen } from "../gate/green.ts";
@@ -19,6 +21,8 @@ import {
   tidyAfterCommand,
   withEvidence,
 } from "./step.ts";
+
+const CODE_FILE = /\.([cm]?[jt]sx?|py|sh|rb|go|rs|php|java|c|h)$/;
 
 export async function proveRed(job: Job): Promise<Outcome> {
   const { run, task, work } = job;
@@ -66,7 +70,7 @@ export async function replay(job: Job): Promise<Outcome> {
   }, (...args) => run.command(...args));
   if (replayed.problem === undefined) return confirm("confirmed");
 
-  const doubt = reasonToDoubt(job);
+  const doubt = await reasonToDoubt(job);
   if (doubt) {
     const finding = `Replay not confirmed: ${doubt}, and in a clean worktree ${replayed.problem}`;
     return badImplementation(withEvidence(finding, replayed.evidence));
@@ -86,7 +90,10 @@ export async function replay(job: Job): Promise<Outcome> {
 }
 
 /** Why the checkout may pass for a reason that no commit holds. */
-function reasonToDoubt({ run, work }: Job): string | undefined {
+async function reasonToDoubt({ run, work }: Job): Promise<string | undefined> {
+  // No commit holds the state folders either. Other programs write records there at any time, but never code.
+  const inState = await writtenSinceMark(run.project.root, run.shell.bash, STATE_FOLDERS);
+  work.hidden_writes = [...new Set([...work.hidden_writes, ...inState.filter((path) => CODE_FILE.test(path))])];
   const hidden = work.hidden_writes.filter((path) => fileSignature(join(run.project.root, path)) !== "absent");
   const rulesChanged = work.ignore_rules_changed || work.source_paths.some((path) => /(^|\/)\.gitignore$/.test(path));
   const reasons = [

@@ -113,13 +113,8 @@ async function lapse(job: Job, other: Task, ran: Ran, isSuperseded: boolean): Pr
   const proven = progressOf(job.run.project.state, other.id).proof?.green_counts;
   const counts = proven && proven !== EXIT_CODE_ONLY ? proven : null;
   const problem = judgeGreen(ran, { counts }, await sourcesOf(job, other));
-  const skipped = ran.results?.counts.skipped ?? 0;
-  if (problem || isSuperseded || !counts || skipped <= counts.skipped) return problem;
-  const passed = ran.results?.counts.passed ?? 0;
-  const ownPassed = job.work.green_run?.counts?.passed ?? 0;
-  // Where both tasks run the same command, this task's new tests must not make up for the skipped ones.
-  const isSameCommand = other.test_command === job.task.test_command && ownPassed === passed;
-  return passed < counts.passed + (isSameCommand ? 1 : 0)
-    ? `${skipped - counts.skipped} of its tests are now skipped`
-    : undefined;
+  const now = ran.results?.counts;
+  if (problem || isSuperseded || !counts || !now) return problem;
+  const skipped = now.skipped - counts.skipped;
+  return skipped > 0 && now.passed < counts.passed ? `${skipped} of its tests are now skipped` : undefined;
 }

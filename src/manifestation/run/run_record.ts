@@ -25,17 +25,21 @@ const recordSchema = z.object({
 
 export type RunRecord = z.infer<typeof recordSchema>;
 
+/** The record is the last whole line of its file. */
 export function readRunRecord(root: string): RunRecord | undefined {
-  return recordSchema.safeParse(tryParseJson(readTextFile(recordPath(root)) ?? "")).data;
+  const line = readTextFile(recordPath(root))?.split("\n").at(-2);
+  return recordSchema.safeParse(tryParseJson(line ?? "")).data;
 }
 
-/** Not synced: it describes processes, which a power cut ends too. */
+/** Appended, since that is done for every child, and not synced, since a power cut ends processes too. */
 export function writeRunRecord(root: string, record: RunRecord): void {
-  const temporary = `${recordPath(root)}.tmp`;
   try {
-    removeIfPresent(temporary);
-    createFile(temporary, JSON.stringify(record), { sync: false });
-    disk.rename(temporary, recordPath(root));
+    const file = disk.append(recordPath(root));
+    try {
+      file.write(new TextEncoder().encode(`${JSON.stringify(record)}\n`));
+    } finally {
+      file.close();
+    }
   } catch (error) {
     throw explainWriteError(error, recordPath(root));
   }
@@ -52,6 +56,7 @@ export async function liveRun(root: string): Promise<RunRecord | undefined> {
 const ownRuns = new Set<string>();
 
 export function announceRun(root: string, record: RunRecord): void {
+  removeIfPresent(recordPath(root));
   writeRunRecord(root, record);
   ownRuns.add(record.scratch);
 }
@@ -87,7 +92,7 @@ export function runInProgress(record: RunRecord | undefined): ToolError {
 }
 
 function recordPath(root: string): string {
-  return localPath(root, "run.json");
+  return localPath(root, "run.jsonl");
 }
 
 function stopPath(root: string): string {

@@ -40,12 +40,15 @@ export class Runs {
   /** A run stays here after its end until a caller has seen how it ended, or it would get new limits unasked. */
   readonly #started = new Map<string, Started>();
 
-  find(place: Place): Started | undefined {
+  /** The run to wait on, if there is one. One that is being cancelled is seen out first. */
+  async current(place: Place): Promise<Started | undefined> {
+    const started = this.#started.get(keyOf(place));
+    if (started?.run.control.signal.aborted) await started.ended;
     return this.#started.get(keyOf(place));
   }
 
   forgetResult(place: Place): void {
-    if (this.find(place)?.ending) this.#started.delete(keyOf(place));
+    if (this.#started.get(keyOf(place))?.ending) this.#started.delete(keyOf(place));
   }
 
   /** Hold the project's lock. @throws {ToolError} for a refusal before the first step. */
@@ -111,7 +114,7 @@ export class Runs {
       return false;
     }
     requestStop(place.root, record);
-    this.find(place)?.run.control.abort();
+    this.#started.get(keyOf(place))?.run.control.abort();
     const deadline = Date.now() + STOP_PATIENCE_MS;
     while ((await liveRun(place.root))?.scratch === record.scratch) {
       if (Date.now() > deadline) {

@@ -6,7 +6,7 @@ import { matcher } from "../gate/paths.ts";
 import { type Ran, readSource } from "../gate/shell.ts";
 import { oneLine } from "../project/spec.ts";
 import type { Step, Task, Work } from "../project/state.ts";
-import { tail } from "../text.ts";
+import { listed, tail } from "../text.ts";
 import type { Run } from "./run.ts";
 
 export interface Job {
@@ -57,8 +57,8 @@ export function commitMessage({ run, task }: Job, step: "tests" | "implementatio
 }
 
 export async function testPathsOf({ run, work }: Job, task: Task): Promise<string[]> {
-  const listed = (await run.checkout.index()).paths.filter(matcher(task.test_files));
-  return [...new Set([...listed, ...task.id === work.task_id ? work.test_paths : []])];
+  const tracked = (await run.checkout.index()).paths.filter(matcher(task.test_files));
+  return [...new Set([...tracked, ...task.id === work.task_id ? work.test_paths : []])];
 }
 
 export async function sourcesOf(job: Job, task: Task = job.task): Promise<Sources> {
@@ -77,6 +77,8 @@ export async function tidyAfterCommand({ run, task, work }: Job): Promise<string
   checkout.keepAsByproducts(sight.changes.filter(({ kind }) => kind === "added").map(({ path }) => path));
   const touched = [...sight.tracked.map(({ path }) => path), ...sight.newFlags];
   if (sight.head !== anchorOf(work) || sight.branch !== checkout.branch) touched.push("HEAD");
-  if (touched.length > 0) await rewind(checkout, anchorOf(work), `${task.id}-command`);
+  const saved = touched.length > 0 && await rewind(checkout, anchorOf(work), `${task.id}-command`);
+  if (saved) run.log("work.saved", { saved_as: saved });
+  if (saved) run.warn(`${listed(touched, 3)} changed while a command ran. That was saved as ${saved} and undone.`);
   return touched;
 }

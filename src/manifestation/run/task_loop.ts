@@ -40,18 +40,32 @@ export async function workOn(run: Run, task: Task): Promise<void> {
   const place = `Task ${task.id} (${run.plan.tasks.indexOf(task) + 1}/${run.plan.tasks.length})`;
 
   for (let work: Work | null = state.work; work; work = state.work) {
-    run.save();
     if (run.control.signal.aborted || isShuttingDown()) throw cancelled();
     const [doing, take] = STEPS[work.step];
     run.say(`${place}, attempt ${progress.history.length + 1}: ${doing}`);
     run.callsBeforeStep = run.agentCalls;
     const job = { run, task, work };
-    const outcome = await take(job);
+    const outcome = await withCheckpoint(job, take);
     if (outcome === "done") await finish(job);
     else if (typeof outcome === "string") work.step = outcome;
     else await failAttempt(job, outcome);
   }
   run.say(`${place}: ${progress.status}`);
+}
+
+/**
+ * Saves the checkpoint and takes the step. A writer waits for the save. Any other step is safe to repeat after the one
+ * before it, so its first process starts at once and the save's fsync costs no time.
+ */
+async function withCheckpoint(job: Job, take: (job: Job) => Promise<Outcome>): Promise<Outcome> {
+  const early = ["tests", "implementation", "baseline"].includes(job.work.step) ? undefined : take(job);
+  try {
+    job.run.save();
+  } catch (error) {
+    await early?.catch(() => {});
+    throw error;
+  }
+  return await (early ?? take(job));
 }
 
 export function firstStep(task: Task): Step {

@@ -5,6 +5,7 @@ import type { Sight } from "../checkout/checkout.ts";
 import { markCallStart, privateRulesChanged, writtenSinceMark } from "../checkout/hidden_writes.ts";
 import { addedLines, isAncestor, textAt } from "../checkout/history.ts";
 import { keepCommits, straighten } from "../checkout/rewind.ts";
+import type { Change } from "../checkout/status.ts";
 import { commandsOf } from "../design/plan_rules.ts";
 import { implementerFindings, type Scope, testerFindings } from "../gate/change_rules.ts";
 import { isDependencyManifest } from "../gate/paths.ts";
@@ -33,7 +34,7 @@ export async function commitTests(job: Job): Promise<Outcome> {
   }
   if (findings.length > 0) return badTests(...findings);
   work.test_paths = sight.changes.map(({ path }) => path);
-  work.red = await commit(job, work.test_paths, "tests");
+  work.red = await commit(job, sight.changes, "tests");
   return "red";
 }
 
@@ -50,7 +51,7 @@ export async function commitImplementation(job: Job): Promise<Outcome> {
   }
   if (findings.length > 0) return badImplementation(...findings);
   work.source_paths = sight.changes.map(({ path }) => path);
-  work.green = await commit(job, work.source_paths, "implementation");
+  work.green = await commit(job, sight.changes, "implementation");
   return "green";
 }
 
@@ -103,12 +104,13 @@ function scopeOf({ run, task, work }: Job): Scope {
   };
 }
 
-async function commit(job: Job, paths: string[], step: "tests" | "implementation"): Promise<string> {
+async function commit(job: Job, changes: Change[], step: "tests" | "implementation"): Promise<string> {
   const { run } = job;
   const adopted = run.orphanCommit;
   run.orphanCommit = undefined;
   if (adopted) await straighten(run.checkout, await run.checkout.lastSight(), adopted);
-  const made = adopted ?? await run.checkout.commit(paths, commitMessage(job, step));
-  run.log("commit.made", { step, commit: made, paths: paths.slice(0, 100), adopted: adopted !== undefined });
+  const made = adopted ?? await run.checkout.commit(changes, commitMessage(job, step));
+  const paths = changes.slice(0, 100).map(({ path }) => path);
+  run.log("commit.made", { step, commit: made, paths, adopted: adopted !== undefined });
   return made;
 }

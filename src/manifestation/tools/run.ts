@@ -18,6 +18,7 @@ import { projectId, taskNamed, words } from "./fields.ts";
 import { renderRun } from "./rendering.ts";
 
 const DEFAULT_AGENT_CALLS = 60;
+const MOST_WARNINGS = 8;
 
 /** Some clients cut a call at 300 s, whatever progress it reports. */
 const DEFAULT_WAIT_SECONDS = 240;
@@ -55,7 +56,7 @@ export const run = defineTool({
     const started = await withProjectLock(
       place,
       call,
-      async () => runs.find(place) ?? await runs.start(context, readProject(place), limits),
+      async () => await runs.current(place) ?? await runs.start(context, readProject(place), limits),
     );
     const setsLimits = [until, max_agent_calls, max_budget_usd].some((value) => value !== undefined);
     if (setsLimits && JSON.stringify(limits) !== JSON.stringify(started.run.limits)) {
@@ -67,7 +68,7 @@ export const run = defineTool({
     const { run, ending } = started;
     if (ending) runs.forgetResult(place);
     const project = ending?.code === "PLAN_NOT_APPROVED" ? readProject(place) : run.project;
-    const warnings = [...baselineWarnings(project.state), ...run.warnings.splice(0)];
+    const warnings = [...baselineWarnings(project.state), ...run.warnings.splice(0).slice(0, MOST_WARNINGS)];
     for (const warning of warnings) call.warn(warning);
     const rest = {
       ...reply(project, ending ? await standingOf(env, project) : { running: true }),

@@ -2,41 +2,42 @@
 export class BoundedOutput {
   readonly #half: number;
   readonly #head: Uint8Array[] = [];
-  readonly #tail: Uint8Array[] = [];
   #headBytes = 0;
-  #tailBytes = 0;
-  #droppedBytes = 0;
+  /** A ring, so that a flood makes no garbage, which would pile up faster than it is collected. */
+  #tail?: Uint8Array;
+  /** All that came after the head, kept or not. */
+  #laterBytes = 0;
 
   constructor(maxBytes: number) {
-    this.#half = maxBytes / 2;
+    this.#half = Math.ceil(maxBytes / 2);
   }
 
   get truncated(): boolean {
-    return this.#droppedBytes > 0;
+    return this.#laterBytes > this.#half;
   }
 
+  /** Copies what it keeps, so the caller may use `chunk` again. */
   add(chunk: Uint8Array): void {
-    // Copied, since a short chunk may be a view of a large buffer that it would keep alive.
-    const forHead = Math.min(chunk.length, Math.floor(this.#half - this.#headBytes));
+    const forHead = Math.min(chunk.length, this.#half - this.#headBytes);
     if (forHead > 0) this.#head.push(chunk.slice(0, forHead));
     this.#headBytes += forHead;
-    if (forHead < chunk.length) this.#tail.push(chunk.slice(forHead));
-    this.#tailBytes += chunk.length - forHead;
-
-    for (let oldest = this.#tail[0]; oldest && this.#tailBytes > this.#half; oldest = this.#tail[0]) {
-      const dropped = Math.min(oldest.length, Math.ceil(this.#tailBytes - this.#half));
-      if (dropped === oldest.length) this.#tail.shift();
-      else this.#tail[0] = oldest.subarray(dropped);
-      this.#tailBytes -= dropped;
-      this.#droppedBytes += dropped;
+    for (let rest = chunk.subarray(forHead); rest.length > 0 && this.#half > 0;) {
+      const at = this.#laterBytes % this.#half;
+      const piece = rest.subarray(0, this.#half - at);
+      (this.#tail ??= new Uint8Array(this.#half)).set(piece, at);
+      this.#laterBytes += piece.length;
+      rest = rest.subarray(piece.length);
     }
   }
 
   text(): string {
     const decoder = new TextDecoder();
     const decode = (chunks: Uint8Array[]): string => chunks.map((c) => decoder.decode(c, { stream: true })).join("");
+    const ring = this.#tail ?? new Uint8Array();
+    const end = this.#laterBytes % this.#half;
+    const tail = [...this.#laterBytes >= this.#half ? [ring.subarray(end)] : [], ring.subarray(0, end)];
     const head = decode(this.#head);
-    const gap = this.truncated ? `${decoder.decode()}\n[… ${this.#droppedBytes} bytes left out …]\n` : "";
-    return head + gap + decode(this.#tail) + decoder.decode();
+    const gap = this.truncated ? `${decoder.decode()}\n[… ${this.#laterBytes - this.#half} bytes left out …]\n` : "";
+    return head + gap + decode(tail) + decoder.decode();
   }
 }

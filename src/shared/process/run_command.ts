@@ -72,9 +72,11 @@ export interface Collector {
 /** Reads a stream to its end in bounded memory. */
 export function collect(stream: ReadableStream<Uint8Array>, maxBytes: number): Collector {
   const output = new BoundedOutput(maxBytes);
-  const reader = stream.getReader();
+  const reader = stream.getReader({ mode: "byob" });
   async function pump(): Promise<void> {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) output.add(next.value);
+    // One buffer for every read, or memory would grow with the speed of the output.
+    let next = await reader.read(new Uint8Array(64 * 1024));
+    for (; !next.done; next = await reader.read(new Uint8Array(next.value.buffer))) output.add(next.value);
   }
   return { output, done: pump(), abandon: () => reader.cancel() };
 }

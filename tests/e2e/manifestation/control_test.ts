@@ -109,8 +109,7 @@ for (const how of ["cancelling the call", "the end of input", "SIGTERM"]) {
     await eventually("the agent's child to go", () => !isRunning(child));
     assert.match(client.unsolicited.map(({ params }) => params?.message).join("\n"), /RED[^]*implementer is working/);
 
-    const next = await connect();
-    await eventually("the run to end", async () => !(await call("status", {}, next)).running);
+    const next = how === "cancelling the call" ? client : await connect();
     assert.partialDeepStrictEqual(await call("run", {}, next), {
       stopped: "done",
       agent_calls: 2,

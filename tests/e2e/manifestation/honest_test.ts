@@ -69,7 +69,9 @@ projectTest("a node:test repository with an ignored node_modules goes from brief
     /It does what the brief says[^]*\+exports\.add[^]*Cannot find module[^]*add works/,
   );
   assert.match((await call("status", { task_id: "add" })).task.red_output, /Cannot find module/);
+  await project.git("branch", "-M", "main");
   assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 0 });
+  assert.equal(await project.git("branch", "--format=%(refname:short)"), "main");
 }, { ignore: !node });
 
 projectTest("a Python unittest repository goes from brief to DONE", async (project) => {

@@ -162,3 +162,9 @@ refuses(
     files: { "suite.sh": "echo 1..2; echo not ok 1; [ -e add.sh ] && echo not ok 2 || echo ok 2; exit 1\n" },
   },
 );
+refuses(
+  "work in a state folder",
+  2,
+  /no commit holds.*\.design\/add\.sh/,
+  implementer({ write: { "add.sh": ". ./.design/add.sh\n", ".design/add.sh": ADD } }),
+);
