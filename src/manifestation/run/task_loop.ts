@@ -53,12 +53,12 @@ export async function workOn(run: Run, task: Task): Promise<void> {
   run.say(`${place}: ${progress.status}`);
 }
 
-/**
- * Saves the checkpoint and takes the step. A writer waits for the save. Any other step is safe to repeat after the one
- * before it, so its first process starts at once and the save's fsync costs no time.
- */
+/** These start a process while the checkpoint is written. It is harmless, or follows a step that is free to repeat. */
+const START_EARLY: readonly Step[] = ["commit_tests", "red", "commit_implementation", "green", "replay", "review"];
+
+/** Saves the checkpoint and takes the step. */
 async function withCheckpoint(job: Job, take: (job: Job) => Promise<Outcome>): Promise<Outcome> {
-  const early = ["tests", "implementation", "baseline"].includes(job.work.step) ? undefined : take(job);
+  const early = START_EARLY.includes(job.work.step) ? take(job) : undefined;
   try {
     job.run.save();
   } catch (error) {
