@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { killMarked, stillRuns } from "../../shared/process/process_mark.ts";
-import { createFile, writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { disk } from "../../shared/storage/disk.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
