@@ -19,8 +19,8 @@ const SABOTAGES: Record<string, readonly Edit[]> = {
   ],
   rename: [{
     file: "atomic_write.ts",
-    from: "return disk.rename(from, to);",
-    to: "discard(to); createFile(to, Deno.readFileSync(from)); return discard(from);",
+    from: "disk.rename(temporary, target);",
+    to: "discard(target); createFile(target, content); discard(temporary);",
   }],
 };
 

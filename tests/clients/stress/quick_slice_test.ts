@@ -29,7 +29,7 @@ for (
     [
       "fsync",
       ["faults", "--filter=gdd-state add-decision"],
-      /power cut after the reply: an acknowledged write is lost/,
+      /acknowledged, then lost to a power cut/,
     ],
     ["rename", ["faults", "--filter=gdd-state add-decision"], /a crash at step .*: the next call fails/],
   ]
