@@ -11,6 +11,7 @@ import { type Context, mutateWith } from "./context.ts";
 import { anyText, isGiven, requiredText } from "./fields.ts";
 
 const CODES = { text: "VALIDATION_MISSING_FIELD", status: "VALIDATION_STATUS_INVALID", id: "VALIDATION_ID_FORMAT" };
+const MUST_HAVE_ID = /^M-[0-9]+$/;
 
 export const addDecision = defineTool({
   name: "add_decision",
@@ -57,14 +58,13 @@ export const addMustHave = defineTool({
   input: z.object({
     text: anyText.optional().describe("Required for a new one"),
     status: z.enum(MUST_HAVE_STATUSES).optional().describe("A new one starts as pending"),
-    id: z.string().regex(/^M-[0-9]+$/, "expected an id such as M-3").optional().describe("Default: the next one"),
+    id: z.string().regex(MUST_HAVE_ID, "expected an id such as M-3").optional().describe("Default: the next one"),
   }),
   output: z.object({ must_have: mustHaveSchema, action: z.enum(["insert", "update"]), count: z.int() }),
   codes: CODES,
   check: ({ text, id }): void => {
-    if (!isGiven(text) && id === undefined) {
-      throw invalid("MISSING_FIELD", "Give text, or the id of a must-have to update.");
-    }
+    if (isGiven(text) || (typeof id === "string" && MUST_HAVE_ID.test(id))) return;
+    throw invalid("MISSING_FIELD", "Give text, or the id of a must-have to update, such as M-3.");
   },
   run: ({ text, status, id }, context: Context) =>
     mutateWith(context, "add_must_have", (document) => {

@@ -127,6 +127,8 @@ projectTest("nonsense is refused with its field's code, and nothing is written o
       ["add_decision", { text: " \n " }, "MISSING_FIELD"],
       ["add_decision", { text: 5, status: 5 }, "MISSING_FIELD"],
       ["add_decision", { text: "x", id: 5 }, "ID_FORMAT"],
+      ["add_must_have", { id: "X-1", status: "done" }, "MISSING_FIELD"],
+      ["add_must_have", { text: "x", id: "X-1" }, "ID_FORMAT"],
       ["resolve_blocker", { index: 0.7 }, "INDEX_FORMAT"],
       ["resolve_blocker", { id: "-1" }, "INDEX_NEGATIVE"],
       ["resolve_blocker", { text: " " }, "ONEOF_REQUIRED"],
