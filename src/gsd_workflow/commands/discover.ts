@@ -35,9 +35,9 @@ export async function discoverCommand(invocation: Invocation): Promise<number> {
     } else discovery.trace.matched("probe", describeProbe(probed = outcome));
   }
 
+  if (invocation.has("direct") && !discovery.refusal) warn(DIRECT_WARNING);
   if (format) {
     if (discovery.refusal) notice(explain(discovery.refusal));
-    else if (invocation.has("direct")) warn(DIRECT_WARNING);
     if (probed) notice(describeProbe(probed));
     print(JSON.stringify(mountIn(format, discovery, invocation.has("direct"), trust)));
   } else if (invocation.has("json")) print(JSON.stringify({ ...statusOf(discovery), probe: probed }));
@@ -46,11 +46,10 @@ export async function discoverCommand(invocation: Invocation): Promise<number> {
 }
 
 function formatOf(invocation: Invocation): Format | undefined {
-  const typed = invocation.value("format") ?? (invocation.has("direct") ? "mcp-json" : undefined);
+  const asJson = invocation.has("json");
+  const typed = invocation.value("format") ?? (invocation.has("direct") && !asJson ? "mcp-json" : undefined);
   if (typed === undefined) return undefined;
-  if (invocation.has("json")) {
-    throw new UsageError("--json explains the mount, while --format and --direct print it. Give one or the other.");
-  }
+  if (asJson) throw new UsageError("--json explains the mount, while --format prints it. Give one or the other.");
   const format = FORMATS.find((known) => known === typed.toLowerCase());
   if (format) return format;
   throw new UsageError(`Unknown format ${quote(typed)}. The formats are: ${FORMATS.join(", ")}.`);

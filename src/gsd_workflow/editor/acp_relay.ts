@@ -12,6 +12,7 @@ import { SESSION_METHODS, SessionMounts } from "./session_mounts.ts";
 
 /** An editor's next step is SIGKILL, which we could not pass on. */
 const SIGNAL_GRACE_MS = 3000;
+const END_OF_INPUT_GRACE_MS = 5000;
 
 export async function acpCommand(invocation: Invocation): Promise<number> {
   const [program, ...args] = invocation.operands;
@@ -21,6 +22,9 @@ export async function acpCommand(invocation: Invocation): Promise<number> {
   const limit = startUpLimitMs(env, warn);
   const editor = new Client();
   let handshake: { id: unknown; done: PromiseWithResolvers<void> } | undefined;
+  const answeredHandshake = async (): Promise<void> => {
+    if (handshake) await finishesWithin(handshake.done.promise, limit);
+  };
 
   const agent = new Peer([program, ...args], {
     onStderr: passOnStderr,
@@ -43,10 +47,15 @@ export async function acpCommand(invocation: Invocation): Promise<number> {
     if (message.method === "initialize") handshake = { id: message.id, done: Promise.withResolvers() };
     if (!SESSION_METHODS.includes(message.method) || !isObject(message.params)) return await agent.send(line);
     // The mount's name and shape depend on that answer, and a client need not have waited for it.
-    if (handshake) await finishesWithin(handshake.done.promise, limit);
+    await answeredHandshake();
     await agent.send(await mounts.withMount(line, message.params));
   });
-  editor.listen(MAX_PEER_LINE_BYTES).finally(() => agent.closeInput());
+  editor.listen(MAX_PEER_LINE_BYTES).finally(async () => {
+    agent.closeInput();
+    // The grace is for an agent that has started. With the editor gone, nobody else would ever stop one that stays.
+    await answeredHandshake();
+    await agent.stop(END_OF_INPUT_GRACE_MS, SIGNAL_GRACE_MS);
+  });
 
   const { code } = await agent.ended;
   await agent.stop(0, 0);

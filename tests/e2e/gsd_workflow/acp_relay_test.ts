@@ -97,3 +97,9 @@ gsdTest("the agent's output, exit code and signals pass through", async (_gsd, p
   assert.equal((await editor.exited).code, 17);
   await allGone(Number(id));
 });
+
+gsdTest("an agent that outstays its editor is stopped", async (_gsd, project) => {
+  const { code, stdout } = await project.run(NAME, ["acp", "--", "/bin/sh", "-c", "echo $$; exec sleep 600"]);
+  assert.equal(code, 143);
+  await allGone(Number(stdout));
+});

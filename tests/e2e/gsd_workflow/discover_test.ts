@@ -92,3 +92,9 @@ projectTest("awkward paths survive the shell wrapper of a direct mount", async (
   const { gsdworkflow } = (await printed(project, ["--format", "kiro", "--direct", "--project", root])).mcpServers;
   assert.deepEqual(gsdworkflow, { command: "/bin/sh", args: acp.args, env, timeout: 900000 });
 });
+
+gsdTest("--direct beside --json gives the explanation and the warning", async (gsd, project) => {
+  const { code, stdout, stderr } = await project.run(NAME, ["discover", "--json", "--direct"]);
+  assert.deepEqual([code, JSON.parse(stdout).entry.args], [0, [gsd.serverFile]]);
+  assert.match(stderr, /idempotency key/);
+});
