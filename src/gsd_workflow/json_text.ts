@@ -8,10 +8,14 @@ interface Span {
 
 /** Sets a member of the object at `path`. `value` is JSON text. */
 export function withMember(json: string, path: readonly string[], key: string, value: string): string {
-  const object = locate(json, path);
-  const existing = memberOf(json, object.start, key);
-  if (existing) return json.slice(0, existing.start) + value + json.slice(existing.end);
-  return appendTo(json, object, `${JSON.stringify(key)}:${value}`);
+  const existing = memberOf(json, locate(json, path).start, key);
+  if (!existing) return withNewMember(json, path, key, value);
+  return json.slice(0, existing.start) + value + json.slice(existing.end);
+}
+
+/** As `withMember`, for a key that is known to be absent, which saves searching for it. */
+export function withNewMember(json: string, path: readonly string[], key: string, value: string): string {
+  return appendTo(json, locate(json, path), `${JSON.stringify(key)}:${value}`);
 }
 
 /** Appends to the array at `path`. `item` is JSON text. */

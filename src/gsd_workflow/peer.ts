@@ -3,7 +3,8 @@ import { type Child, type ChildOptions, startChild } from "../shared/process/chi
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
-import { type LineHandler, pumpLines, streamSource } from "./pump.ts";
+import { PipeSink, pipeSource } from "./pipes.ts";
+import { type LineHandler, pumpLines } from "./pump.ts";
 import type { CommandLine } from "./self.ts";
 
 /** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
@@ -26,7 +27,7 @@ export class Peer {
   /** Resolves once the child has gone and what it printed has been handled. */
   readonly ended: Promise<Deno.CommandStatus>;
   readonly #child: Child;
-  readonly #stdin: WritableStreamDefaultWriter<Uint8Array> | undefined;
+  readonly #stdin: PipeSink | undefined;
   #stderrTail = "";
   #wasSignalled = false;
 
@@ -34,7 +35,7 @@ export class Peer {
   constructor([program, ...args]: CommandLine, { readStdout, onStderr, stdin = "piped", ...options }: PeerOptions) {
     this.#child = startChild(program, args, { ...options, stdin });
     const { process, exited } = this.#child;
-    this.#stdin = stdin === "piped" ? process.stdin.getWriter() : undefined;
+    this.#stdin = stdin === "piped" ? new PipeSink(process.stdin) : undefined;
     const read = Promise.allSettled([readStdout(process.stdout), this.#readStderr(process.stderr, onStderr)]);
     this.ended = exited.then(async (status) => {
       await finishesWithin(read, PIPE_GRACE_MS);
@@ -63,11 +64,11 @@ export class Peer {
 
   /** Never fails: a child that no longer reads is noticed by its exit. */
   send(line: string): Promise<void> {
-    return this.#stdin?.write(encoder.encode(`${line}\n`)).catch(() => {}) ?? Promise.resolve();
+    return this.#stdin?.write(encoder.encode(`${line}\n`)) ?? Promise.resolve();
   }
 
   closeInput(): void {
-    this.#stdin?.close().catch(() => {});
+    this.#stdin?.close();
   }
 
   /** Waits `signalAfterMs` for it to leave, signals its group, and kills all that it started `killAfterMs` later. */
@@ -96,7 +97,7 @@ export class Peer {
 
 /** A `readStdout` that hands over one line at a time, and waits for each. */
 export function byLine(onLine: LineHandler<string>): PeerOptions["readStdout"] {
-  return (stdout) => pumpLines(streamSource(stdout), MAX_PEER_LINE_BYTES, unlessOversized(onLine));
+  return (stdout) => pumpLines(pipeSource(stdout), MAX_PEER_LINE_BYTES, unlessOversized(onLine));
 }
 
 export function unlessOversized(onLine: LineHandler<string>): LineHandler {

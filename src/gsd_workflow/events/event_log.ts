@@ -33,30 +33,31 @@ export function eventLogPath(flag: string | undefined, env: Environment, warn: W
 /** Appends one project's events, a line in each write. A failure is reported once and never thrown. */
 export class EventLog {
   readonly #path: string | undefined;
-  readonly #root: string | null;
+  /** What ends every line. */
+  readonly #ending: string;
+  #clock = { ms: 0, text: "" };
   #file: DiskFile | undefined;
   #openedAt = 0;
   #hasFailed = false;
 
   constructor(path: string | undefined, root: string | undefined) {
     this.#path = path;
-    this.#root = root ?? null;
+    this.#ending = `"root":${JSON.stringify(root ?? null)}}\n`;
   }
 
   append(type: EventType, fields: JsonObject): void {
     if (this.#path === undefined) return;
     try {
-      const now = new Date();
-      if (Math.abs(now.getTime() - this.#openedAt) > REOPEN_AFTER_MS) this.close();
+      const now = Date.now();
+      if (Math.abs(now - this.#openedAt) > REOPEN_AFTER_MS) this.close();
       let lead = "";
       if (!this.#file) {
         this.#file = openPrivately(this.#path);
-        this.#openedAt = now.getTime();
+        this.#openedAt = now;
         // A line that a crash tore must not swallow this one.
         if (!endsWithLineFeed(this.#path)) lead = "\n";
       }
-      const event = { ts: now.toISOString(), type, pid: Deno.pid, ...fields, root: this.#root };
-      this.#file.write(encoder.encode(`${lead}${JSON.stringify(event)}\n`));
+      this.#file.write(encoder.encode(lead + this.#line(now, type, fields)));
     } catch (error) {
       if (!this.#hasFailed) warn(`Could not log events to ${this.#path}: ${messageOf(error)}`);
       this.#hasFailed = true;
@@ -67,6 +68,13 @@ export class EventLog {
     const file = this.#file;
     this.#file = undefined;
     file?.close();
+  }
+
+  /** Joined as text: copying fields into one object, and formatting a date, each cost more than the write. */
+  #line(ms: number, type: EventType, fields: JsonObject): string {
+    if (ms !== this.#clock.ms) this.#clock = { ms, text: new Date(ms).toISOString() };
+    const own = JSON.stringify(fields).slice(1, -1);
+    return `{"ts":"${this.#clock.text}","type":"${type}","pid":${Deno.pid},${own && `${own},`}${this.#ending}`;
   }
 }
 

@@ -1,6 +1,7 @@
 import { shutDown } from "../../shared/process/shutdown.ts";
 import { LineWriter, writeAllSync } from "../../shared/stdio.ts";
-import { type LineHandler, pumpLines, stdinSource } from "../pump.ts";
+import { stdinSource } from "../pipes.ts";
+import { type LineHandler, pumpLines } from "../pump.ts";
 
 const SHORT_LINE_CHARS = 4096;
 

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../shared/values.ts";
-import { withMember } from "../json_text.ts";
+import { withMember, withNewMember } from "../json_text.ts";
 
 const KEY = "io.opengsd/idempotency-key";
 const CLAUDE_CODE_ID = "claudecode/toolUseId";
@@ -17,10 +17,7 @@ export function withIdentity(line: string, { params }: JsonObject): { line: stri
   if (meta !== undefined && !isObject(meta)) return { line, key: "none" };
   if (meta && (Object.hasOwn(meta, KEY) || Object.hasOwn(meta, CLAUDE_CODE_ID))) return { line, key: "client" };
   const key = `"gsdw-${crypto.randomUUID()}"`;
-  return {
-    line: meta
-      ? withMember(line, ["params", "_meta"], KEY, key)
-      : withMember(line, ["params"], "_meta", `{"${KEY}":${key}}`),
-    key: "injected",
-  };
+  if (meta) return { line: withNewMember(line, ["params", "_meta"], KEY, key), key: "injected" };
+  const setMeta = params._meta === null ? withMember : withNewMember;
+  return { line: setMeta(line, ["params"], "_meta", `{"${KEY}":${key}}`), key: "injected" };
 }

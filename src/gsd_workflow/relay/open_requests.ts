@@ -7,7 +7,7 @@ import type { KeyOrigin } from "./idempotency.ts";
 interface OpenRequest {
   method: unknown;
   /** For a tool call: the fields that its two events share, and when it was sent. */
-  call?: { about: JsonObject; sentAt: number };
+  about?: { call: string; tool?: string; task?: string; sentAt: number };
 }
 
 const MAX_NAME_CHARS = 200;
@@ -39,9 +39,11 @@ export class OpenRequests {
 
   openCall({ id, method, params }: JsonObject, key: KeyOrigin): void {
     const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
-    const about = { call: `c${++this.#calls}`, tool: nameOf(name), task: taskOf(args) };
-    this.#open.set(id, { method, call: { about, sentAt: Date.now() } });
-    this.#log.append("call", { ...about, key });
+    const call = `c${++this.#calls}`;
+    const tool = nameOf(name);
+    const task = taskOf(args);
+    this.#open.set(id, { method, about: { call, tool, task, sentAt: Date.now() } });
+    this.#log.append("call", { call, tool, task, key });
   }
 
   cancel(params: unknown): void {
@@ -57,9 +59,10 @@ export class OpenRequests {
     const holder = this.#open.has(id) ? this.#open : this.#cancelled;
     const request = holder.get(id);
     holder.delete(id);
-    if (request?.call) {
-      const { about, sentAt } = request.call;
-      this.#log.append("result", { ...about, ...outcomeOf(result, error), ms: Date.now() - sentAt });
+    if (request?.about) {
+      const { call, tool, task, sentAt } = request.about;
+      const { ok, nextStage, failure } = outcomeOf(result, error);
+      this.#log.append("result", { call, tool, task, ok, nextStage, error: failure, ms: Date.now() - sentAt });
     } else if (request?.method === "tools/list" && !this.#isReady && isObject(result)) {
       this.#isReady = true;
       this.#log.append("ready", summariseTools(result));
@@ -84,7 +87,7 @@ function taskOf(args: unknown): string | undefined {
   return ids.includes(undefined) ? undefined : ids.join("/");
 }
 
-function outcomeOf(result: unknown, error: unknown): JsonObject {
+function outcomeOf(result: unknown, error: unknown): { ok: boolean; nextStage?: string; failure?: string } {
   if (isObject(result) && !result.isError && !error) {
     const stage = isObject(result.structuredContent) ? result.structuredContent.nextStage : undefined;
     return { ok: true, nextStage: nameOf(stage) };
@@ -93,5 +96,5 @@ function outcomeOf(result: unknown, error: unknown): JsonObject {
   const texts = [isObject(error) ? error.message : error, ...content.filter(isObject).map(({ text }) => text)];
   const message = texts.filter((text) => typeof text === "string").join("\n") || "no message";
   // Redacted before the cut, which could leave half a secret that no pattern matches.
-  return { ok: false, error: [...redactText(message.slice(0, 8192))].slice(0, MAX_ERROR_CHARS).join("") };
+  return { ok: false, failure: [...redactText(message.slice(0, 8192))].slice(0, MAX_ERROR_CHARS).join("") };
 }

@@ -159,3 +159,16 @@ gsdTest("thousands of calls sent without waiting are all answered, in order", as
   await eventually("every answer", () => client.unsolicited.length === ids.length);
   assert.deepEqual(client.unsolicited.map(({ id }) => id), ids);
 }, { record: undefined });
+
+gsdTest(
+  "lines too long for the pipe reach the server whole, in order, and before its end of input",
+  async (gsd, project) => {
+    const sent = ["a", "b", "c", "d"].map((letter, at) =>
+      JSON.stringify({ jsonrpc: "2.0", method: "unheard/of", params: { text: letter.repeat(at % 2 ? 1 : 1 << 20) } })
+    );
+    const client = await project.connect(NAME);
+    client.sendLine(sent.join("\n"));
+    assert.equal((await client.close()).code, 0);
+    assert.ok(gsd.recorded("server", "line").slice(-4).join("\n") === sent.join("\n"));
+  },
+);

@@ -1,0 +1,57 @@
+// Bytes to and from stdin and a child, by the cheapest way that the runtime has: every relayed call passes here.
+import { barePipe } from "../shared/runtime.ts";
+
+/** Gives the next bytes, which need only last until the next call, or nothing at the end. */
+export type ChunkSource = () => Promise<Uint8Array | undefined>;
+
+const CHUNK_BYTES = 64 * 1024;
+
+export function stdinSource(): ChunkSource {
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  return () => Deno.stdin.read(buffer).then((count) => count === null ? undefined : buffer.subarray(0, count));
+}
+
+/** Reads into one buffer again and again, where the default reader would allocate one for each read. */
+export function pipeSource(stream: ReadableStream<Uint8Array>): ChunkSource {
+  const pipe = barePipe(stream);
+  if (pipe) {
+    const buffer = new Uint8Array(CHUNK_BYTES);
+    return () => pipe.read(buffer).then((count) => count > 0 ? buffer.subarray(0, count) : void stream.cancel());
+  }
+  const reader = stream.getReader({ mode: "byob" });
+  let buffer = new ArrayBuffer(CHUNK_BYTES);
+  return async () => {
+    const { value, done } = await reader.read(new Uint8Array(buffer));
+    if (done) return undefined;
+    buffer = value.buffer;
+    return value;
+  };
+}
+
+/** Writes in order, and at once if nothing is waiting. It never fails: a child that no longer reads has exited. */
+export class PipeSink {
+  readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #writeAll: (bytes: Uint8Array) => Promise<void>;
+  #last = Promise.resolve();
+  #unfinished = 0;
+  readonly #finishOne = (): void => void this.#unfinished--;
+
+  constructor(stream: WritableStream<Uint8Array>) {
+    this.#writer = stream.getWriter();
+    this.#writeAll = barePipe(stream)?.writeAll ?? ((bytes) => this.#writer.write(bytes));
+  }
+
+  write(bytes: Uint8Array): Promise<void> {
+    return this.#inTurn(async () => await this.#writeAll(bytes));
+  }
+
+  /** Takes effect after all that has been written. */
+  close(): void {
+    this.#inTurn(() => this.#writer.close());
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    const done = this.#unfinished++ === 0 ? step() : this.#last.then(step);
+    return this.#last = done.then(this.#finishOne, this.#finishOne);
+  }
+}
