@@ -92,6 +92,22 @@ projectTest("related lists live decisions on the same subject only", async (proj
   assert.deepEqual([live.related, related], [[], [{ id: live.id, title: POSTGRES.title, status: "accepted" }]]);
 });
 
+projectTest("a name such as MongoDB counts as one word of a title for related", async (project) => {
+  const tools = toolsIn(project);
+  const { id } = await tools.data("record_decision", { title: "Use Postgres for orders", decision: "Tables" });
+  const { related } = await tools.data("record_decision", { title: "Store orders in MongoDB", decision: "Documents" });
+  assert.deepEqual(related.map((other) => other.id), [id]);
+});
+
+projectTest("the first record brings state.json with it, and no later one does", async (project) => {
+  const [tools, path] = [toolsIn(project), ".claude-state/state.json"];
+  await tools.data("record_decision", POSTGRES);
+  assert.deepEqual(JSON.parse(project.read(path)), (await tools.data("get_state")).state);
+  Deno.removeSync(project.path(path));
+  await tools.data("record_evidence", { summary: "Seen" });
+  assert.ok(!project.exists(path));
+});
+
 projectTest("a repeated call returns the first record and writes nothing", async (project) => {
   const calls = [
     ["record_decision", { ...POSTGRES, evidence: ["Seen"] }],

@@ -77,3 +77,9 @@ projectTest("no reply passes 10,000 characters, whatever the store holds", async
   });
   await sent("search_state", { id: update_id });
 });
+
+projectTest("an id too long for a reply gives way to its file's name", async (project) => {
+  putRecord(project, "decisions/zebra", { id: "z".repeat(20_000), title: "Zebra" });
+  const { related } = await toolsIn(project).data("record_decision", { title: "Zebra", decision: "Stripes" });
+  assert.deepEqual(related.map(({ id }) => id), ["zebra"]);
+});

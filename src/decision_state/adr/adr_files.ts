@@ -62,7 +62,9 @@ function readAdrFile(path: string): AdrFile {
 
 function isTemplateName(name: string): boolean {
   const words = name.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
-  const others = words.filter((word) => !/^templates?$/i.test(word));
+  // "0025-templates" is a record about them.
+  const template = /^0*[1-9]/.test(name) ? /^template$/i : /^templates?$/i;
+  const others = words.filter((word) => !template.test(word));
   return others.length < words.length && others.every((word) => TEMPLATE_WORD.test(word));
 }
 

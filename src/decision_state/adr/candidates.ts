@@ -82,8 +82,16 @@ async function sourceFrom(
   const looksBlank = adr.untitled && isListOfChoices(adr.statusText ?? "");
   const isNamedSo = /template$/i.test(name) && (adr.untitled || adr.status === "unknown");
   if (!(adr.number > 0) && (looksBlank || isNamedSo)) return "it is a template";
+  if (!(adr.number > 0) && !adr.statusText && isListOfLinks(adr.text)) return "it is an index";
   const tail = Number.parseInt((await sha256(sourcePath)).slice(0, 12), 16).toString(36).padStart(6, "0").slice(-6);
   return { id: `dec-adr-${slugOf(name, 40) || "record"}-${tail}`, path, sourcePath, adr };
+}
+
+/** Whether most lines link to other Markdown files. */
+function isListOfLinks(text: string): boolean {
+  const lines = text.split("\n").filter((line) => /^[^#]*\p{L}/u.test(line));
+  const links = lines.filter((line) => /\]\([^):]+\.md\)/i.test(line)).length;
+  return links > 1 && links > lines.length / 2;
 }
 
 function exportedRecord(decision: PortableDecision, exists: (id: string) => boolean): JsonObject {

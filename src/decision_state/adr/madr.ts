@@ -1,9 +1,10 @@
 // A decision as a MADR 4 file, and such a file read back exactly. The `decision-*` keys carry what MADR has no place for.
 import { sha256 } from "../../shared/storage/hash.ts";
 import { withLineFeeds } from "../../shared/storage/text_file.ts";
+import { oneLine } from "../../shared/values.ts";
 import type { Alternative, DecisionFields } from "../records/decision_fields.ts";
 import { bulletList, escapeText, section, unescapeText } from "../records/markdown.ts";
-import { oneLine, textOf, textsOf } from "../store/entry.ts";
+import { textOf, textsOf } from "../store/entry.ts";
 import { frontMatter, splitFrontMatter } from "./front_matter.ts";
 import { listItems, sectionsOf } from "./outline.ts";
 

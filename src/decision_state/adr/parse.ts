@@ -1,8 +1,8 @@
 // Reads a Markdown decision record: Nygard's form, MADR 2 to 4, or anything near them.
-import { clip } from "../../shared/values.ts";
+import { clip, oneLine } from "../../shared/values.ts";
 import type { DecisionFields } from "../records/decision_fields.ts";
 import { fencedLines } from "../records/markdown.ts";
-import { MAX_TITLE_LENGTH, oneLine, type Status, textsOf } from "../store/entry.ts";
+import { MAX_TITLE_LENGTH, type Status, textsOf } from "../store/entry.ts";
 import { dateIn } from "./dates.ts";
 import { extractsOf, plainName, shortened } from "./extracts.ts";
 import { type Metadata, splitFrontMatter } from "./front_matter.ts";
@@ -32,9 +32,12 @@ const MAX_READ_LENGTH = 2000;
 const NUMBERED_NAME = /^(?:adr[-_ ]?)?(\d{4}-\d\d-\d\d|\d+)(?:[-_. ]+|$)/i;
 const TITLE_NUMBER =
   /^\[?ADR[\s#_-]*\d+\]?\s*[.:)–—-]*\s*|^\d+\s*[.:)–—-]\s+|^\d+[.:](?=\p{L})|^0\d+[\s-]+|^title:\s*/iu;
-const PLACEHOLDER = /^(\{[^}]*\}+|\[[^\]]*\]|<[^>]*>|(adr )?title|short title\b.*|untitled|todo|tbd|[^\p{L}\p{N}]*)$/iu;
+const PLACEHOLDER =
+  /^(\{[^}]*\}+|\[[^\]]*\]|<[^>]*>|(adr\W*)?((n+|x+|number)\W+)?title|short title\b.*|untitled|todo|tbd|[^\p{L}\p{N}]*)$/iu;
 const USUAL_SECTION =
   /^(status|date|context( and problem statement)?|background|decision|proposal|summary|introduction)$/;
+/** Sections in which the labelled values may stand instead of under the title. */
+const FACTS_SECTION = /^(meta.*|summary|overview|header|details|(document |decision )?info(rmation)?)$/;
 /** Outside the status, only a sentence that is plainly about this record is taken as a claim. */
 const OWN_CLAIM =
   /^[\s>*_-]*(?:[Tt]his (?:ADR|decision|record|document)\b[\w\s*_]{0,30}?s|S)uper[sc]ede[sd]\b.*(?:\]\(|\d)/;
@@ -48,7 +51,7 @@ export function parseAdr(content: string, name: string): ParsedAdr {
   const lines = wholeLines.map((line) => line.slice(0, MAX_READ_LENGTH));
   const sections = sectionsOf(lines.join("\n"));
   const titled = titleSection(sections);
-  const head = [sections[0], titled, sections.find(({ heading }) => plainName(heading).startsWith("meta"))];
+  const head = [sections[0], titled, ...sections.filter(({ heading }) => FACTS_SECTION.test(plainName(heading)))];
   const metadata: Metadata = new Map([...labelledValues(head.map((part) => part?.text ?? "").join("\n")), ...front]);
   const valueOf = (key: string): string | undefined =>
     textsOf(metadata.get(key)).join(", ").slice(0, MAX_READ_LENGTH) || undefined;
@@ -58,7 +61,9 @@ export function parseAdr(content: string, name: string): ParsedAdr {
   const labelled = ["supersedes", "supercedes", "superseded-by", "superceded-by"]
     .flatMap((key) => valueOf(key)?.replace(/^/, `${key.replace("-", " ")} `) ?? []);
   const fenced = fencedLines(lines);
-  const sentences = lines.filter((line, at) => !fenced[at] && OWN_CLAIM.test(line));
+  // An item of the status section may be one of a template's choices, so it is judged only with the others.
+  const isStatusItem = (line: string): boolean => /^[*-] /.test(line) && Boolean(statusSection?.includes(line.trim()));
+  const sentences = lines.filter((line, at) => !fenced[at] && OWN_CLAIM.test(line) && !isStatusItem(line));
   const claims = supersedeClaims(statusText, statusSection ?? "", ...labelled, ...sentences);
 
   const fileNumber = NUMBERED_NAME.exec(name)?.[1];

@@ -23,9 +23,16 @@ const STATUS_WORDS: Record<string, Status> = {
 };
 
 const STATUS_WORD = new RegExp(`(?<![a-z])(?:${Object.keys(STATUS_WORDS).join("|")}|super[sc]eded)(?![a-z])`, "gi");
+/** Statuses that we have no name for. After one of these, a listed word is history or a hope. */
+const OTHER_STATUS =
+  /^[^\p{L}]*(?:draft|withdrawn|abandoned|cancell?ed|obsolete|replaced|reverted|retired|declined|deferred|postponed|experimental|on hold|wip|(?:in|under) (?:review|progress|discussion))(?![a-z])(?!\s*(?:-+>|=>|→))/iu;
 const NEGATED =
   /(?:\b(?:not|never|no longer|non|un|be|until|once|if|when)|n['’]t)(?:[\s*_-]+(?:yet|been|fully|being))*[\s*_-]+$/i;
-const PARTLY = /\b(?:part(?:ly|ial(?:ly)?|s? of)|in parts?)\b/i;
+const PARTLY = /\b(?:part(?:ly|ial(?:ly)?|s? of)|in parts?|(?:parts?|sections?) only|only (?:for|in|the))\b/i;
+/** Before the verb, these make a piece of the record its subject. */
+const PIECE = /\b(?:parts?|sections?|portions?|aspects?|paragraphs?|points?)\b/i;
+/** "This superseded ADR-3" tells what the record did, and not what became of it. */
+const OWN_DEED = /\b(?:this|it|which|has|and)(?: (?:ADR|decision|record))?[\s*_]+$/i;
 const SUPERSEDE_WORD = /(?<![a-z])super[sc]ed(es|ed|ing)(?![a-z])/gi;
 const NOBODY = /^[\s*_:-]*(?:by[\s*_:]*)?(?:n\/?a\b|none\b|nothing\b|no\b|null\b|[-–—~]\s*$)|^[\s*_-]*by[\s*_:]*$/i;
 const LINK = /\[([^\]]*)\]\(<?([^)>]+?)>?(?:\s+"[^"]*")?\)/g;
@@ -38,6 +45,7 @@ export function statusIn(wording: string): Status {
   if (isListOfChoices(wording)) return "unknown";
   // A link's words are another record's title, unless the status itself is the link.
   const text = standingText(wording).replace(LINK, (_, label: string) => label.includes(" ") ? "" : label);
+  if (OTHER_STATUS.test(text)) return "unknown";
   for (const { 0: word, index } of text.matchAll(STATUS_WORD)) {
     const status = ownValue(STATUS_WORDS, word.toLowerCase());
     if (status) return NEGATED.test(text.slice(0, index)) ? "unknown" : status;
@@ -46,9 +54,16 @@ export function statusIn(wording: string): Status {
 }
 
 export function isListOfChoices(wording: string): boolean {
-  const [line = ""] = wording.replace(LINK, "").split("\n");
-  const choices = (separator: RegExp): number => line.split(separator).filter((part) => part.match(STATUS_WORD)).length;
-  return choices(/\||\bor\b/) >= 2 || choices(/\//) >= 3 || choices(/,/) >= 4;
+  const lines = standingText(wording).replace(LINK, "").trim().split("\n");
+  const meanings = (parts: string[]): number =>
+    new Set(
+      parts.flatMap((part) => part.toLowerCase().match(STATUS_WORD)?.slice(0, 1) ?? [])
+        .map((word) => ownValue(STATUS_WORDS, word)),
+    ).size;
+  const choices = (separator: RegExp): number => meanings(lines[0]?.split(separator) ?? []);
+  // A history has dates or names beside its words, and never holds this many.
+  const bareLines = lines.filter((line) => /^[^a-z\d]*[a-z]+(?: by\b.*|[^a-z\d]*)$/i.test(line));
+  return choices(/\||\bor\b/) >= 2 || choices(/\//) >= 3 || choices(/,/) >= 4 || meanings(bareLines) >= 4;
 }
 
 /** Without what has been struck out or left unticked. */
@@ -70,8 +85,10 @@ export function supersedeClaims(...wordings: string[]): SupersedeClaims {
       const start = index + word.length;
       const [clause = ""] = unlinked.slice(start, words[at + 1]?.index).split(/;|\b(?:see|amend\w+|relate\w+)\b/i);
       const after = line.slice(start, start + clause.length);
-      if (NEGATED.test(before) || PARTLY.test(`${before} ${clause.split(/\.\s/)[0]}`) || NOBODY.test(after)) return;
-      const isPassive = ending.toLowerCase() === "ed";
+      const isPartial = PIECE.test(before) || PARTLY.test(`${before} ${clause.split(/\.\s/)[0]}`);
+      if (NEGATED.test(before) || isPartial || NOBODY.test(after)) return;
+      const isOwnDeed = OWN_DEED.test(before) && /^[\s*_]*(?:\[|ADR|#?\d{1,4}(?![\d-]))/i.test(after);
+      const isPassive = ending.toLowerCase() === "ed" && !isOwnDeed;
       claims.isSuperseded ||= isPassive;
       (isPassive ? claims.supersededBy : claims.supersedes).push(...referencesIn(after));
     });

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from "../../shared/values.ts";
-import { type Entry, listOf, oneLine, textOf, textsOf } from "../store/entry.ts";
+import { isObject, type JsonObject, oneLine } from "../../shared/values.ts";
+import { type Entry, listOf, textOf, textsOf } from "../store/entry.ts";
 import type { DecisionFields } from "./decision_fields.ts";
 import { bulletList, codeSpan, escapeText, section } from "./markdown.ts";
 

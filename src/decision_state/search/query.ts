@@ -7,6 +7,7 @@ export interface QueryWord {
   word: string;
   /** Whether it says what the query is about, as opposed to being a vague word or a by-product of splitting. */
   telling: boolean;
+  kind: WordKind;
   /** Whether the store holds the word itself, in any inflection. If so, that is the first variant. */
   known: boolean;
   /** A document scores for the best one of these. */
@@ -38,7 +39,7 @@ export function parseQuery(text: string, index: InvertedIndex, { guess = true } 
     const weight = KIND_WEIGHTS[kind] * (vague ? VAGUE_WEIGHT : 1);
     const variants = known ? [{ term, weight, postings }] : [];
     if (guess && kind !== "joined" && !vague) variants.push(...guesses(word, term, known, weight, index));
-    words.set(term, { word, telling: kind !== "joined" && !vague, known, variants });
+    words.set(term, { word, kind, telling: kind !== "joined" && !vague, known, variants });
   }
   return [...words.values()];
 }

@@ -60,13 +60,14 @@ export function relatedDecisions(catalog: Catalog, title: string, text: string, 
   const inTitle = tellingIn(title);
   const inText = tellingIn(text).filter(({ word }) => !inTitle.some((other) => other.word === word));
   const query = [...rarest(inTitle), ...rarest(inText)];
+  const hasShortTitle = inTitle.filter(({ kind }) => kind === "whole").length <= 3;
 
   const isSameSubject = ({ document }: Hit): boolean => {
     const shared = (words: QueryWord[]): number[] =>
       words.flatMap(({ variants: [own] }) => (own && postingOf(own.postings, document)) ?? []);
     const inBothTitles = shared(inTitle).filter((posting) => posting & IN_TITLE).length;
     const inAll = shared(query).length;
-    return inAll >= 3 || (inBothTitles > 0 && (inAll >= 2 || inTitle.length <= 3));
+    return inAll >= 3 || (inBothTitles > 0 && (inAll >= 2 || hasShortTitle));
   };
   const isCandidate = (entry: Entry): boolean => isLive(catalog, entry) && !except.includes(entry.id);
   const hits = new Ranking(catalog, query).best(MAX_MATCHES, isCandidate);

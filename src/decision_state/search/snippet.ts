@@ -1,5 +1,4 @@
-import { clip } from "../../shared/values.ts";
-import { oneLine } from "../store/entry.ts";
+import { clip, oneLine } from "../../shared/values.ts";
 import type { QueryWord } from "./query.ts";
 import { foldText } from "./words.ts";
 

@@ -10,8 +10,12 @@ export const STATE_FILE = "state.json";
 
 export interface StateFile {
   state: JsonObject;
-  /** Absent until the first update. */
+  /** Absent if there is no file. */
   bytes?: Uint8Array;
+}
+
+export function initialState(): JsonObject {
+  return { format: FORMAT, goals: [], constraints: [], facts: [], assumptions: [], risks: [] };
 }
 
 export function readStateBytes(location: StoreLocation): Uint8Array | undefined {
@@ -21,7 +25,7 @@ export function readStateBytes(location: StoreLocation): Uint8Array | undefined 
 /** @throws {ToolError} if the file is broken, conflicted or of a newer format. */
 export function readState(location: StoreLocation): StateFile {
   const bytes = readStateBytes(location);
-  if (!bytes) return { state: { format: FORMAT, goals: [], constraints: [], facts: [], assumptions: [], risks: [] } };
+  if (!bytes) return { state: initialState() };
   try {
     return { state: { format: FORMAT, ...parseStored(location, STATE_FILE, bytes) }, bytes };
   } catch (error) {

@@ -1,9 +1,11 @@
 // What is kept in memory about each record file. Files come from other tools and people too, so reading is lenient.
-import { clip, isObject, type JsonObject } from "../../shared/values.ts";
+import { clip, isObject, type JsonObject, oneLine } from "../../shared/values.ts";
 import type { IndexedText } from "../search/inverted_index.ts";
 
 export const FORMAT = 1;
 export const MAX_TITLE_LENGTH = 200;
+/** Replies never cut an id, so one that could not be a file name gives way to the name of its file. */
+const MAX_ID_LENGTH = 255;
 
 export const RECORD_FOLDERS = {
   decision: "decisions",
@@ -78,12 +80,9 @@ export function textsOf(value: unknown): string[] {
   return listOf(value).flatMap((item) => textOf(item) ?? []);
 }
 
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
-}
-
 export function entryOf(record: JsonObject, type: RecordType, file: string, stamp: string): Entry {
-  const id = textOf(record.id) ?? file.slice(file.indexOf("/") + 1, -".json".length);
+  const ownId = textOf(record.id);
+  const id = ownId && ownId.length <= MAX_ID_LENGTH ? ownId : file.slice(file.indexOf("/") + 1, -".json".length);
   const list = (value: unknown): string[] | undefined => listOf(value).length > 0 ? textsOf(value) : undefined;
   return {
     file,

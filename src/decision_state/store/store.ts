@@ -1,8 +1,9 @@
 import { ToolError } from "../../shared/errors.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
 import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
-import { statIfPresent } from "../../shared/storage/files.ts";
+import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { ensureIgnoredFolder } from "../../shared/storage/folders.ts";
+import { formatJson } from "../../shared/storage/json_file.ts";
 import { withLock } from "../../shared/storage/lock.ts";
 import { portablePath, refuseStrayStateFolder, resolveInside } from "../../shared/storage/paths.ts";
 import {
@@ -15,6 +16,7 @@ import {
 import type { Warning } from "../../shared/tools/envelope.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { SourceFiles } from "../evidence/source_files.ts";
+import { initialState, STATE_FILE } from "../state/state_file.ts";
 import { Catalog } from "./catalog.ts";
 import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
 import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
@@ -115,7 +117,12 @@ export class Store {
     return resolveInside(this.location.folder, localPath(this.location, name));
   }
 
-  #commit({ files, events, newCheckout, time }: Draft): void {
+  #commit({ view, files, events, newCheckout, time }: Draft): void {
+    // With the first record and no later, so that branches inherit the file and do not each add their own.
+    const isFirst = view.catalog.documents.length === 0 && !files.has(STATE_FILE);
+    if (isFirst && !listFolder(this.location.folder).some(({ name }) => name === STATE_FILE)) {
+      files.set(STATE_FILE, formatJson(initialState()));
+    }
     const [changeLog, eventLog] = [this.#localFile(CHANGE_LOG), eventLogPath(this.location)];
     resolveInside(this.location.folder, eventLog);
     if (newCheckout) saveCheckout(this.location, newCheckout);

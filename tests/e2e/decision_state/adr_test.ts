@@ -100,6 +100,15 @@ projectTest("an import links records, reports what it skips, and later changes o
   });
 });
 
+projectTest("an index is told by its content too, and a record about templates is no template", async (project) => {
+  project.write("adr/0025-templates.md", adr("25. Templates", "Accepted"));
+  project.write("adr/overview.md", "# Decisions\n\n- [Templates](0025-templates.md)\n- [Queues](0026-queues.md)\n");
+  assert.partialDeepStrictEqual((await cli(project, "import-adr", "adr")).data, {
+    imported: 1,
+    skipped: [{ path: "adr/overview.md", reason: "it is an index" }],
+  });
+});
+
 projectTest(
   "exported decisions read back the same, and an edited export is neither lost nor ignored",
   async (project) => {
