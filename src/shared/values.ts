@@ -23,7 +23,8 @@ export function messageOf(error: unknown): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  // A lone space is left alone, since replacing each with itself would be most of the work.
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** Shortens text to at most `length` UTF-16 units, marking the cut and never splitting a surrogate pair. */

@@ -47,6 +47,11 @@ export async function summarize(view: View, entry: Entry): Promise<RecordSummary
   const { catalog } = view;
   const { id, type, title, date = null } = entry;
   const summary: RecordSummary = { id, type, title, status: statusOf(catalog, entry) ?? null, date };
+  if (entry.sourcePath) summary.source_path = entry.sourcePath;
+  // Most decisions have no links, and so nothing has happened to them.
+  if (type === "decision" && !entry.supersededBy && !entry.evidenceIds && catalog.referrers(id).length === 0) {
+    return summary;
+  }
   const later = type === "decision" ? successorIds(catalog, entry) : [];
   if (later.length > 0) summary.superseded_by = later;
   if (later.length > 1) warnOfRivals(view, entry, later);
@@ -54,7 +59,6 @@ export async function summarize(view: View, entry: Entry): Promise<RecordSummary
   if (stale.length > 0) summary.stale = stale;
   const outcome = type === "decision" ? reflectionsOn(catalog, entry)[0]?.outcome : entry.outcome;
   if (outcome) summary.outcome = outcome;
-  if (entry.sourcePath) summary.source_path = entry.sourcePath;
   return summary;
 }
 

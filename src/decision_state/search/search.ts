@@ -61,7 +61,7 @@ export async function resultsFor(
   for (const entry of entries) {
     const content = view.contentOf(entry);
     const text = (query.length === 0 && textOf(content.decision)) || bodyOf(content) || entry.title;
-    results.push({ ...await summarize(view, entry), snippet: snippetOf(text, entry.title) });
+    results.push(Object.assign(await summarize(view, entry), { snippet: snippetOf(text, entry.title) }));
   }
   return results;
 }

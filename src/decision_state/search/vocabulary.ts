@@ -31,16 +31,21 @@ export class Vocabulary {
 
   /** The terms of the words that one wrong, missing, extra or swapped letter would turn into `word`. */
   oneTypoFrom(word: string): string[] {
-    return [word.length - 1, word.length, word.length + 1]
-      .flatMap((length) => halfKeys(word, length).flatMap((key) => this.#byHalf.get(key) ?? []))
-      .filter((known) => differByOneTypo(word, known)).map((known) => this.termOf(known));
+    const terms: string[] = [];
+    for (let length = word.length - 1; length <= word.length + 1; length++) {
+      for (const key of halfKeys(word, length)) {
+        for (const known of this.#byHalf.get(key) ?? []) {
+          if (differByOneTypo(word, known)) terms.push(this.termOf(known));
+        }
+      }
+    }
+    return terms;
   }
 
   /** The terms of the words that start with `word`, and of those that it starts with. */
   prefixKin(word: string): string[] {
     const group = this.#byPrefix.get(keyOf(word, 0, PREFIX_LENGTH, 0)) ?? [];
-    const kin = group.length > MAX_WORDS_OF_ONE_PREFIX ? [] : group.filter((known) => known.startsWith(word));
-    if (kin.length > MAX_COMPLETIONS) kin.length = 0;
+    const kin = group.length > MAX_WORDS_OF_ONE_PREFIX ? [] : completions(word, group);
     for (let length = MIN_SHORT_FORM_LENGTH; length < word.length; length++) kin.push(word.slice(0, length));
     return kin.filter((known) => this.#terms.has(known)).map((known) => this.termOf(known));
   }
@@ -57,6 +62,12 @@ export class Vocabulary {
     if (word.length > PREFIX_LENGTH && !/\d/.test(word)) append(this.#byPrefix, keyOf(word, 0, PREFIX_LENGTH, 0), word);
     return term;
   }
+}
+
+function completions(word: string, group: readonly string[]): string[] {
+  const found: string[] = [];
+  for (const known of group) if (known.startsWith(word) && found.push(known) > MAX_COMPLETIONS) return [];
+  return found;
 }
 
 /** The keys of the two ends that `word` would have in common with a word of `length`. The middle is left out. */

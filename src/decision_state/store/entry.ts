@@ -143,15 +143,16 @@ export function bodyOf(record: JsonObject): string {
     return [imported, ...edited, ...textsOf(record.files)].join("\n");
   }
   const texts: string[] = [];
+  const pending: unknown[] = Object.keys(record).filter((key) => key !== "decision" && !UNSEARCHED_KEYS.has(key))
+    .map((key) => record[key]).reverse();
   // What was decided leads, wherever it stands in the file.
-  const top = { decision: undefined, ...record };
-  const pending: unknown[] = [top];
+  pending.push(record.decision);
   while (pending.length > 0) {
     const value = pending.pop();
     if (typeof value === "string") texts.push(value);
     else if (typeof value === "object" && value !== null) {
       for (const [key, item] of Object.entries(value).reverse()) {
-        if (!UNSEARCHED_KEYS.has(key) || (key === "title" && value !== top)) pending.push(item);
+        if (!UNSEARCHED_KEYS.has(key) || key === "title") pending.push(item);
       }
     }
   }

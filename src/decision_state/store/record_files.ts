@@ -42,17 +42,17 @@ export function statInside(location: StoreLocation, file: string): Deno.FileInfo
 
 /** @throws {ToolError} naming the file, if it is broken, conflicted or of a newer format. */
 export function parseStored(location: StoreLocation, file: string, bytes: Uint8Array): JsonObject {
-  const text = decodeText(bytes);
-  try {
-    return parseJsonFile(text, file, { newestFormat: FORMAT });
-  } catch {
-    // Working out the name for people costs more than parsing, so it waits until there is something to tell them.
-    return parseJsonFile(withLineFeeds(text), shownPath(location, file), { newestFormat: FORMAT });
-  }
+  return parseJsonFile(withLineFeeds(decodeText(bytes)), shownPath(location, file), { newestFormat: FORMAT });
 }
 
 export function readRecord(location: StoreLocation, file: string): JsonObject {
-  return parseStored(location, file, Deno.readFileSync(`${location.folder}/${file}`));
+  const path = `${location.folder}/${file}`;
+  try {
+    // Nearly every record is sound UTF-8, and needs neither decoding nor a name for people, which cost more than parsing.
+    return parseJsonFile(Deno.readTextFileSync(path), file, { newestFormat: FORMAT });
+  } catch {
+    return parseStored(location, file, Deno.readFileSync(path));
+  }
 }
 
 /** An error from reading `file` as a problem to report, or `undefined` if the file has only just gone. */
