@@ -109,7 +109,11 @@ function exportedRecord(decision: PortableDecision, exists: (id: string) => bool
 
 function adrRecord(view: View, source: Source, all: readonly Source[]): JsonObject {
   const { adr, sourcePath } = source;
-  const warn = (problem: string): void => void view.warnings.push({ message: `${sourcePath}: ${problem}` });
+  const warn = (problem: string): void => {
+    const message = `${sourcePath}: ${problem}`;
+    // One link may be read from the status, a label and a sentence alike.
+    if (!view.warnings.some((warning) => warning.message === message)) view.warnings.push({ message });
+  };
   const idsOf = (references: Reference[]): string[] => {
     const found = references.map((reference) => referredTo(view, reference, source, all));
     const sure = new Set(found.filter((ids) => ids.length === 1).flat());

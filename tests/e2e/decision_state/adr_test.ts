@@ -82,6 +82,7 @@ projectTest("an import links records, reports what it skips, and later changes o
     "it is not Markdown",
   ]);
   assert.match(warningsOf(data), /redacted[^]*2 records answer to number 2/);
+  assert.equal(new Set(warningsOf(data).split("\n")).size, data.warnings.length);
   assert.deepEqual((await listed(project)).map(({ title, status }) => `${title} ${status}`), [
     "Cron superseded",
     "Queue accepted",
