@@ -1,13 +1,15 @@
 // The library door, for scripts. It takes the server's locks and keeps bytes as the server does, but logs no events.
 import { resolve } from "node:path";
+import type { Environment } from "../shared/platform.ts";
 import { quote } from "../shared/values.ts";
 import { applyState } from "./document/apply_state.ts";
 import { readState } from "./document/read_state.ts";
 import { gateBlockers, stageAfter } from "./gates.ts";
-import { type Environment, eventsSetting, stateSetting } from "./settings.ts";
+import { eventsSetting, stateSetting } from "./settings.ts";
 import type { State } from "./state.ts";
 import { StateFile } from "./state_file.ts";
 import { lockPathsFor } from "./state_lock.ts";
+import { checkShape } from "./state_shape.ts";
 import { invalid } from "./text_rules.ts";
 import { type Transition, transitionStage } from "./transition.ts";
 import { memberOf, type Stage, STAGES } from "./vocabulary.ts";
@@ -38,7 +40,6 @@ export async function read(path: string): Promise<State> {
  * @param change May edit its argument and return it. It runs again if the file changes meanwhile.
  */
 export async function mutate(path: string, change: (state: State) => State): Promise<State> {
-  const { stateSchema } = await import("./state.ts");
   let thrown: { error: unknown } | undefined;
   const state = await stateFileAt(path).update((document) => {
     let wanted: State;
@@ -49,14 +50,7 @@ export async function mutate(path: string, change: (state: State) => State): Pro
       thrown = { error };
       return { document, result: readState(document) };
     }
-    const [issue] = stateSchema.safeParse(wanted).error?.issues ?? [];
-    if (issue) {
-      const place = ["state", ...issue.path.map(String)].join(".");
-      throw invalid(
-        "STATE_INVALID",
-        `The function given to mutate must return the state. At ${place}: ${issue.message}.`,
-      );
-    }
+    checkShape(wanted);
     const edited = applyState(document, wanted);
     return { document: edited, result: readState(edited) };
   });

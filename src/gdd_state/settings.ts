@@ -1,9 +1,8 @@
 import { dirname, isAbsolute, resolve } from "node:path";
+import type { Environment } from "../shared/platform.ts";
 import { statIfPresent } from "../shared/storage/files.ts";
 import { isWithin, refuseStrayStateFolder } from "../shared/storage/paths.ts";
 import { invalid } from "./text_rules.ts";
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface PathSetting {
   /** The variable that sets it. */

@@ -1,4 +1,4 @@
-// What STATE.md means. Outside `tools/`, import only the types, so that reading a file needs no zod.
+// What STATE.md means. Outside `tools/`, import only the types, so that the library needs no zod.
 import * as z from "zod";
 import {
   CONNECTION_STATUSES,

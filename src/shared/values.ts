@@ -18,6 +18,15 @@ export function tryParseJson(text: string): unknown {
   }
 }
 
+/** JSON with sorted keys, so that equal values give equal text. Stored digests depend on its exact form. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(
+    value,
+    (_key, item: unknown) =>
+      isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1)) : item,
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

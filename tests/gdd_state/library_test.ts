@@ -42,6 +42,13 @@ projectTest(
     for (
       const change of [
         () => undefined,
+        (state) => ({ ...state, decisions: [{ id: "D-9", status: "locked" }] }),
+        (state) => ({ ...state, decisions: [{ id: "D-9", text: "x", status: "maybe" }] }),
+        (state) => ({ ...state, connections: { figma: "maybe" } }),
+        (state) => ({ ...state, frontmatter: { ...state.frontmatter, owner: { name: "x" } } }),
+        (state) => ({ ...state, position: { ...state.position, wave: "two" } }),
+        (state) => ({ ...state, prototyping: { sketches: [{}], spikes: [], skipped: [] } }),
+        (state) => ({ ...state, quality_gate: { run: {} } }),
         (state) => ({ ...state, decisions: [{ id: "one", text: "x", status: "locked" }] }),
         (state) => ({ ...state, blockers: [{ stage: "a]b", date: "d", text: "x" }] }),
         (state) => ({ ...state, todos: "a\n</todos>\nb" }),
@@ -95,3 +102,21 @@ projectTest("transition judges the gate, with the tools' error codes", async (pr
   await assert.rejects(transition(path, "ship"), { code: "VALIDATION_STAGE_INVALID" });
   assert.equal(project.exists(EVENTS), false);
 });
+
+projectTest(
+  "a script outside the repository can use the library with no packages or configuration",
+  async (project) => {
+    project.write(STATE, stateAt("brief"));
+    project.write(
+      "script.js",
+      `import { mutate, transition } from "${import.meta.resolve("../../src/gdd_state/mod.ts")}";
+    await mutate("${STATE}", (state) => ({ ...state, todos: "pending: 2" }));
+    await transition("${STATE}", "explore");`,
+    );
+    const args = ["run", "-A", "--no-config", "--no-npm", "script.js"];
+    const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: project.root }).output();
+    assert.ok(success, new TextDecoder().decode(stderr));
+    const { todos, position } = await read(project.path(STATE));
+    assert.deepEqual([todos, position.stage], ["pending: 2", "explore"]);
+  },
+);

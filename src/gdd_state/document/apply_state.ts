@@ -1,5 +1,5 @@
 // Turns the difference between a document and a wanted state into the fewest line edits, for the library's `mutate`.
-import { isObject, ownValue, quote } from "../../shared/values.ts";
+import { canonicalJson, ownValue, quote } from "../../shared/values.ts";
 import type { State } from "../state.ts";
 import { cleanText, invalid, isName, NAME_RULE } from "../text_rules.ts";
 import {
@@ -94,7 +94,7 @@ function listEdits<Value>(
   read: LineReader<Value>,
   toLine: (value: Value) => string,
   wanted: readonly Value[],
-  identity: (value: Value) => string = canonical,
+  identity: (value: Value) => string = canonicalJson,
 ): Edit {
   return (document) => {
     const items = itemsOf(document, block, read);
@@ -169,14 +169,6 @@ function cleaned<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value), (_, item) => typeof item === "string" ? cleanText(item) : item);
 }
 
-/** JSON in which the order of keys makes no difference. */
-function canonical(value: unknown): string {
-  return JSON.stringify(
-    value,
-    (_, item) => isObject(item) ? Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1) : item,
-  );
-}
-
 function same(left: unknown, right: unknown): boolean {
-  return canonical(left) === canonical(right);
+  return canonicalJson(left) === canonicalJson(right);
 }

@@ -1,7 +1,8 @@
+import type { Environment } from "../../shared/platform.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";
 import { eventLog } from "../events.ts";
-import { type Environment, eventsSetting, stateSetting } from "../settings.ts";
+import { eventsSetting, stateSetting } from "../settings.ts";
 import { type Change, StateFile } from "../state_file.ts";
 import { TOOL_PREFIX } from "../tool_names.ts";
 

@@ -81,12 +81,3 @@ export function isTextList(value: unknown): value is string[] {
 export function isTextMap(value: unknown): value is Record<string, string> {
   return isObject(value) && isTextList(Object.values(value));
 }
-
-/** JSON with sorted keys, so that equal values give equal text. */
-export function canonicalJson(value: unknown): string {
-  return JSON.stringify(
-    value,
-    (_key, item: unknown) =>
-      isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1)) : item,
-  );
-}

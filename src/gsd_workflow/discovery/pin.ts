@@ -3,10 +3,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "../../shared/process/which.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
-import { isObject, messageOf, quote } from "../../shared/values.ts";
+import { canonicalJson, isObject, messageOf, quote } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";
-import { canonicalJson, type Entry, isTextList, isTextMap, type Refusal, type Server, type Trace } from "./findings.ts";
+import { type Entry, isTextList, isTextMap, type Refusal, type Server, type Trace } from "./findings.ts";
 import { attempt, findProgram, isFile, isFolder, realPath } from "./look.ts";
 import type { Place } from "./project_root.ts";
 
