@@ -24,6 +24,9 @@ export interface Ran {
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 const LARGEST_FILE_BYTES = 8 * 1024 * 1024;
 
+/** Waits for the line that is sent once the pid is on record, so that a crash cannot leave an unknown orphan. */
+const PROLOGUE = "read -r _ || exit; exec </dev/null 2>&1; ";
+
 export class Shell {
   readonly bash: string;
   readonly #env: Variables;
@@ -45,10 +48,11 @@ export class Shell {
       "-o",
       "pipefail",
       "-c",
-      `exec 2>&1; ${command}`,
+      PROLOGUE + command,
     ], {
       cwd,
       env: this.#env,
+      input: "\n",
       timeoutMs: this.#timeoutMs,
       maxOutputBytes: MAX_OUTPUT_BYTES,
       ...this.#control,
