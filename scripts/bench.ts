@@ -1,6 +1,7 @@
 // scripts/run bench [--corpus FOLDER] [EXECUTABLE…]: every performance target, as a ratio within this one run.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { compareWithFileBackedPeers } from "./bench/file_backed_peers.ts";
 import type { BenchPart } from "./bench/measure.ts";
 import { buildWhatIsPossible } from "./lib/build.ts";
 import { selectExecutables } from "./lib/executables.ts";
@@ -18,4 +19,6 @@ await runScript(async () => {
     `${Deno.build.target}, ${navigator.hardwareConcurrency} cores. Figures are medians of interleaved rounds.`,
   );
   for (const { name } of executables) await (await loadPart<BenchPart>("bench", name))?.({ flavours, corpus });
+  const built = executables.map(({ name }) => name);
+  if (built.includes("gdd-state") && built.includes("decision-state")) await compareWithFileBackedPeers(flavours[0]);
 });
