@@ -18,7 +18,7 @@ await runScript(async () => {
   console.log(
     `${Deno.build.target}, ${navigator.hardwareConcurrency} cores. Figures are medians of interleaved rounds.`,
   );
-  for (const { name } of executables) await (await loadPart<BenchPart>("bench", name))?.({ flavours, corpus });
+  for (const { name } of executables) await (await loadPart<BenchPart>("bench", name))({ flavours, corpus });
   const built = executables.map(({ name }) => name);
   if (built.includes("gdd-state") && built.includes("decision-state")) await compareWithFileBackedPeers(flavours[0]);
 });

@@ -12,7 +12,7 @@ await runScript(async () => {
   const project = new Scratch(flavour);
   try {
     await project.git("init", "--quiet");
-    for (const { name } of executables) await (await loadPart<DemoPart>("demo", name))?.(project);
+    for (const { name } of executables) await (await loadPart<DemoPart>("demo", name))(project);
   } finally {
     await project.stopServers();
   }

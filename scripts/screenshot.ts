@@ -24,7 +24,7 @@ await runScript(async () => {
   const [flavour] = await buildWhatIsPossible(EXECUTABLES);
   await withScratch(flavour, async (project) => {
     await project.git("init", "--quiet");
-    for (const { name } of EXECUTABLES) await (await loadPart<DemoPart>("demo", name))?.(project);
+    for (const { name } of EXECUTABLES) await (await loadPart<DemoPart>("demo", name))(project);
     await withDashboard(project, (url) =>
       withBrowser(async (browser) => {
         for (const { file, colorScheme, follow, shownWhen } of SHOTS) {

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { executableName } from "../../src/shared/platform.ts";
-import { statIfPresent } from "../../src/shared/storage/files.ts";
 import { DIST, ROOT } from "./project.ts";
 
 export interface Executable {
@@ -44,7 +43,7 @@ export const EXECUTABLES: readonly Executable[] = [
     permissions: [...FILES, "--allow-env", "--allow-sys=hostname", "--allow-run", "--allow-net=127.0.0.1"],
     declaresTools: false,
   },
-].filter(({ name }) => statIfPresent(join(sourceFolder(name), "main.ts")));
+];
 
 /** For running and compiling a bundle, which needs no configuration and may fetch nothing. */
 export const BUNDLE_FLAGS: readonly string[] = [

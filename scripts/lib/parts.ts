@@ -1,11 +1,10 @@
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { statIfPresent } from "../../src/shared/storage/files.ts";
 import { sourceFolder } from "./executables.ts";
 import { ROOT } from "./project.ts";
 
-/** The default export of `scripts/<script>/<executable>.ts`, where that executable has a part in the script. */
-export async function loadPart<Part>(script: string, executable: string): Promise<Part | undefined> {
+/** One executable's part in a script: the default export of `scripts/<script>/<executable>.ts`. */
+export async function loadPart<Part>(script: string, executable: string): Promise<Part> {
   const path = join(ROOT, "scripts", script, `${basename(sourceFolder(executable))}.ts`);
-  return statIfPresent(path) && (await import(pathToFileURL(path).href)).default;
+  return (await import(pathToFileURL(path).href)).default;
 }
