@@ -62,7 +62,16 @@ async function bundle(name: string, outputFlags: string[], entry?: string): Prom
   return await bundleEntry(entry ?? join(sourceFolder(name), "main.ts"), outputFlags);
 }
 
-function bundleEntry(entry: string, outputFlags: string[]): Promise<string> {
+let firstBundle: Promise<string> | undefined;
+
+/** The first runs alone: it may have to fetch the bundler, and Deno fails when two processes do that at once. */
+async function bundleEntry(entry: string, outputFlags: string[]): Promise<string> {
+  if (!firstBundle) return await (firstBundle = runBundler(entry, outputFlags));
+  await firstBundle;
+  return await runBundler(entry, outputFlags);
+}
+
+function runBundler(entry: string, outputFlags: string[]): Promise<string> {
   // The browser platform keeps out `createRequire` and libraries' Node builds, which Deno 1.41 cannot start with.
   const flags = ["--frozen", "--platform=browser", "--external", "node:*", "--minify"];
   return runOrThrow(Deno.execPath(), ["bundle", ...flags, ...outputFlags, entry]);
