@@ -2,14 +2,14 @@ import { printable } from "../shared/cli/output.ts";
 import { logLine, writeAllSync } from "../shared/stdio.ts";
 
 /** Text from a file name or a server, made safe to show as exactly one line. */
-export function oneLine(text: string): string {
+export function escapedLine(text: string): string {
   return printable(text).replace(/[\n\t\u2028\u2029]/g, (character) => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
 }
 
 export function notice(message: string): void {
-  logLine(`gsd-workflow: ${oneLine(message)}`);
+  logLine(`gsd-workflow: ${escapedLine(message)}`);
 }
 
 export function warn(message: string): void {

@@ -1,6 +1,5 @@
-// @ts-types="@types/picomatch"
-import picomatch from "picomatch/posix.js";
 import { ToolError } from "../../shared/errors.ts";
+import { globMatcher, looksLikeGlob } from "../../shared/glob.ts";
 import { comparableName } from "../../shared/platform.ts";
 import { quote } from "../../shared/values.ts";
 import { type Entry, newestFirst } from "../store/entry.ts";
@@ -49,14 +48,13 @@ function exactnessOf(pattern: string, paths: readonly string[]): number {
   const under = (path: string, folder: string): boolean => folder === "." || `${path}/`.startsWith(`${folder}/`);
   // Brackets and parentheses are common in real paths, so the plain reading comes first.
   if (paths.some((path) => under(path, pattern) || under(pattern, path))) return pattern.length + 1;
-  if (!/[*?{[]/.test(pattern) || !paths.some(globMatcher(pattern))) return 0;
+  if (!looksLikeGlob(pattern) || !paths.some(coveredBy(pattern))) return 0;
   return pattern.replace(/[*?]/g, "").length + 1;
 }
 
 /** As in .gitignore, a glob without a slash holds in every folder, and one that names a folder covers all in it. */
-function globMatcher(glob: string): (path: string) => boolean {
+function coveredBy(glob: string): (path: string) => boolean {
   const anchored = (glob.includes("/") ? glob : `**/${glob}`).replace(/[()]/g, "\\$&");
   const coversFolders = !anchored.endsWith("*");
-  const isMatch = picomatch(coversFolders ? [anchored, `${anchored}/**`] : anchored, { dot: true, nonegate: true });
-  return (path) => isMatch(path);
+  return globMatcher(coversFolders ? [anchored, `${anchored}/**`] : [anchored]);
 }

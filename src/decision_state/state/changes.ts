@@ -1,9 +1,8 @@
 import { ToolError } from "../../shared/errors.ts";
 import { redact } from "../../shared/storage/redact.ts";
-import { isObject, type JsonObject, ownValue, quote } from "../../shared/values.ts";
+import { canonicalJson, isObject, type JsonObject, ownValue, quote } from "../../shared/values.ts";
 import { listOf } from "../store/entry.ts";
 import {
-  canonical,
   keysOfBoth,
   mergePatch,
   pointerTo,
@@ -38,7 +37,7 @@ export function applyEdit(state: JsonObject, edit: StateEdit, warn: (message: st
   }
   for (const [name, items] of Object.entries(append)) {
     const list = listIn(next, name);
-    const added = new Map(without(listOf(items), list).map((item) => [canonical(item), item]));
+    const added = new Map(without(listOf(items), list).map((item) => [canonicalJson(item), item]));
     if (added.size > 0) next = withValueAt(next, stepsOf(name), [...list, ...added.values()]);
   }
   for (const [name, items] of Object.entries(remove)) {
@@ -46,8 +45,8 @@ export function applyEdit(state: JsonObject, edit: StateEdit, warn: (message: st
     // Arguments arrive redacted, and must still find a secret that someone typed into the file.
     const unwanted = listOf(items);
     for (const item of without(unwanted, redact(list))) warn(`${quote(name)} has no item ${quote(item)} to remove.`);
-    const dropped = new Set(unwanted.map(canonical));
-    const kept = list.filter((item) => !dropped.has(canonical(redact(item))));
+    const dropped = new Set(unwanted.map(canonicalJson));
+    const kept = list.filter((item) => !dropped.has(canonicalJson(redact(item))));
     if (kept.length < list.length) next = withValueAt(next, stepsOf(name), kept);
   }
   return next;

@@ -1,27 +1,19 @@
 // JSON values as data: `undefined` means absent, and `__proto__` is a key like any other.
 import { sha256 } from "../../shared/storage/hash.ts";
-import { isObject, type JsonObject, ownValue } from "../../shared/values.ts";
-
-/** The same text for equal values, whatever the order of their keys. */
-export function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  if (!isObject(value)) return JSON.stringify(value) ?? "";
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join()}}`;
-}
+import { canonicalJson, isObject, type JsonObject, ownValue } from "../../shared/values.ts";
 
 export function sameValue(left: unknown, right: unknown): boolean {
-  return left === right || canonical(left) === canonical(right);
+  return left === right || canonicalJson(left) === canonicalJson(right);
 }
 
 export async function contentHash(value: unknown): Promise<string> {
-  return (await sha256(canonical(value))).slice(0, 16);
+  return (await sha256(canonicalJson(value))).slice(0, 16);
 }
 
 /** The items of `list` that `other` lacks. */
 export function without(list: readonly unknown[], other: readonly unknown[]): unknown[] {
-  const present = new Set(other.map(canonical));
-  return list.filter((item) => !present.has(canonical(item)));
+  const present = new Set(other.map(canonicalJson));
+  return list.filter((item) => !present.has(canonicalJson(item)));
 }
 
 /** The steps of a JSON Pointer (RFC 6901). A bare name counts as that one key. */

@@ -1,8 +1,8 @@
 // A three-way merge without git's base version: the updates that each branch made say who changed what.
-import { isObject, type JsonObject, ownValue } from "../../shared/values.ts";
+import { canonicalJson, isObject, type JsonObject, ownValue } from "../../shared/values.ts";
 import type { Change } from "./changes.ts";
 import type { Sides } from "./conflict_sides.ts";
-import { canonical, keysOfBoth, pointerTo, sameValue, stepsOf, valueAt, without } from "./json_values.ts";
+import { keysOfBoth, pointerTo, sameValue, stepsOf, valueAt, without } from "./json_values.ts";
 
 export interface History {
   /** The changes that each branch made since they parted, oldest first. With only one, where they parted is unknown. */
@@ -69,21 +69,21 @@ function leadsFrom(changes: LocalChange[], older: unknown, newer: unknown, maySt
 /** The union, without each item that one side has only because the other removed it. */
 function mergeLists(ours: unknown[], theirs: unknown[], branches: LocalChange[][], base: unknown): unknown[] {
   const itemsOf = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
-  const removed = new Set(itemsOf(base).map(canonical));
+  const removed = new Set(itemsOf(base).map(canonicalJson));
   for (const changes of branches) {
     const gone = new Set<string>();
     const added = new Set<string>();
     for (const { before, after } of changes.filter(({ inside }) => inside.length === 0)) {
-      for (const item of without(itemsOf(before), itemsOf(after)).map(canonical)) {
+      for (const item of without(itemsOf(before), itemsOf(after)).map(canonicalJson)) {
         // Adding an item and taking it back says nothing against the other branch's adding it.
         if (branches.length === 1 || !added.has(item)) gone.add(item);
       }
-      for (const item of without(itemsOf(after), itemsOf(before)).map(canonical)) {
+      for (const item of without(itemsOf(after), itemsOf(before)).map(canonicalJson)) {
         if (!gone.delete(item)) added.add(item);
       }
     }
     for (const item of gone) removed.add(item);
   }
   const onOneSide = new Set([...without(ours, theirs), ...without(theirs, ours)]);
-  return [...ours, ...without(theirs, ours)].filter((item) => !(onOneSide.has(item) && removed.has(canonical(item))));
+  return [...ours, ...without(theirs, ours)].filter((item) => !(onOneSide.has(item) && removed.has(canonicalJson(item))));
 }

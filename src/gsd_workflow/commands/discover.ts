@@ -6,7 +6,7 @@ import { PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
 import { acpServer, KIRO_SERVER_NAME, kiroServers, projectArgument, selfLaunch, throughShell } from "../launches.ts";
 import { decideMount, explain, refuse, statusOf } from "../mount.ts";
-import { notice, oneLine, warn } from "../notices.ts";
+import { notice, escapedLine, warn } from "../notices.ts";
 import { startFailure } from "../relay/serve.ts";
 import { type TrustMode, trustMode } from "../settings.ts";
 import { type Probe, probe } from "./probe.ts";
@@ -70,11 +70,11 @@ function describeProbe({ name, version, tools, hasCompletion }: Probe): string {
 
 function report({ trace, server, refusal }: Discovery): string {
   const rows = trace.steps.map(({ rule, outcome, path, detail }) =>
-    [rule, outcome, path && !detail.includes(path) ? `${path}: ${detail}` : detail].map(oneLine)
+    [rule, outcome, path && !detail.includes(path) ? `${path}: ${detail}` : detail].map(escapedLine)
   );
   const conclusion = refusal
     ? `Not mounted (${refusal.reason}). ${refusal.remedy}`
     : `Mounted (${server.source}${server.supplied ? ", project-supplied" : ""}): ` +
       [server.entry.command, ...server.entry.args].join(" ");
-  return `${columns(rows, "")}\n\n${oneLine(conclusion)}`;
+  return `${columns(rows, "")}\n\n${escapedLine(conclusion)}`;
 }

@@ -16,7 +16,7 @@ import { PIN_FILE, PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
 import { selfLaunch } from "../launches.ts";
 import { explain } from "../mount.ts";
-import { notice, oneLine, warn } from "../notices.ts";
+import { notice, escapedLine, warn } from "../notices.ts";
 import { homeFolder } from "../settings.ts";
 import { DIRECT_WARNING } from "./discover.ts";
 import { folderOperand, showAndApprove } from "./trust.ts";
@@ -36,7 +36,7 @@ export async function initCommand(invocation: Invocation): Promise<number> {
 
   const file = resolveInside(folder, PIN_FILE);
   const outcome = writeEntry(file, direct ? discovery.server?.entry : selfLaunch(), invocation.has("force"));
-  print(`${outcome} ${oneLine(file)}`);
+  print(`${outcome} ${escapedLine(file)}`);
   if (!direct) {
     if (discovery.refusal) warn(explain(discovery.refusal));
     return EXIT.success;

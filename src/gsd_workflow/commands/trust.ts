@@ -5,7 +5,7 @@ import type { Environment } from "../../shared/process/which.ts";
 import { discover, type Mounted, projectFolder } from "../discovery/discover.ts";
 import { EXIT } from "../exit_codes.ts";
 import { explain } from "../mount.ts";
-import { notice, oneLine } from "../notices.ts";
+import { notice, escapedLine } from "../notices.ts";
 import { approve, readApprovals, revoke, trustStorePath } from "../trust_store.ts";
 
 export function folderOperand({ operands }: Invocation): string | undefined {
@@ -17,7 +17,7 @@ export async function trustCommand(invocation: Invocation): Promise<number> {
   if (invocation.has("list") && invocation.has("revoke")) throw new UsageError("Give --list or --revoke, not both.");
   const env = Deno.env.toObject();
   if (invocation.has("list")) {
-    const rows = readApprovals(trustStorePath(env)).map(({ path, digest }) => [oneLine(path), `sha256:${digest}`]);
+    const rows = readApprovals(trustStorePath(env)).map(({ path, digest }) => [escapedLine(path), `sha256:${digest}`]);
     print(columns(rows, "") || "Nothing is approved.");
     return EXIT.success;
   }
@@ -28,7 +28,7 @@ export async function trustCommand(invocation: Invocation): Promise<number> {
     const folder = projectFolder(discovery) ?? discovery.start;
     const source = discovery.server?.supplied?.path;
     const revoked = await revoke(trustStorePath(env), ({ path, project }) => project === folder || path === source);
-    print(revoked.map(({ path }) => `revoked ${oneLine(path)}`).join("\n") || `Nothing is approved in ${folder}.`);
+    print(revoked.map(({ path }) => `revoked ${escapedLine(path)}`).join("\n") || `Nothing is approved in ${folder}.`);
   } else if (discovery.refusal) {
     notice(`There is nothing to approve. ${explain(discovery.refusal)}`);
     return EXIT.notMounted;
@@ -48,7 +48,7 @@ export async function showAndApprove(discovery: Mounted, env: Environment): Prom
     ["cwd", entry.cwd],
     ...Object.entries(entry.env).map(([name, value]) => ["env", `${name}=${value}`]),
   ];
-  print(columns(rows.map((row) => row.map(oneLine))));
+  print(columns(rows.map((row) => row.map(escapedLine))));
   await approve(store, { ...supplied, project });
-  print(`approved ${oneLine(supplied.path)}\nThis covers the command line above, not the scripts that it loads.`);
+  print(`approved ${escapedLine(supplied.path)}\nThis covers the command line above, not the scripts that it loads.`);
 }

@@ -1,6 +1,5 @@
 // What a path is, by its name.
-// @ts-types="@types/picomatch"
-import picomatch from "picomatch/posix.js";
+import { globMatcher, looksLikeGlob } from "../../shared/glob.ts";
 
 const TEST_FILE =
   /(^|\/)(tests?|__tests__|__snapshots__|testdata)\/|[._](test|spec)\.\w+$|(^|\/)test([_-][^/]*|s?)\.(py|[cm]?[jt]s|sh|rb)$/;
@@ -22,8 +21,7 @@ export function isDependencyManifest(path: string): boolean {
 
 /** Each pattern is a file, a folder or a glob. A name such as `[id].test.js` matches itself. */
 export function matcher(patterns: readonly string[]): (path: string) => boolean {
-  const globs = patterns.filter((pattern) => /[*?[{]/.test(pattern))
-    .map((pattern) => picomatch(pattern, { dot: true, nonegate: true }));
+  const matchesGlob = globMatcher(patterns.filter(looksLikeGlob));
   return (path) =>
-    patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`)) || globs.some((glob) => glob(path));
+    patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`)) || matchesGlob(path);
 }
