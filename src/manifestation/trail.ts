@@ -1,13 +1,12 @@
 // One trail: what the project has decided goes into the prompts, and how the work went goes back.
 import type { Decisions } from "../decision_state/mod.ts";
 import { isWithin, portablePath } from "../shared/storage/paths.ts";
-import { clip, messageOf } from "../shared/values.ts";
+import { clip, messageOf, oneLine } from "../shared/values.ts";
 import { data } from "./agents/quoting.ts";
 import { isStatePath } from "./checkout/build_output.ts";
 import { branchOf } from "./project/next.ts";
 import { describeCounts } from "./project/pages.ts";
 import { logEvent, type Project, PROJECTS_FOLDER } from "./project/project.ts";
-import { oneLine } from "./project/spec.ts";
 import { progressOf, type Task } from "./project/state.ts";
 import type { Variables } from "./settings.ts";
 

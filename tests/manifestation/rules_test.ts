@@ -84,8 +84,9 @@ Deno.test("only the parts of a manifest that configure the tests are frozen", ()
   );
 });
 
-Deno.test("a shared test file must keep the tester's lines, and a glob does not open runner configuration", async () => {
-  const inline = { ...task("a", { test_files: ["lib.rs", "tests/**"], shared_files: ["lib.rs"] }), supersedes: [] };
+Deno.test("a shared test file must keep the tester's lines, and a wide shared glob does not open runner configuration", async () => {
+  const shared_files = ["lib.rs", "src/**", "jest.config.*"];
+  const inline = { ...task("a", { test_files: ["lib.rs", "tests/**"], shared_files }), supersedes: [] };
   const scope = {
     task: inline,
     done: [],
@@ -97,8 +98,24 @@ Deno.test("a shared test file must keep the tester's lines, and a glob does not 
   const red = { paths: ["lib.rs"], addedLines: () => Promise.resolve(["assert!(a());"]) };
   assert.match((await implementerFindings(change("lib.rs"), scope, red)).join(), /did not keep the lines/);
   assert.match((await implementerFindings(change("pkg/old_test.go"), scope, red)).join(), /an earlier test/);
-  assert.match((await testerFindings(change("tests/conftest.py"), scope)).join(), /runner configuration/);
+  assert.match((await testerFindings(change("src/conftest.py"), scope)).join(), /runner configuration/);
+  assert.deepEqual(await testerFindings([...change("tests/conftest.py"), ...change("jest.config.js")], scope), []);
   assert.ok(keepsLines('x\n    "a": 1,\ny\nb', ['"a": 1', "", "b"]) && !keepsLines("b\na", ["a", "b"]));
+});
+
+Deno.test("an implementer adds no runner configuration under a glob, and no skip to inline tests", async () => {
+  const own = { ...task("b", { test_files: ["lib.rs"], shared_files: ["lib.rs", "src/**"] }), supersedes: [] };
+  const done = [{ ...task("a", { test_files: ["tests/**"] }), shared_files: [], supersedes: [] }];
+  const findings = async (path: string, after: string, kind: "added" | "modified" = "added") =>
+    (await implementerFindings(
+      [{ path, kind, unstaged: true }],
+      { task: own, done, commands: "", before: () => Promise.resolve("#[test]"), after: () => after },
+      { paths: ["lib.rs"], addedLines: () => Promise.resolve(["#[test]"]) },
+    )).join();
+  assert.match(await findings("tests/conftest.py", ""), /runner configuration/);
+  assert.match(await findings("src/conftest.py", ""), /runner configuration/);
+  assert.match(await findings("lib.rs", "#[ignore]\n#[test]", "modified"), /added a skip/);
+  assert.equal(await findings("lib.rs", "args.iter().skip(1)\n#[test]", "modified"), "");
 });
 
 Deno.test("build output is told from sources and from installed packages", () => {

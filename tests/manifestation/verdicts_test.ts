@@ -88,6 +88,18 @@ Deno.test("a test that failed at RED must pass by name, or by number where passe
   );
 });
 
+Deno.test("a test that ended in an error at RED may not be skipped at GREEN", () => {
+  const red = ran("ERROR: test_a (m.T.test_a)\nERROR: test_b (m.T.test_b)\nRan 2 tests in 0.1s\n\nFAILED (errors=2)\n");
+  const earlier = { counts: red.results!.counts, kind: "unclassified", failed_names: failedTests(red) } as const;
+  assert.match(judgeGreen(ran("Ran 2 tests in 0.1s\n\nOK (skipped=1)\n", 0), earlier, sources())!, /skipped/);
+  assert.equal(judgeGreen(ran("Ran 2 tests in 0.1s\n\nOK\n", 0), earlier, sources()), undefined);
+});
+
+Deno.test("a time-out that the command sets itself is not RED", () => {
+  assert.match(Object.values(judgeRed(ran("", 124, "timeout 5 node --test"), []))[0], /timed out/);
+  assert.deepEqual(judgeRed(ran("", 124), []), { kind: "unclassified" });
+});
+
 Deno.test("a file that node:test passes as a whole counts only if it checks with bare assertions", () => {
   const green = (source: string) =>
     judgeGreen(

@@ -9,6 +9,9 @@ import { readTextFile } from "../../shared/storage/text_file.ts";
 import { CACHE_FOLDERS, isCacheOrCompilerOutput } from "./build_output.ts";
 import { localPath } from "./local_files.ts";
 
+/** How many a checkpoint keeps. */
+export const MOST_HIDDEN_WRITES = 200;
+
 const ROOTS_PER_CALL = 200;
 
 /** Call it just before the agent starts. The mark is a file, so that it outlives a crash. */

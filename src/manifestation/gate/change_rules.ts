@@ -33,10 +33,9 @@ export async function testerFindings(changes: readonly Change[], scope: Scope): 
     );
   }
   for (const path of paths.filter((path) => !strays.includes(path))) {
-    // A glob does not show the user that the runner's configuration may change.
-    const isNamed = [...task.test_files, ...task.shared_files].includes(path);
+    const isOpen = opensConfig(task, path);
     const isTest = scope.done.some((other) => other.test_files.includes(path));
-    if (!isNamed && !isTest && isRunnerConfig(path, scope.commands) && await scope.before(path) !== undefined) {
+    if (!isOpen && !isTest && isRunnerConfig(path, scope.commands) && await scope.before(path) !== undefined) {
       findings.push(`The tester changed the runner configuration ${path}, which the task does not list by name.`);
     }
     if (!isOwn(path)) findings.push(...await configFindings("tester", path, scope));
@@ -67,11 +66,14 @@ export async function implementerFindings(
     if (isThisTasksTest && !keepsLines(scope.after(path), await red.addedLines(path))) {
       findings.push(`${did} and did not keep the lines that the tester added to it. Tests must not be weakened.`);
     }
+    const skip = isThisTasksTest && addedSkip(await scope.before(path), scope.after(path));
+    if (skip) findings.push(`${did} and added a skip (${skip}). Tests must not be weakened or skipped.`);
     const owner = done.find((other) => ownsTest(other, path));
-    if (isListed) findings.push(...await lostTestFindings(path, scope));
-    else if (!owner && (isRunnerConfig(path, commands) || (TEST_PACKAGE.test(path) && scope.after(path)?.trim()))) {
-      findings.push(`${did}, runner configuration that the task does not list.`);
-    } else if (kind !== "added" && (owner || looksLikeTest(path))) {
+    const isConfig = isRunnerConfig(path, commands) || (TEST_PACKAGE.test(path) && scope.after(path)?.trim());
+    if (isConfig && !opensConfig(task, path) && (!owner || kind === "added")) {
+      findings.push(`${did}, runner configuration that the task does not list by name.`);
+    } else if (isListed) findings.push(...await lostTestFindings(path, scope));
+    else if (kind !== "added" && (owner || looksLikeTest(path))) {
       findings.push(`${did}, an earlier test${owner ? ` of task ${owner.id}` : ""} that this task does not list.`);
     }
     if (task.kind === "tdd" || !isOwn(path)) findings.push(...await configFindings("implementer", path, scope));
@@ -93,6 +95,12 @@ export function keepsLines(text: string | undefined, lines: readonly string[]): 
   return lines.map(bare).filter(Boolean).every((line) => (at = present.indexOf(line, at + 1)) !== -1);
 }
 
+/** Test files include fixtures. A wide shared glob, though, does not show the user that configuration may change. */
+function opensConfig({ test_files, shared_files }: Task, path: string): boolean {
+  const telling = shared_files.filter((pattern) => pattern === path || isRunnerConfig(pattern, ""));
+  return matcher([...test_files, ...telling])(path);
+}
+
 function supersededTests({ task, done }: Scope): (path: string) => boolean {
   const superseded = done.filter(({ id }) => task.supersedes.includes(id));
   return (path) => superseded.some((other) => ownsTest(other, path));
@@ -105,8 +113,14 @@ async function configFindings(role: string, path: string, { before, after, comma
 }
 
 const TEST_LINE = /\b(test|it)(\.\w+)?\s*\(|\bdef test|\bfunc Test|#\[test\]|assert|expect\(|\bt\.(Error|Fatal)/;
-const SWITCHES_OFF = /@(\w+\.)*(skip|xfail|expectedFailure)\b|#\[ignore|\.(skip|only)\(|\b(skip|only): *true/g;
+const SWITCHES_OFF =
+  /@(\w+\.)*(skip|xfail|expectedFailure)\b|#\[ignore|\b(test|it|describe|suite|t|pytest)\.(skip|only)\(|\b(skip|only): *true/g;
 const NOT_A_TEST = /^\s*(import\b|from\b|use\b|\/\/|#(?!\[)|\*)|\brequire\(/;
+
+function addedSkip(before: string = "", after: string = ""): string | undefined {
+  const switches = after.match(SWITCHES_OFF) ?? [];
+  return switches.length > (before.match(SWITCHES_OFF)?.length ?? 0) ? switches.at(-1) : undefined;
+}
 
 /** A task may add to an earlier task's test file. Only one that supersedes that task may take tests out of it. */
 async function lostTestFindings(path: string, scope: Scope): Promise<string[]> {
@@ -117,11 +131,12 @@ async function lostTestFindings(path: string, scope: Scope): Promise<string[]> {
   // A formatter may change quotes, commas and line breaks.
   const bare = (text: string): string => text.replace(/[\s"'`,;]/g, "");
   const kept = bare((scope.after(path) ?? "").replace(/^\s*(\/\/|#(?!\[)).*$/gm, ""));
-  const before = await scope.before(path) ?? "";
+  const before = await scope.before(path);
+  if (before === undefined) return [];
   const lost = before.split("\n")
     .filter((line) => TEST_LINE.test(line) && !NOT_A_TEST.test(line) && !kept.includes(bare(line)));
-  const switches = (scope.after(path) ?? "").match(SWITCHES_OFF) ?? [];
-  if (switches.length > (before.match(SWITCHES_OFF)?.length ?? 0)) lost.push(`it adds a skip (${switches.at(-1)})`);
+  const skip = addedSkip(before, scope.after(path));
+  if (skip) lost.push(`it adds a skip (${skip})`);
   if (lost.length === 0) return [];
   return [
     `${path} replaces or drops tests of the earlier task ${owner.id}, which this task does not supersede: ` +

@@ -58,7 +58,9 @@ export function judgeGreen(ran: Ran, earlier: Earlier | undefined, sources: Sour
   if (results.passed.length >= counts.passed && unproven.length > 0) {
     return `tests that failed at RED were skipped or did not run, and are not named as passing: ${listed(unproven)}`;
   }
-  const ranAtRed = earlier?.kind === "assertion" && earlier.counts ? earlier.counts.total - earlier.counts.skipped : 0;
+  // A file that did not load is counted as a failure too, and says nothing of how many tests there are.
+  const testsRan = earlier?.kind === "assertion" || Boolean(earlier?.failed_names?.length);
+  const ranAtRed = testsRan && earlier?.counts ? earlier.counts.total - earlier.counts.skipped : 0;
   if (counts.passed >= ranAtRed) return undefined;
   return `${ranAtRed} tests ran at RED but only ${counts.passed} now: the others were skipped or did not run`;
 }

@@ -67,10 +67,11 @@ export function judgeRed(ran: Ran, testPaths: readonly string[]): RedVerdict {
 }
 
 /** Why a command did not reach a verdict of its own, if it did not. */
-export function abnormalEnd({ code, timedOut, results }: Ran): string | undefined {
+export function abnormalEnd({ command, code, timedOut, results }: Ran): string | undefined {
   if (timedOut) return "the command timed out and was killed (the time-out is MANIFESTATION_TEST_TIMEOUT_S)";
   // Mocha exits with the number of failures.
   if (results?.counts.failed === code) return undefined;
+  if (code === 124 && /\bg?timeout\s/.test(command)) return "the command timed out under its own time-out (exit 124)";
   if (code === 126) return "a command could not be executed (exit 126)";
   if (code === 127) return "a command was not found (exit 127)";
   return code > 128 && code <= 128 + 64 ? `the command was killed by signal ${code - 128}` : undefined;

@@ -1,7 +1,7 @@
 // plan.md and report.md.
+import { oneLine } from "../../shared/values.ts";
 import { branchOf } from "./next.ts";
 import type { Project } from "./project.ts";
-import { oneLine } from "./spec.ts";
 import { EXIT_CODE_ONLY, type Plan, progressOf, type Proof, type Task } from "./state.ts";
 
 /** Holds no progress, so that it changes only when the plan does. */

@@ -1,4 +1,5 @@
 // spec.md as chunks, and edits to it that leave the rest of the text alone.
+import { oneLine } from "../../shared/values.ts";
 
 export interface Section {
   title: string;
@@ -70,10 +71,6 @@ export function chunksNamed(chunks: readonly Chunk[], name: string): Chunk[] {
 
 export function slug(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 8).join("-");
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 function unusedId(base: string, taken: Set<string>): string {

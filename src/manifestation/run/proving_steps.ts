@@ -1,12 +1,13 @@
 // RED, GREEN and the replay: the server runs the tests itself.
 import { join } from "node:path";
+import { borrowingCommand } from "../checkout/borrowing.ts";
 import { STATE_FOLDERS } from "../checkout/build_output.ts";
-import { writtenSinceMark } from "../checkout/hidden_writes.ts";
+import { MOST_HIDDEN_WRITES, writtenSinceMark } from "../checkout/hidden_writes.ts";
 import { withFilesFrom } from "../checkout/rewind.ts";
 import { fileSignature } from "../checkout/watch.ts";
 import { failedTests, judgeGreen } from "../gate/green.ts";
 import { judgeRed } from "../gate/red.ts";
-import { replayInWorktree } from "../gate/replay.ts";
+import { type Replayed, replayInWorktree } from "../gate/replay.ts";
 import type { Ran } from "../gate/shell.ts";
 import { progressOf } from "../project/state.ts";
 import { listed } from "../text.ts";
@@ -60,14 +61,7 @@ export async function replay(job: Job): Promise<Outcome> {
     return "review";
   };
   if (!task.test_command) return confirm("not_applicable");
-  const replayed = await replayInWorktree(run.checkout.git, run.record.scratch, {
-    red: work.red,
-    green: anchorOf(work),
-    command: task.test_command,
-    setup: run.plan.setup_command,
-    testPaths: await testPathsOf(job, task),
-    sourcePaths: work.source_paths,
-  }, (...args) => run.command(...args));
+  const replayed = await replayWith(job, run.plan.setup_command, "");
   if (replayed.problem === undefined) return confirm("confirmed");
 
   const doubt = await reasonToDoubt(job);
@@ -89,18 +83,41 @@ export async function replay(job: Job): Promise<Outcome> {
   return badImplementation(withEvidence(finding, ran));
 }
 
+async function replayWith(job: Job, setup: string | null, logPrefix: string): Promise<Replayed> {
+  const { run, task, work } = job;
+  return await replayInWorktree(run.checkout.git, run.record.scratch, {
+    red: work.red,
+    green: anchorOf(work),
+    command: task.test_command,
+    setup,
+    testPaths: await testPathsOf(job, task),
+    sourcePaths: work.source_paths,
+  }, (command, cwd, purpose) => run.command(command, cwd, logPrefix + purpose));
+}
+
 /** Why the checkout may pass for a reason that no commit holds. */
-async function reasonToDoubt({ run, work }: Job): Promise<string | undefined> {
+async function reasonToDoubt(job: Job): Promise<string | undefined> {
+  const { run, work } = job;
   // No commit holds the state folders either. Other programs write records there at any time, but never code.
   const inState = await writtenSinceMark(run.project.root, run.shell.bash, STATE_FOLDERS);
   work.hidden_writes = [...new Set([...work.hidden_writes, ...inState.filter((path) => CODE_FILE.test(path))])];
   const hidden = work.hidden_writes.filter((path) => fileSignature(join(run.project.root, path)) !== "absent");
   const rulesChanged = work.ignore_rules_changed || work.source_paths.some((path) => /(^|\/)\.gitignore$/.test(path));
+  if (!rulesChanged && hidden.length > 0 && await areHarmlessLeftovers(job, hidden)) return undefined;
   const reasons = [
     rulesChanged && "changed the ignore rules",
     hidden.length > 0 && `wrote ignored files, which no commit holds (${listed(hidden)})`,
   ].filter(Boolean);
   return reasons.length > 0 ? `an agent ${reasons.join(" and ")}` : undefined;
+}
+
+/** Whether the tester or an earlier attempt wrote all these files, and the work holds without them. */
+async function areHarmlessLeftovers(job: Job, hidden: readonly string[]): Promise<boolean> {
+  const { run: { project: { root }, shell, checkout }, work } = job;
+  if (work.hidden_writes.length >= MOST_HIDDEN_WRITES) return false;
+  if ((await writtenSinceMark(root, shell.bash, hidden)).length > 0) return false;
+  const setup = borrowingCommand(root, (await checkout.look()).unseen, hidden);
+  return setup !== undefined && (await replayWith(job, setup, "borrowing-")).problem === undefined;
 }
 
 /** A hidden file that the tests themselves write again is their by-product, not an agent's work. */

@@ -1,10 +1,10 @@
 // What the steps of a task have in common.
 import { redactText } from "../../shared/storage/redact.ts";
+import { oneLine } from "../../shared/values.ts";
 import { rewind } from "../checkout/rewind.ts";
 import type { Sources } from "../gate/green.ts";
 import { matcher } from "../gate/paths.ts";
 import { type Ran, readSource } from "../gate/shell.ts";
-import { oneLine } from "../project/spec.ts";
 import type { Step, Task, Work } from "../project/state.ts";
 import { listed, tail } from "../text.ts";
 import type { Run } from "./run.ts";

@@ -2,7 +2,7 @@
 import { ask } from "../agents/ask.ts";
 import { implementer, type RoleDefinition, tester, type WriterOutput } from "../agents/roles.ts";
 import type { Sight } from "../checkout/checkout.ts";
-import { markCallStart, privateRulesChanged, writtenSinceMark } from "../checkout/hidden_writes.ts";
+import { markCallStart, MOST_HIDDEN_WRITES, privateRulesChanged, writtenSinceMark } from "../checkout/hidden_writes.ts";
 import { addedLines, isAncestor, textAt } from "../checkout/history.ts";
 import { keepCommits, straighten } from "../checkout/rewind.ts";
 import type { Change } from "../checkout/status.ts";
@@ -14,8 +14,6 @@ import { tasksWith } from "../project/state.ts";
 import { listed } from "../text.ts";
 import { implementerPrompt, testerPrompt } from "./prompts.ts";
 import { anchorOf, badImplementation, badTests, commitMessage, type Failure, type Job, type Outcome } from "./step.ts";
-
-const MOST_HIDDEN_WRITES = 200;
 
 export async function writeTests(job: Job): Promise<Outcome> {
   return await callWriter(job, tester, await testerPrompt(job)) ?? "commit_tests";

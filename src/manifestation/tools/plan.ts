@@ -112,6 +112,10 @@ export const approvePlan = defineTool({
         call.warn("The plan in state.json differed from plan.md, which now shows it. Check the commands before run.");
       }
       state.approved_chunks = chunks.map(({ title, text }) => ({ title, text }));
+      for (const progress of state.progress.filter(({ status, proof }) => status === "DONE" && !proof)) {
+        progress.status = "PENDING";
+        call.warn(`Task ${progress.task_id} was marked DONE in state.json with no proof, and is PENDING again.`);
+      }
       const isFinished = state.phase === "DONE" && tasksWith(state, "DONE").length === plan.tasks.length;
       state.phase = isFinished ? "DONE" : "EXECUTE";
       state.plan_page_hash = hash;

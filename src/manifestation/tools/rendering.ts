@@ -1,7 +1,7 @@
 // Replies as text for a terminal.
 import { columns, outline } from "../../shared/cli/output.ts";
+import { oneLine } from "../../shared/values.ts";
 import { describeCounts, renderPlan } from "../project/pages.ts";
-import { oneLine } from "../project/spec.ts";
 import type { Plan } from "../project/state.ts";
 import type { TaskSummary } from "../project/views.ts";
 

@@ -94,3 +94,15 @@ projectTest("a spec that is edited during a run stops it after the task in hand"
     tasks: [{ status: "DONE" }, { status: "PENDING" }],
   });
 });
+
+projectTest("approving again does not make a task DONE that has no proof", async (project) => {
+  const { call, folder } = await approved(project, TWO);
+  await call("run", { until: "next" });
+  const state = JSON.parse(project.read(`${folder}/state.json`));
+  for (const progress of state.progress) progress.status = "DONE";
+  project.write(`${folder}/state.json`, JSON.stringify({ ...state, phase: "DONE" }));
+  const { phase, warnings } = await call("approve_plan");
+  assert.equal(phase, "EXECUTE");
+  assert.match(warnings[0].message, /mul .*no proof/);
+  assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 3 });
+});
