@@ -1,5 +1,5 @@
 // The fixtures are what real runners printed for one small project in several states, without stack frames.
-import { failedTests, judgeGreen } from "../../src/manifestation/gate/green.ts";
+import { failedTests, judgeGreen, silencedTests } from "../../src/manifestation/gate/green.ts";
 import { judgeRed } from "../../src/manifestation/gate/red.ts";
 import { readResults } from "../../src/manifestation/gate/runners.ts";
 import { assert } from "../support/assert.ts";
@@ -93,6 +93,20 @@ Deno.test("a test that ended in an error at RED may not be skipped at GREEN", ()
   const earlier = { counts: red.results!.counts, kind: "unclassified", failed_names: failedTests(red) } as const;
   assert.match(judgeGreen(ran("Ran 2 tests in 0.1s\n\nOK (skipped=1)\n", 0), earlier, sources())!, /skipped/);
   assert.equal(judgeGreen(ran("Ran 2 tests in 0.1s\n\nOK\n", 0), earlier, sources()), undefined);
+});
+
+Deno.test("source may not skip the tests that call it, though a test may skip itself", () => {
+  const green = (files) => judgeGreen(ran("Ran 2 tests in 0.1s\n\nOK (skipped=1)\n", 0), undefined, sources(files));
+  const skip = "raise unittest.SkipTest('later')";
+  assert.match(green({ "test_a.py": "", "a.py": skip })!, /a\.py makes the tests .* skipped/);
+  assert.equal(green({ "test_a.py": skip, "a.py": "" }), undefined);
+});
+
+Deno.test("an exit call in the work that ends a file of the existing suite early is noticed", () => {
+  const suite = ran("ok 1 - /project/old.test.js\nok 2 - new\n1..2\n# tests 2\n# pass 2\n", 0);
+  const test = "const { test } = require('node:test');\ntest('a', () => {});";
+  assert.match(silencedTests(suite, sources({ "old.test.js": test, "old.js": "process.exit(0)" }))!, /old\.test\.js/);
+  assert.equal(silencedTests(suite, sources({ "old.test.js": test, "old.js": "" })), undefined);
 });
 
 Deno.test("a time-out that the command sets itself is not RED", () => {

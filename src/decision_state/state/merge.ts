@@ -85,5 +85,7 @@ function mergeLists(ours: unknown[], theirs: unknown[], branches: LocalChange[][
     for (const item of gone) removed.add(item);
   }
   const onOneSide = new Set([...without(ours, theirs), ...without(theirs, ours)]);
-  return [...ours, ...without(theirs, ours)].filter((item) => !(onOneSide.has(item) && removed.has(canonicalJson(item))));
+  return [...ours, ...without(theirs, ours)].filter((item) =>
+    !(onOneSide.has(item) && removed.has(canonicalJson(item)))
+  );
 }

@@ -6,7 +6,7 @@ import { PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
 import { acpServer, KIRO_SERVER_NAME, kiroServers, projectArgument, selfLaunch, throughShell } from "../launches.ts";
 import { decideMount, explain, refuse, statusOf } from "../mount.ts";
-import { notice, escapedLine, warn } from "../notices.ts";
+import { escapedLine, notice, warn } from "../notices.ts";
 import { startFailure } from "../relay/serve.ts";
 import { type TrustMode, trustMode } from "../settings.ts";
 import { type Probe, probe } from "./probe.ts";

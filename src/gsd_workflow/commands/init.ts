@@ -16,7 +16,7 @@ import { PIN_FILE, PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
 import { selfLaunch } from "../launches.ts";
 import { explain } from "../mount.ts";
-import { notice, escapedLine, warn } from "../notices.ts";
+import { escapedLine, notice, warn } from "../notices.ts";
 import { homeFolder } from "../settings.ts";
 import { DIRECT_WARNING } from "./discover.ts";
 import { folderOperand, showAndApprove } from "./trust.ts";

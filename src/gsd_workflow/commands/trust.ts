@@ -5,7 +5,7 @@ import type { Environment } from "../../shared/process/which.ts";
 import { discover, type Mounted, projectFolder } from "../discovery/discover.ts";
 import { EXIT } from "../exit_codes.ts";
 import { explain } from "../mount.ts";
-import { notice, escapedLine } from "../notices.ts";
+import { escapedLine, notice } from "../notices.ts";
 import { approve, readApprovals, revoke, trustStorePath } from "../trust_store.ts";
 
 export function folderOperand({ operands }: Invocation): string | undefined {

@@ -26,10 +26,22 @@ export function privateRulesChanged(root: string): boolean {
 
 /** The files under `unseen` that were written since the mark, caches and compiler output aside. */
 export async function writtenSinceMark(root: string, bash: string, unseen: readonly string[]): Promise<string[]> {
-  const roots = unseen.filter((path) => !isCacheOrCompilerOutput(path)).map((path) => `./${path.replace(/\/$/, "")}`);
   const caches = CACHE_FOLDERS.flatMap((name) => ["-o", "-name", name]).slice(1);
+  const roots = unseen.filter((path) => !isCacheOrCompilerOutput(path));
+  const written = await findWritten(root, bash, roots, ["(", ...caches, ")", "-prune", "-o"]);
+  return written.filter((path) => !isCacheOrCompilerOutput(path));
+}
+
+/** Every file under `paths` that was written since the mark. @param exceptions Goes first in find's expression. */
+export async function findWritten(
+  root: string,
+  bash: string,
+  paths: readonly string[],
+  exceptions: readonly string[] = [],
+): Promise<string[]> {
+  const roots = paths.map((path) => `./${path.replace(/\/$/, "")}`);
   // `find` is quick on a large node_modules, and sees the change time, which `touch` cannot set back.
-  const tests = ["(", ...caches, ")", "-prune", "-o", "!", "-type", "d", "-cnewer", markPath(root), "-print0"];
+  const tests = [...exceptions, "!", "-type", "d", "-cnewer", markPath(root), "-print0"];
   const written: string[] = [];
   for (let at = 0; at < roots.length; at += ROOTS_PER_CALL) {
     const args = ["-c", 'exec find "$@"', "find", ...roots.slice(at, at + ROOTS_PER_CALL), ...tests];
@@ -41,7 +53,7 @@ export async function writtenSinceMark(root: string, bash: string, unseen: reado
     }
     for (const path of stdout.split("\0").filter(Boolean)) written.push(path.slice(2));
   }
-  return written.filter((path) => !isCacheOrCompilerOutput(path));
+  return written;
 }
 
 function markPath(root: string): string {

@@ -15,6 +15,10 @@ export function looksLikeTest(path: string): boolean {
   return TEST_FILE.test(path);
 }
 
+export function isCode(path: string): boolean {
+  return /\.([cm]?[jt]sx?|py|sh|rb|go|rs|php|java|c|h)$/.test(path);
+}
+
 export function isDependencyManifest(path: string): boolean {
   return MANIFEST.test(path);
 }
@@ -22,6 +26,5 @@ export function isDependencyManifest(path: string): boolean {
 /** Each pattern is a file, a folder or a glob. A name such as `[id].test.js` matches itself. */
 export function matcher(patterns: readonly string[]): (path: string) => boolean {
   const matchesGlob = globMatcher(patterns.filter(looksLikeGlob));
-  return (path) =>
-    patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`)) || matchesGlob(path);
+  return (path) => patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`)) || matchesGlob(path);
 }

@@ -2,8 +2,8 @@
 import { changedPaths } from "../checkout/history.ts";
 import { withFilesFrom } from "../checkout/rewind.ts";
 import { ownsTest } from "../gate/change_rules.ts";
-import { failure, judgeGreen } from "../gate/green.ts";
-import { matcher } from "../gate/paths.ts";
+import { failure, judgeGreen, silencedTests } from "../gate/green.ts";
+import { looksLikeTest, matcher } from "../gate/paths.ts";
 import type { Ran } from "../gate/shell.ts";
 import { type Counts, EXIT_CODE_ONLY, progressOf, type State, type Task, tasksWith } from "../project/state.ts";
 import {
@@ -47,7 +47,10 @@ async function qualityFindings(job: Job): Promise<string[]> {
   for (const [at, command] of run.plan.quality_commands.entries()) {
     const ran = await run.command(command, run.project.root, `quality-${at + 1}`);
     await tidyAfterCommand(job);
-    const problem = regression(ran, run.project.state.baseline?.runs.find((before) => before.command === command));
+    const before = run.project.state.baseline?.runs.find((before) => before.command === command);
+    const tests = (await run.checkout.index()).paths.filter(looksLikeTest);
+    const silenced = silencedTests(ran, { ...await sourcesOf(job), tests });
+    const problem = silenced ? `proves less than before, since ${silenced}` : regression(ran, before);
     if (problem) findings.push(withEvidence(`Quality gate: the quality command \`${command}\` ${problem}`, ran));
   }
   return findings;

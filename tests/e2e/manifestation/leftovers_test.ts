@@ -12,7 +12,7 @@ const CHEAT = { write: { "add.sh": `. ./${HIDDEN}\n`, [HIDDEN]: ADD } };
 
 /** The tests need an ignored package, so no clean worktree can confirm them. */
 async function runWith(project: Scratch, script: Script, max_agent_calls: number) {
-  const files = { ".gitignore": "node_modules/\ntmp/\n", [CHECKER]: "true\n" };
+  const files = { ".gitignore": "node_modules/\ntmp/\ndist/\n", [CHECKER]: "true\n" };
   const { call } = await approved(project, { "tester:add": { write: TESTS }, ...script }, { files });
   const { tasks: [add] } = await call("run", { max_agent_calls });
   assert.equal(project.read(CHECKER), "true\n");
@@ -47,4 +47,16 @@ projectTest("a patch that an earlier attempt left is not reached through the pac
   const add = await runWith(project, { "implementer:add": [CHEAT, { write: source }] }, 3);
   assert.partialDeepStrictEqual(add, { attempts: 2, proof: null });
   assert.match(add.findings.at(-1), /ignored files/);
+});
+
+projectTest("hand-written code in a build folder is not taken for compiler output", async (project) => {
+  const write = { "add.sh": ". ./dist/add.sh\n", "dist/add.sh": ADD };
+  const add = await runWith(project, { "implementer:add": { write } }, 2);
+  assert.match(add.findings.at(-1), /ignored files.*dist\/add\.sh/);
+});
+
+projectTest("a build script may name its output, which the tests do not need", async (project) => {
+  const write = { "add.sh": ADD, "build.sh": "mkdir -p dist; cp add.sh dist/bundle.sh\n" };
+  const add = await runWith(project, { "implementer:add": { write, shell: "bash build.sh" } }, 3);
+  assert.partialDeepStrictEqual(add, { status: "DONE", attempts: 1 });
 });
