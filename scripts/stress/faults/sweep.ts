@@ -66,7 +66,7 @@ class Sweep {
     const { steps, cuts } = await this.#rehearse(random);
     count(this.#tally, "kinds of write");
     count(this.#tally, "steps", steps.size);
-    for (const [number, place] of steps) for (const fault of FAULTS) await this.#inject(fault, number, place);
+    for (const [key, place] of steps) for (const fault of FAULTS) await this.#inject(fault, key, place);
     for (const { tree, place, told } of cuts) {
       this.#ground.restore(tree);
       this.#note("power cuts", `a power cut ${place}`, await this.#judge(told));
@@ -77,7 +77,7 @@ class Sweep {
   /** One clean run, which lists the steps and what a power cut at each of them could leave. */
   async #rehearse(
     random: Random,
-  ): Promise<{ steps: Map<number, string>; cuts: { tree: Tree; place: string; told: Told }[] }> {
+  ): Promise<{ steps: Map<string, string>; cuts: { tree: Tree; place: string; told: Told }[] }> {
     const ground = this.#ground;
     const { write } = this.#commands;
     const anyOf = (most: number): number => random.below(most + 1);
@@ -99,17 +99,14 @@ class Sweep {
 
     this.#references.push(await this.#look());
     ground.restore(this.#start);
-    const steps = new Map<number, string>();
-    const seen = new Set<string>();
+    const steps = new Map<string, string>();
     let number = 0;
-    const ran = await ground.run(write, ({ action, path }) => {
-      const step = `${action} ${withoutChance(relative(ground.root, path)) || "."}`;
-      const kind = step.replace(/[^/]+\.log$/, "");
-      number++;
-      if (this.#scenario.repetitive && seen.has(kind)) return;
-      seen.add(kind);
-      steps.set(number, `at step ${number} (${step})`);
-      cutPower(`at step ${number} (${step})`, "unsure");
+    const ran = await ground.run(write, (step) => {
+      const key = this.#keyOf(step, ++number);
+      if (steps.has(key)) return;
+      const place = `at step ${number} (${this.#describe(step)})`;
+      steps.set(key, place);
+      cutPower(place, "unsure");
     });
     if (ran.code !== 0 || steps.size === 0) {
       throw new Error(`With no fault it took ${number} steps and gave ${said(ran)}`);
@@ -123,19 +120,28 @@ class Sweep {
     return { steps, cuts };
   }
 
+  #describe({ action, path }: Step): string {
+    return `${action} ${withoutChance(relative(this.#ground.root, path)) || "."}`;
+  }
+
+  /** What a step is known by from one run to the next. How often a write is repeated may depend on timing. */
+  #keyOf(step: Step, number: number): string {
+    return this.#scenario.repetitive ? this.#describe(step).replace(/[^/]+\.log$/, "") : String(number);
+  }
+
   #refuseWritesPastTheSeam(): void {
     const unseen = [...this.#ground.tree()]
       .filter(([path, node]) => !this.#ground.cache.knows(path) && !sameNode(node, this.#start.get(path)));
     if (storedIn(new Map(unseen)).length > 0) throw new Error(`It writes past the storage module: ${unseen[0]?.[0]}`);
   }
 
-  async #inject(fault: Fault, failing: number, place: string): Promise<void> {
+  async #inject(fault: Fault, failing: string, place: string): Promise<void> {
     const ground = this.#ground;
     ground.restore(this.#start);
     let number = 0;
     let atFault: Tree | undefined;
     const ran = await this.#write((step) => {
-      if (++number < failing || (number > failing && !fault.persists(step))) return;
+      if (atFault ? !fault.persists(step) : this.#keyOf(step, ++number) !== failing) return;
       atFault ??= ground.tree();
       throw Object.assign(new Error(`injected ${fault.name}`), { code: fault.code });
     });

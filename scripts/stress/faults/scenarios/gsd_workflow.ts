@@ -53,6 +53,7 @@ export const scenarios: readonly Scenario[] = [
     },
     // A killed turn's profile goes once its process has, and the harness lives on.
     result: () => "nothing that lasts",
+    repetitive: true,
     slow: true,
   },
 ];
