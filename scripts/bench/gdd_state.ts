@@ -1,10 +1,14 @@
+import { join } from "node:path";
+import { listFolder } from "../../src/shared/storage/files.ts";
+import { sleep } from "../../src/shared/time.ts";
 import type { Flavour } from "../lib/executables.ts";
-import { withScratch } from "../lib/scratch.ts";
+import { type Scratch, withScratch } from "../lib/scratch.ts";
 import { type BenchOptions, interleave, Report, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
 import { compareStartUp } from "./start_up.ts";
 
 const ROUNDS = 101;
+const SETTLE_MS = 5;
 const SIZES: ReadonlyArray<[entries: number, target?: number]> = [[10, 1.25], [1000], [10_000, 0.25]];
 
 export default async function benchGddState({ flavours }: BenchOptions): Promise<void> {
@@ -30,9 +34,9 @@ function timeWrites(flavour: Flavour, entries: number): Promise<number[][]> {
     await peer.initialize();
     let added = 0;
     const samples = await interleave([
-      () => timed(() => ours.data("add_decision", { text: "One more" })),
+      () => timedOnSettledDisk(scratch, () => ours.data("add_decision", { text: "One more" })),
       () =>
-        timed(async () => {
+        timedOnSettledDisk(scratch, async () => {
           const entity = { name: `new${added++}`, entityType: "note", observations: ["One more"] };
           const { result } = await peer.request("tools/call", {
             name: "create_entities",
@@ -44,4 +48,15 @@ function timeWrites(flavour: Flavour, entries: number): Promise<number[][]> {
     await peer.close();
     return samples;
   });
+}
+
+/** Each side leaves work behind after its reply, above all the peer's unsynced file. The other must not pay for it. */
+async function timedOnSettledDisk(scratch: Scratch, write: () => Promise<unknown>): Promise<number> {
+  await sleep(SETTLE_MS);
+  for (const { name } of listFolder(scratch.outer).filter(({ isFile }) => isFile)) {
+    const file = Deno.openSync(join(scratch.outer, name), { write: true });
+    file.syncSync();
+    file.close();
+  }
+  return await timed(write);
 }

@@ -10,6 +10,8 @@ import type { ServerDefinition } from "./server_definition.ts";
 
 /** Serves MCP on stdin and stdout. Returns at the end of input, once the calls already received are answered. */
 export async function serveMcp(server: ServerDefinition): Promise<void> {
+  // No stack is ever shown, and capturing one for each missing file and each of the SDK's trial parses slows every call.
+  Object.assign(Error, { stackTraceLimit: 0 });
   const output = new LineWriter(Deno.stdout);
   // A closed stdout means that the client has gone.
   const send = (message: JsonObject): Promise<void> => output.write(JSON.stringify(message)).catch(() => shutDown(0));
