@@ -1,7 +1,7 @@
 // One lock file of the protocol that the pipeline's own scripts use. Its name, content and timings are theirs.
 import { isDead } from "../shared/process/liveness.ts";
 import { createFile, discard } from "../shared/storage/atomic_write.ts";
-import { unlessMissing } from "../shared/storage/files.ts";
+import { fileHolds, unlessMissing } from "../shared/storage/files.ts";
 import { removeIfPresent } from "../shared/storage/folders.ts";
 import { readTextFile } from "../shared/storage/text_file.ts";
 import { sleep } from "../shared/time.ts";
@@ -37,7 +37,7 @@ export function claim(path: string, contents: string): boolean {
 /** Leaves alone a lock that someone took over from us. */
 export function release(path: string, contents: string): void {
   try {
-    if (readTextFile(path) === contents) discard(path);
+    if (fileHolds(path, new TextEncoder().encode(contents))) discard(path);
   } catch {
     // The change is made, and our next holder clears the lock.
   }

@@ -22,8 +22,12 @@ const SECRETS: ReadonlyArray<[type: string, pattern: RegExp]> = [
   ["password", /(?<=:\/\/[^\s:/@]{0,256}:)(?!\[REDACTED:)[^\s/?#"']{1,512}(?=@)/g],
 ];
 
+/** One pass rules out nearly every string. */
+const ANY_SECRET = new RegExp(SECRETS.map(([, { source }]) => source).join("|"));
+
 /** Replaces each secret with `[REDACTED:<type>]`, adding the types it met to `found`. */
 export function redactText(text: string, found?: Set<string>): string {
+  if (!ANY_SECRET.test(text)) return text;
   return SECRETS.reduce((result, [type, pattern]) =>
     result.replace(pattern, () => {
       found?.add(type);
