@@ -2,52 +2,28 @@
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
 import type { Scratch } from "../../scripts/lib/scratch.ts";
+import { type Refusal, type ScriptedApi, type ScriptedRequest, startScriptedApi } from "./scripted_api.ts";
 
 export type ModelTurn =
   | { text: string }
   | { tool: string; input: unknown }
-  | { status: number; type: string; message: string };
+  | Refusal;
 
-export interface ModelRequest {
-  body: any;
-  /** The whole request as JSON text, for checking what reached the model. */
-  raw: string;
-  /** The tool results so far in this conversation, oldest first. */
-  results: { text: string; isError: boolean }[];
-}
+type ToolResult = { text: string; isError: boolean };
 
-export interface MessagesApi {
-  url: string;
-  requests: ModelRequest[];
-  close(): Promise<void>;
-}
-
-/** Plays `turns` in order, one for each tool result in the conversation, then says "Done." */
-export function inOrder(...turns: ModelTurn[]) {
-  return (request: ModelRequest): ModelTurn => turns[request.results.length] ?? { text: "Done." };
-}
+export type ModelRequest = ScriptedRequest<ToolResult>;
+export type MessagesApi = ScriptedApi<ToolResult>;
 
 export function startMessagesApi(
   script: (request: ModelRequest) => ModelTurn | Promise<ModelTurn>,
   usage = { input_tokens: 10, output_tokens: 5 },
 ): MessagesApi {
-  const requests: ModelRequest[] = [];
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (http) => {
-    if (new URL(http.url).pathname !== "/v1/messages") return new Response("Not found", { status: 404 });
-    const raw = await http.text();
-    const body = JSON.parse(raw);
-    const request = { body, raw, results: toolResults(body) };
-    const number = requests.push(request);
-    const turn = await script(request);
-    if ("status" in turn) {
-      const { status, ...error } = turn;
-      return Response.json({ type: "error", error }, { status });
-    }
-    const stream = eventsFor(turn, number, body.model, usage)
-      .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
-    return new Response(stream, { headers: { "content-type": "text/event-stream" } });
-  });
-  return { url: `http://127.0.0.1:${server.addr.port}`, requests, close: () => server.shutdown() };
+  return startScriptedApi<Exclude<ModelTurn, Refusal>, ToolResult>({
+    serves: (http) => new URL(http.url).pathname === "/v1/messages",
+    toolResults,
+    errorBody: (error) => ({ type: "error", error }),
+    events: (turn, number, body) => eventsFor(turn, number, body.model, usage),
+  }, script);
 }
 
 /** Add this to a scratch environment, which holds none of this machine's credentials or settings. */

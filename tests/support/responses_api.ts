@@ -2,55 +2,35 @@
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
 import type { Scratch } from "../../scripts/lib/scratch.ts";
+import { type Refusal, type ScriptedApi, type ScriptedRequest, startScriptedApi } from "./scripted_api.ts";
 
 /** An MCP tool has the namespace `mcp__SERVER`, with underscores for dashes. Codex's own tools have none. */
 export type CodexTurn =
   | { text: string }
   | { tool: string; namespace?: string; input: unknown }
-  | { status: number; type: string; message: string };
+  | Refusal;
 
-export interface CodexRequest {
-  body: any;
-  /** The whole request as JSON text, for checking what reached the model. */
-  raw: string;
-  /** The tool results so far in this conversation, oldest first. Codex does not flag errors. */
-  results: { text: string }[];
-}
+/** Codex does not flag errors. */
+type ToolResult = { text: string };
 
-export interface ResponsesApi {
-  url: string;
-  requests: CodexRequest[];
-  close(): Promise<void>;
-}
-
-/** Plays `turns` in order, one for each tool result in the conversation, then says "Done." */
-export function codexTurns(...turns: CodexTurn[]) {
-  return (request: CodexRequest): CodexTurn => turns[request.results.length] ?? { text: "Done." };
-}
+export type CodexRequest = ScriptedRequest<ToolResult>;
+export type ResponsesApi = ScriptedApi<ToolResult>;
 
 export function startResponsesApi(script: (request: CodexRequest) => CodexTurn | Promise<CodexTurn>): ResponsesApi {
-  const requests: CodexRequest[] = [];
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (http) => {
-    if (http.method !== "POST" || !http.url.endsWith("/v1/responses")) return new Response(null, { status: 404 });
-    const raw = await http.text();
-    const body = JSON.parse(raw);
-    const request = { body, raw, results: toolResults(body) };
-    const number = requests.push(request);
-    const turn = await script(request);
-    if ("status" in turn) {
-      const { status, ...error } = turn;
-      return Response.json({ error }, { status });
-    }
-    const id = `resp_${number}`;
-    const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
-    const stream = [
-      { type: "response.created", response: { id } },
-      { type: "response.output_item.done", item: itemFor(turn, number) },
-      { type: "response.completed", response: { id, usage } },
-    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
-    return new Response(stream, { headers: { "content-type": "text/event-stream" } });
-  });
-  return { url: `http://127.0.0.1:${server.addr.port}`, requests, close: () => server.shutdown() };
+  return startScriptedApi<Exclude<CodexTurn, Refusal>, ToolResult>({
+    serves: (http) => http.method === "POST" && http.url.endsWith("/v1/responses"),
+    toolResults,
+    errorBody: (error) => ({ error }),
+    events(turn, number) {
+      const id = `resp_${number}`;
+      const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
+      return [
+        { type: "response.created", response: { id } },
+        { type: "response.output_item.done", item: itemFor(turn, number) },
+        { type: "response.completed", response: { id, usage } },
+      ];
+    },
+  }, script);
 }
 
 /**

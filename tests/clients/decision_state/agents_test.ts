@@ -1,9 +1,10 @@
 import { commandLine } from "../../../scripts/lib/executables.ts";
 import { claudeCli, codexCli } from "../../../scripts/lib/outside_tools.ts";
 import { assert } from "../../support/assert.ts";
-import { claudeEnvironment, inOrder, startMessagesApi } from "../../support/messages_api.ts";
+import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";
 import { FLAVOUR, outsideTool, projectTest } from "../../support/project.ts";
-import { approveTools, codexEnvironment, codexTurns, startResponsesApi } from "../../support/responses_api.ts";
+import { approveTools, codexEnvironment, startResponsesApi } from "../../support/responses_api.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
 const codex = await outsideTool("Codex", codexCli);
@@ -49,7 +50,7 @@ projectTest("Claude Code records a decision, and a second run retrieves it", asy
 projectTest("Codex records a decision, and a second run retrieves it", async (project) => {
   await project.git("init", "--quiet");
   let turn;
-  const api = startResponsesApi((request) => codexTurns({ ...turn, namespace: "mcp__decision_state" })(request));
+  const api = startResponsesApi((request) => inOrder({ ...turn, namespace: "mcp__decision_state" })(request));
   const replies = [];
   try {
     const env = codexEnvironment(project, api);

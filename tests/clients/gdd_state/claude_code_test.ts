@@ -4,8 +4,9 @@ import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
 import { ROOT } from "../../../scripts/lib/project.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
-import { claudeEnvironment, inOrder, startMessagesApi } from "../../support/messages_api.ts";
+import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";
 import { FLAVOUR, outsideTool, projectTest } from "../../support/project.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
 

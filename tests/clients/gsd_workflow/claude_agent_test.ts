@@ -4,14 +4,9 @@ import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
 import { node22, npmPackage } from "../../../scripts/lib/outside_tools.ts";
 import { allGone, GsdProject, jsonLines, NAME } from "../../e2e/gsd_workflow/setup.ts";
 import { assert } from "../../support/assert.ts";
-import {
-  claudeEnvironment,
-  inOrder,
-  type MessagesApi,
-  type ModelTurn,
-  startMessagesApi,
-} from "../../support/messages_api.ts";
+import { claudeEnvironment, type MessagesApi, type ModelTurn, startMessagesApi } from "../../support/messages_api.ts";
 import { eventually, outsideTool, projectTest } from "../../support/project.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const AGENT = await outsideTool("the Claude ACP agent", async () => [
   await node22(),

@@ -3,8 +3,9 @@ import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
 import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
 import { allGone, GsdProject, NAME } from "../../e2e/gsd_workflow/setup.ts";
 import { assert } from "../../support/assert.ts";
-import { claudeEnvironment, inOrder, startMessagesApi } from "../../support/messages_api.ts";
+import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const CLAUDE = await outsideTool("Claude Code", claudeCli);
 

@@ -14,14 +14,9 @@ import {
   isRunning,
   task,
 } from "../../support/manifestation.ts";
-import {
-  claudeEnvironment,
-  inOrder,
-  type ModelRequest,
-  type ModelTurn,
-  startMessagesApi,
-} from "../../support/messages_api.ts";
+import { claudeEnvironment, type ModelRequest, type ModelTurn, startMessagesApi } from "../../support/messages_api.ts";
 import { eventually, outsideTool, projectTest } from "../../support/project.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
 

@@ -4,14 +4,15 @@ import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { installAt, pathWith, snapshot, systemPrograms } from "../../support/installation.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
-import { approveTools, codexEnvironment, codexTurns, startResponsesApi } from "../../support/responses_api.ts";
+import { approveTools, codexEnvironment, startResponsesApi } from "../../support/responses_api.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const codex = await outsideTool("Codex", codexCli);
 
 projectTest("setup gives Codex the servers and the skill, once, and --remove restores its file", async (project) => {
   await project.git("init", "--quiet");
   project.write(STATE, stateAt("plan"));
-  const api = startResponsesApi(codexTurns({ namespace: "mcp__gdd_state", tool: "get", input: {} }));
+  const api = startResponsesApi(inOrder({ namespace: "mcp__gdd_state", tool: "get", input: {} }));
   try {
     const env = { ...codexEnvironment(project, api), PATH: pathWith(project, { codex, ...systemPrograms("git") }) };
     const installed = installAt(project, "my tools/throughline");

@@ -4,8 +4,9 @@ import type { Scratch } from "../../../scripts/lib/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { installAt, pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";
-import { claudeEnvironment, inOrder, startMessagesApi } from "../../support/messages_api.ts";
+import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
+import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
 const NAMES = ["gdd_state", "decision-state", "manifestation", "gsd-workflow"];
