@@ -1,4 +1,5 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import { isTooDeep } from "../../shared/storage/json_file.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 
 export interface Sides {
@@ -33,11 +34,17 @@ export function conflictSides(text: string): Sides | undefined {
 /** Git merges lines and knows nothing of commas, so a side may have one too many or too few. */
 function objectIn(lines: string[]): JsonObject | undefined {
   const text = lines.join("\n");
-  let value = tryParseJson(text);
-  if (value === undefined) {
-    const errors: ParseError[] = [];
-    const repaired: unknown = parse(text, errors, { allowTrailingComma: true });
-    if (errors.every(({ error }) => printParseErrorCode(error) === "CommaExpected")) value = repaired;
+  const value = tryParseJson(text) ?? withCommasRepaired(text);
+  return isObject(value) && !isTooDeep(value) ? value : undefined;
+}
+
+function withCommasRepaired(text: string): unknown {
+  const errors: ParseError[] = [];
+  try {
+    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    return errors.every(({ error }) => printParseErrorCode(error) === "CommaExpected") ? value : undefined;
+  } catch {
+    // This parser recurses, and so gives up on deep nesting.
+    return undefined;
   }
-  return isObject(value) ? value : undefined;
 }

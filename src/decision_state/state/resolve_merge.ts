@@ -30,7 +30,7 @@ export async function resolveMerge(draft: Draft): Promise<Updated | undefined> {
   const path = shownPath(location, STATE_FILE);
   const sides = conflictSides(text);
   if (!sides) {
-    const message = `A side of the conflict in ${path} is not valid JSON. ` +
+    const message = `A side of the conflict in ${path} is not valid JSON, or is nested too deep. ` +
       `Run \`git checkout --merge ${path}\` to get the conflict back as git made it, or resolve it by hand.`;
     throw new ToolError("state_conflict", "FILE_BROKEN", message, { path });
   }

@@ -8,7 +8,7 @@ import { Catalog } from "./catalog.ts";
 import type { Entry } from "./entry.ts";
 
 /** Raise the number whenever entries or the splitting of words change. */
-const CACHE_VERSION = `${VERSION}/4`;
+const CACHE_VERSION = `${VERSION}/5`;
 const CHECKSUM_BYTES = 64;
 const HEADER_START = CHECKSUM_BYTES + 4;
 

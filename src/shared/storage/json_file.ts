@@ -2,6 +2,9 @@ import { ToolError } from "../errors.ts";
 import { isObject, type JsonObject, messageOf } from "../values.ts";
 import { conflictLine, readTextFile } from "./text_file.ts";
 
+/** `JSON.parse` takes any depth, but `JSON.stringify` and whatever else recurses would run out of stack. */
+export const MAX_FILE_DEPTH = 200;
+
 export interface JsonFileOptions {
   /** The highest `format` that this release understands. Leave it out for files that other programs own. */
   newestFormat?: number;
@@ -31,12 +34,21 @@ export function parseJsonFile(text: string, path: string, { newestFormat }: Json
     throw refuse("FILE_BROKEN", `is not valid JSON (${messageOf(error)}). Repair it or restore it from git.`);
   }
   if (!isObject(value)) throw refuse("FILE_BROKEN", "does not hold a JSON object. Repair it or restore it from git.");
+  if (isTooDeep(value)) {
+    throw refuse("FILE_BROKEN", `is nested more than ${MAX_FILE_DEPTH} deep. Flatten it or restore it from git.`);
+  }
   const format = Number(value.format);
   if (newestFormat !== undefined && format > newestFormat) {
     const problem = `has format ${format}, and this release reads up to ${newestFormat}. Upgrade Throughline.`;
     throw refuse("FORMAT_TOO_NEW", problem, { format });
   }
   return value;
+}
+
+/** Whether a parsed value passes `MAX_FILE_DEPTH`. */
+export function isTooDeep(value: unknown, depth: number = 1): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > MAX_FILE_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
 }
 
 /** JSON as it is stored for people and git: indented, with a final newline. */

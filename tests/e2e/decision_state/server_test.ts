@@ -137,6 +137,27 @@ projectTest("a broken, conflicted or newer file is named and left alone while th
   assert.deepEqual([code, error.context.broken.length], [1, 5]);
 });
 
+projectTest("a file that is nested too deep is named as broken, and one at the limit works", async (project) => {
+  const nested = (depth: number) => `{"title": "Tide", "own": ${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}`;
+  const server = await project.connect(NAME);
+  for (const file of ["decisions/sound.json", "state.json"]) project.write(`.claude-state/${file}`, nested(200));
+  project.write(".claude-state/decisions/deep.json", nested(20_000));
+  const refusal = await server.error("search_state", { id: "deep" });
+  assert.equal(refusal.code, "FILE_BROKEN");
+  assert.match(refusal.message, /deep\.json is nested more than 200 deep\. Flatten it/);
+  assert.match(warningsOf(await server.data("search_state", { id: "sound" })), /deep\.json/);
+  await server.data("update_state", { append: { goals: "Ship" } });
+  await server.data("get_state");
+
+  project.write(STATE, nested(20_000));
+  assert.equal((await server.error("update_state", { append: { goals: "Ship" } })).code, "FILE_BROKEN");
+  assert.equal((await cli(project, "check")).error.context.broken.length, 2);
+  for (const side of [nested(20_000), nested(20_000).replace(",", "")]) {
+    project.write(STATE, `<<<<<<< HEAD\n${side}\n=======\n{}\n>>>>>>> b\n`);
+    assert.equal((await cli(project, "resolve-merge")).error.code, "FILE_BROKEN");
+  }
+});
+
 projectTest("nothing is written through a link that leaves the state folder", async (project) => {
   project.write(STATE, "{}");
   project.write("elsewhere/keep", "");
