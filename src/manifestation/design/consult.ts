@@ -10,6 +10,8 @@ import type { Context } from "../context.ts";
 import { logEvent, type Project } from "../project/project.ts";
 import { addCost } from "../project/state.ts";
 import { liveRun } from "../run/run_record.ts";
+import { agentTimeoutMs } from "../settings.ts";
+import { markAgent } from "./agent_marks.ts";
 
 export const HEARTBEAT_MS = 5000;
 
@@ -26,12 +28,13 @@ export async function consult<Output>(
   call.stepAside();
   working();
   const heartbeat = setInterval(working, HEARTBEAT_MS);
+  const withdrawals: (() => void)[] = [];
   const desk = (scratch: string): Desk => ({
     agent,
     cwd: root,
     scratch,
     signal: call.signal,
-    onStart: () => {},
+    onStart: (pid) => withdrawals.push(markAgent(root, pid, scratch, agentTimeoutMs(context.env))),
     admit: () => undefined,
     account(costUsd: number, facts: JsonObject): void {
       state.agent_calls++;
@@ -45,5 +48,6 @@ export async function consult<Output>(
     return await withScratchFolder(context.env, (scratch) => ask(desk(scratch), role, question));
   } finally {
     clearInterval(heartbeat);
+    for (const withdraw of withdrawals) withdraw();
   }
 }

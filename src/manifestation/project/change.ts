@@ -5,6 +5,7 @@ import { hasUnfinishedChanges, recoverChanges } from "../../shared/storage/trans
 import type { Call } from "../../shared/tools/define_tool.ts";
 import { localPath } from "../checkout/local_files.ts";
 import type { Context } from "../context.ts";
+import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { liveRun, runInProgress } from "../run/run_record.ts";
 import { LONGEST_TIMER_MS } from "../settings.ts";
 import { type Place, type Project, readProject, transactionArea } from "./project.ts";
@@ -17,11 +18,12 @@ export async function withProjectLock<T>(place: Place, call: Call, work: () => T
   const impatience = setTimeout(call.stepAside, PATIENCE_MS);
   try {
     // The holder's agent has a time limit of its own.
-    return await withLock(localPath(place.root, `${place.id}.lock`), () => {
+    return await withLock(localPath(place.root, `${place.id}.lock`), async () => {
       clearTimeout(impatience);
+      await clearOrphanedAgents(place.root);
       if (call.signal.aborted) throw cancelled();
       recoverChanges(transactionArea(place));
-      return work();
+      return await work();
     }, { timeoutMs: LONGEST_TIMER_MS });
   } finally {
     clearTimeout(impatience);
@@ -47,6 +49,7 @@ export function changeProject<T>(
 /** Reads without waiting, unless a change that spans files is under way or was cut short. */
 export async function viewProject(context: Context, projectId: string, call: Call): Promise<Project> {
   const place = locateProject(context.env, context.cwd, projectId);
+  await clearOrphanedAgents(place.root);
   const isSettled = !hasUnfinishedChanges(transactionArea(place)) || await liveRun(place.root);
   return isSettled ? readProject(place) : await withProjectLock(place, call, () => readProject(place));
 }

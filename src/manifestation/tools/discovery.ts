@@ -5,6 +5,7 @@ import { jsonObject } from "../../shared/tools/fields.ts";
 import { clip, type JsonObject, oneLine } from "../../shared/values.ts";
 import { interviewer, specWriter } from "../agents/roles.ts";
 import type { Context } from "../context.ts";
+import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { answersAsText, holdAnswers, releaseAnswers } from "../design/answers.ts";
 import { consult } from "../design/consult.ts";
 import { background, interviewPrompt, MAX_ROUNDS, specPrompt } from "../design/prompts.ts";
@@ -36,6 +37,7 @@ export const startProject = defineTool({
     // A bad setting is refused before a model is paid.
     homeFolder(context.env);
     const root = await repositoryAt(context, repo_path);
+    await clearOrphanedAgents(root);
     const id = newProjectId(brief);
     const project: Project = { root, id, state: newState(id, brief), spec: "", chunks: [] };
     // Held back, so that a failed call leaves no folder behind.

@@ -2,10 +2,11 @@ import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { clip, messageOf } from "../../shared/values.ts";
 import type { Context } from "../context.ts";
+import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { viewProject } from "../project/change.ts";
 import { branchOf } from "../project/next.ts";
 import { isApproved, type Project, projectExists, readLog, readProject } from "../project/project.ts";
-import { knownPlaces } from "../project/registry.ts";
+import { enclosingRepository, knownPlaces } from "../project/registry.ts";
 import { attemptSchema, phaseSchema, progressOf, stateSchema, type Task, taskSchema } from "../project/state.ts";
 import {
   fitting,
@@ -121,8 +122,12 @@ export const listProjects = defineTool({
   annotations: { readOnlyHint: true },
   input: z.object({ offset }),
   output: z.object({ projects: z.array(listedProjectSchema), next: z.string(), next_offset: z.number().optional() }),
-  run: ({ offset = 0 }, { env, cwd }: Context, call) => {
+  run: async ({ offset = 0 }, { env, cwd }: Context, call) => {
     const places = knownPlaces(env, cwd, (error) => call.warn(messageOf(error)));
+    // A killed start_project leaves an agent and no project.
+    for (const root of new Set([enclosingRepository(cwd), ...places.map(({ root }) => root)])) {
+      if (root) await clearOrphanedAgents(root);
+    }
     const all = places.map((place): z.infer<typeof listedProjectSchema> => {
       const known = { project_id: place.id, repo_path: place.root, phase: null, missing: false };
       try {

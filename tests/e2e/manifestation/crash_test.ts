@@ -10,9 +10,10 @@ import {
   hangOnce,
   isRunning,
   plan,
+  serve,
   task,
 } from "../../support/manifestation.ts";
-import { projectTest } from "../../support/project.ts";
+import { eventually, projectTest } from "../../support/project.ts";
 
 async function savedCopies(project: Scratch, path: string) {
   const refs = (await project.git("for-each-ref", "--format=%(refname)", "refs/manifestation/")).split("\n");
@@ -73,6 +74,38 @@ projectTest(
     await assertTidy(project);
   },
 );
+
+projectTest("after kill -9 in each design phase, the next call ends the agent that was left", async (project) => {
+  const hang = hangOnce(project);
+  const hanging = (role: string, output: object) => ({ [role]: { shell: hang.command(role), output } });
+  const { agent, client, connect } = await serve(project, {
+    ...hanging("interviewer", { questions: [] }),
+    ...hanging("spec_writer", { sections: [{ title: "Behaviour", text: "It adds." }] }),
+    ...hanging("planner", { tasks: [task("add")] }),
+  });
+  let server = client;
+  async function killDuring(role: string, tool: string, args: object, [nextTool, nextArgs] = [tool, args]) {
+    server.data(tool, args).catch(() => {});
+    const left = [await hang.reached(role), agent.calls(role).at(-1)!.pid];
+    const next = await connect();
+    if (nextTool !== tool) await next.data(nextTool, nextArgs);
+    await server.kill();
+    assert.deepEqual(left.filter(isRunning), left, "a live server's agent was ended");
+    server = next;
+    const reply = await server.data(nextTool, nextArgs);
+    await eventually(`the end of the ${role}`, () => !left.some(isRunning));
+    return reply;
+  }
+  const start = { brief: "Sums", repo_path: "." };
+  await killDuring("interviewer", "start_project", start, ["list_projects", {}]);
+  Deno.removeSync(project.path("../reached-interviewer"));
+  const { project_id } = await killDuring("interviewer", "start_project", start);
+  await killDuring("spec_writer", "submit_answers", { project_id, answers: "No more" });
+  await server.data("review_spec_chunk", { project_id, decision: "approve" });
+  await killDuring("planner", "make_plan", { project_id }, ["status", { project_id }]);
+  assert.deepEqual([...Deno.readDirSync(project.path(".git/manifestation/agents"))], []);
+  await assertTidy(project);
+});
 
 projectTest("a commit made just before kill -9 is adopted, and a lock that git left is cleared", async (project) => {
   const hang = hangOnce(project);
