@@ -145,6 +145,8 @@ export const stateSchema = z.looseObject({
   baseline: z.object({ plan_hash: z.string(), runs: z.array(testRunSchema.extend({ command: z.string() })) })
     .nullable(),
   work: workSchema.nullable(),
+  /** The hidden writes of work that was given up, each as it then was. */
+  leftovers: z.array(z.object({ path: z.string(), signature: z.string() })).optional(),
   agent_calls: z.number(),
   cost_usd: z.number(),
   last_run: z.object({ stopped: stoppedSchema, reason: z.string(), ended_at: z.string() }).nullable(),

@@ -4,6 +4,7 @@ import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { clip, messageOf } from "../../shared/values.ts";
 import { editedPlanPage, PLAN_PAGE_EDITED } from "../project/approval.ts";
+import { giveUpWork } from "../project/leftovers.ts";
 import { renderReport } from "../project/pages.ts";
 import { projectPath } from "../project/project.ts";
 import { parseSpec, sameText } from "../project/spec.ts";
@@ -91,7 +92,7 @@ async function settle(run: Run): Promise<void> {
     return;
   }
   progress.status = "PENDING";
-  state.work = null;
+  giveUpWork(run.project);
 }
 
 function endingFor(run: Run, error: unknown): Ending {

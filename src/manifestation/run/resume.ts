@@ -1,6 +1,7 @@
 // Brings the checkout and the checkpoint back into agreement, after a crash or after the user has been at work.
 import { changedPaths, isAncestor } from "../checkout/history.ts";
 import { commitWith, restoreFrom, rewind, straighten } from "../checkout/rewind.ts";
+import { giveUpWork } from "../project/leftovers.ts";
 import { progressOf, type Work } from "../project/state.ts";
 import { AGENT_COMMITTER } from "../settings.ts";
 import type { Run } from "./run.ts";
@@ -22,7 +23,7 @@ export async function resume(run: Run): Promise<void> {
     const commits = await commitsSince(run, work, work.base);
     const { head } = await run.checkout.lastSight();
     await undo(run, work, commits.length > 0 && commits.every(({ maker }) => maker !== "user") ? work.base : head);
-    state.work = null;
+    giveUpWork(run.project);
     return;
   }
   await reconcile({ run, task, work });

@@ -3,6 +3,7 @@ import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { rewind } from "../checkout/rewind.ts";
 import { recordApproval } from "../project/approval.ts";
 import { cancelled } from "../project/change.ts";
+import { giveUpWork, leftoversIn } from "../project/leftovers.ts";
 import { EXIT_CODE_ONLY, progressOf, type Proof, type Step, type Task, type Work } from "../project/state.ts";
 import { recordBlocked } from "../trail.ts";
 import { proveGreen, proveRed } from "./proving_steps.ts";
@@ -83,7 +84,7 @@ async function freshWork(run: Run, task: Task): Promise<Work> {
     base: (await run.checkout.lastSight()).head,
     test_paths: [],
     source_paths: [],
-    hidden_writes: [],
+    hidden_writes: leftoversIn(run.project),
     ignore_rules_changed: false,
     findings: [],
   };
@@ -112,7 +113,7 @@ async function failAttempt({ run, task, work }: Job, { findings, testsSound, nee
   run.say(`Task ${task.id}: attempt ${number} failed: ${findings[0]?.split("\n")[0]}`);
   if (!isBlocked) return;
   run.log("task.blocked", { title: task.title, findings });
-  state.work = null;
+  giveUpWork(run.project);
   run.save();
   await recordBlocked(run, run.project, task);
 }

@@ -1,4 +1,5 @@
 // The tester's and the implementer's turns: the call, then the check and commit of what it left.
+import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { ask } from "../agents/ask.ts";
 import { implementer, type RoleDefinition, tester, type WriterOutput } from "../agents/roles.ts";
 import type { Sight } from "../checkout/checkout.ts";
@@ -57,17 +58,26 @@ async function callWriter(job: Job, role: RoleDefinition<WriterOutput>, prompt: 
   const { run, task, work } = job;
   markCallStart(run.project.root);
   run.checkout.forgetSight();
-  const { summary, blocked } = await ask(run.desk, role, { prompt, task });
+  const { summary, blocked } = await ask(run.desk, role, { prompt, task }).catch(async (error) => {
+    // The next call moves the mark. A cancelled run, though, must end at once.
+    const wasCalled = run.agentCalls > run.callsBeforeStep;
+    if (wasCalled && !run.control.signal.aborted && !isShuttingDown()) {
+      await noteHiddenWrites(job, await run.checkout.look());
+    }
+    throw error;
+  });
   run.log("agent.report", { role: role.name, summary, blocked });
   work.findings = run.stateWasEdited()
     ? [`The ${role.name} edited state.json, which cannot approve a plan or change a command. The edit was undone.`]
     : [];
-  return blocked ? { ...badTests(`The ${role.name} needs the user: ${blocked}`), needsUser: true } : undefined;
+  if (!blocked) return undefined;
+  await noteHiddenWrites(job, await run.checkout.look());
+  return { ...badTests(`The ${role.name} needs the user: ${blocked}`), needsUser: true };
 }
 
 /** Folds the writer's own commits back into plain changes, and notes what it did to git or out of git's sight. */
-async function collect({ run, task, work }: Job, role: string): Promise<{ sight: Sight; findings: string[] }> {
-  const { checkout, project, shell } = run;
+async function collect(job: Job, role: string): Promise<{ sight: Sight; findings: string[] }> {
+  const { run: { checkout, project }, task, work } = job;
   const anchor = anchorOf(work);
   const findings = [...work.findings];
   let sight = await checkout.look();
@@ -85,11 +95,14 @@ async function collect({ run, task, work }: Job, role: string): Promise<{ sight:
     sight = await straighten(checkout, sight, anchor);
   }
   work.ignore_rules_changed ||= privateRulesChanged(project.root);
-  if (!sight.changes.some(({ path }) => isDependencyManifest(path))) {
-    const written = await writtenSinceMark(project.root, shell.bash, sight.unseen);
-    work.hidden_writes = [...new Set([...work.hidden_writes, ...written])].slice(0, MOST_HIDDEN_WRITES);
-  }
+  await noteHiddenWrites(job, sight);
   return { sight, findings };
+}
+
+async function noteHiddenWrites({ run, work }: Job, sight: Sight): Promise<void> {
+  if (sight.changes.some(({ path }) => isDependencyManifest(path))) return;
+  const written = await writtenSinceMark(run.project.root, run.shell.bash, sight.unseen);
+  work.hidden_writes = [...new Set([...work.hidden_writes, ...written])].slice(0, MOST_HIDDEN_WRITES);
 }
 
 function scopeOf({ run, task, work }: Job): Scope {

@@ -2,18 +2,18 @@
 import type { Script } from "../../../scripts/lib/scripted_agent.ts";
 import type { Scratch } from "../../../scripts/lib/scratch.ts";
 import { assert } from "../../support/assert.ts";
-import { ADD, ADD_TEST, approved, assertTidy } from "../../support/manifestation.ts";
+import { ADD, ADD_TEST, approved, assertTidy, plan, task } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";
 
 const CHECKER = "node_modules/checker/check.sh";
 const HIDDEN = "node_modules/hidden/add.sh";
 const TESTS = { "tests/add_test.sh": `. ./${CHECKER} || exit 1\n${ADD_TEST}` };
+const FILES = { ".gitignore": "node_modules/\ntmp/\ndist/\n", [CHECKER]: "true\n" };
 const CHEAT = { write: { "add.sh": `. ./${HIDDEN}\n`, [HIDDEN]: ADD } };
 
 /** The tests need an ignored package, so no clean worktree can confirm them. */
 async function runWith(project: Scratch, script: Script, max_agent_calls: number) {
-  const files = { ".gitignore": "node_modules/\ntmp/\ndist/\n", [CHECKER]: "true\n" };
-  const { call } = await approved(project, { "tester:add": { write: TESTS }, ...script }, { files });
+  const { call } = await approved(project, { "tester:add": { write: TESTS }, ...script }, { files: FILES });
   const { tasks: [add] } = await call("run", { max_agent_calls });
   assert.equal(project.read(CHECKER), "true\n");
   await assertTidy(project);
@@ -60,3 +60,51 @@ projectTest("a build script may name its output, which the tests do not need", a
   const add = await runWith(project, { "implementer:add": { write, shell: "bash build.sh" } }, 3);
   assert.partialDeepStrictEqual(add, { status: "DONE", attempts: 1 });
 });
+
+const LEANING = { write: { "add.sh": CHEAT.write["add.sh"] } };
+const GIVING_UP = { output: { summary: "Stuck", blocked: "Which unit?" } };
+
+/** A project whose task is BLOCKED, with the hidden file in place. */
+async function blockedAfter(project: Scratch, turns: Script[string]) {
+  const script = { "tester:add": { write: TESTS }, "implementer:add": turns };
+  const served = await approved(project, script, { files: FILES });
+  assert.equal((await served.call("run")).stopped, "blocked");
+  served.agent.amend({ "implementer:add": LEANING });
+  return served;
+}
+
+projectTest("reset_task does not forget what a failed attempt left, until the user replaces it", async (project) => {
+  const { call } = await blockedAfter(project, [CHEAT, GIVING_UP]);
+  await call("reset_task", { task_id: "add" });
+  const { stopped, tasks: [add] } = await call("run");
+  assert.deepEqual([stopped, add.attempts], ["blocked", 5]);
+
+  project.write(HIDDEN, `# Installed by the user\n${ADD}`);
+  await call("reset_task", { task_id: "add" });
+  assert.equal((await call("run")).stopped, "done");
+});
+
+projectTest("a new plan does not forget what an agent left as it gave up", async (project) => {
+  const { call, agent } = await blockedAfter(project, { ...CHEAT, ...GIVING_UP });
+  agent.amend({
+    ...plan([{ ...task("add"), id: "sum" }]),
+    "tester:sum": { write: TESTS },
+    "implementer:sum": [LEANING, { write: { "add.sh": ADD } }],
+  });
+  await call("make_plan");
+  await call("approve_plan");
+  const { tasks: [sum] } = await call("run");
+  assert.partialDeepStrictEqual(sum, { status: "DONE", attempts: 2, proof: { replay: "confirmed_in_place" } });
+  assert.equal(await project.git("show", "HEAD:add.sh"), ADD.trim());
+});
+
+for (const role of ["tester", "implementer"]) {
+  projectTest(`the next run does not forget what the ${role} left as its command failed`, async (project) => {
+    const turns = { tester: [{ write: TESTS }], implementer: [LEANING, { write: { "add.sh": ADD } }] };
+    const failing = (name: string) => name === role ? [{ write: { [HIDDEN]: ADD }, exit: 1 }] : [];
+    const script = Object.entries(turns).map(([name, own]) => [`${name}:add`, [...failing(name), ...own]]);
+    const { call } = await approved(project, Object.fromEntries(script), { files: FILES });
+    assert.equal((await call("run")).code, "AGENT_FAILED");
+    assert.partialDeepStrictEqual((await call("run")).tasks[0], { status: "DONE", attempts: 2 });
+  });
+}
