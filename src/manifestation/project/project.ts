@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
 import { listFolder, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
-import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
+import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";
 import { conflictLine, readTextFile, styledLike } from "../../shared/storage/text_file.ts";
 import { commitChanges, type TransactionArea } from "../../shared/storage/transaction.ts";
 import type { JsonObject } from "../../shared/values.ts";
+import { readOwnText } from "./own_text.ts";
 import { type Chunk, parseSpec, sameText } from "./spec.ts";
 import { FORMAT, type Phase, SAFE_ID, type State, stateSchema } from "./state.ts";
 
@@ -104,7 +105,7 @@ export function readLog(place: Place, name: string | undefined): string | null {
 
 function readState(place: Place): State {
   const path = projectPath(place, "state.json");
-  const parsed = stateSchema.safeParse(readJsonFile(path, { newestFormat: FORMAT }));
+  const parsed = stateSchema.safeParse(parseJsonFile(readOwnText(path) ?? "", path, { newestFormat: FORMAT }));
   // The folder's name is the id, so that a copied folder is a project of its own.
   if (parsed.success) return { ...parsed.data, project_id: place.id };
   const [issue] = parsed.error.issues;
@@ -113,7 +114,7 @@ function readState(place: Place): State {
 
 function readSpec(place: Place): string {
   const path = projectPath(place, "spec.md");
-  const spec = readTextFile(path) ?? "";
+  const spec = readOwnText(path) ?? "";
   const line = conflictLine(spec.split("\n"));
   if (!line) return spec;
   const message = `${path} has a git conflict at line ${line}. Resolve it first.`;

@@ -80,9 +80,14 @@ async function entryPath(env: Variables, { root, id }: Place): Promise<string> {
 }
 
 function readEntry(path: string): z.infer<typeof entrySchema> | undefined {
-  const content = readJsonFile(path, { newestFormat: FORMAT });
-  const entry = entrySchema.safeParse(content);
-  if (!content || entry.success) return entry.data;
+  try {
+    const content = readJsonFile(path, { newestFormat: FORMAT });
+    const entry = entrySchema.safeParse(content);
+    if (!content || entry.success) return entry.data;
+  } catch (error) {
+    // The usual remedy is to restore the file from git, which never held this one.
+    if (!(error instanceof ToolError) || error.code !== "FILE_BROKEN") throw error;
+  }
   const message = `${path} is not a registry entry. Delete it, then approve the project's plan again.`;
   throw new ToolError("state_conflict", "FILE_BROKEN", message, { path });
 }

@@ -178,3 +178,26 @@ projectTest(
     assert.equal((await listed()).missing, true);
   },
 );
+
+projectTest("files that an editor saved again are read as before, or named with the remedy", async (project) => {
+  const sections = [{ title: "Behaviour", text: "A café bill.\n\nIt adds up." }];
+  const { call, refusal, folder } = await approved(project, { spec_writer: { output: { sections } } });
+  const before = await call("status");
+  const utf16 = (text: string) => new Uint8Array(Uint16Array.from(`\ufeff${text}`, (c) => c.charCodeAt(0)).buffer);
+  const latin1 = (text: string) => Uint8Array.from(text, (c) => c.charCodeAt(0));
+  for (const name of ["plan.md", "spec.md", "state.json"]) {
+    const [path, text] = [`${folder}/${name}`, project.read(`${folder}/${name}`)];
+    if (name !== "plan.md") {
+      project.write(path, latin1(text));
+      assert.ok((await refusal("make_plan")).message.includes(`${name} is not UTF-8 text. Save it again`), name);
+    }
+    for (const saved of [`\ufeff${text.replaceAll("\n", "\r\n")}`, utf16(text), text.trimEnd()]) {
+      project.write(path, saved);
+      assert.deepEqual(await call("status"), before, name);
+    }
+  }
+  const registry = "../home/.local/state/manifestation/projects";
+  const [{ name }] = Deno.readDirSync(project.path(registry));
+  project.write(`${registry}/${name}`, "");
+  assert.match((await refusal("run")).message, /Delete it, then approve/);
+});
