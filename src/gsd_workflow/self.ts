@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { realPath } from "../shared/look.ts";
 import { type CommandLine, ownCommand, ownFile } from "../shared/process/own_command.ts";
 import { IS_COMPILED } from "../shared/runtime.ts";
-import { realPath } from "./discovery/look.ts";
 
 export type { CommandLine };
 

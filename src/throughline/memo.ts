@@ -1,4 +1,4 @@
-import { statIfPresent } from "../shared/storage/files.ts";
+import { attempt } from "../shared/look.ts";
 
 /** Remembers one result, for as long as its key stays the same. */
 export class Memo<T> {
@@ -11,15 +11,10 @@ export class Memo<T> {
   }
 }
 
-/** Changes whenever one of the files does. */
+/** Changes whenever one of the files does. Whoever reads a file reports why it cannot be read. */
 export function fileStamps(paths: readonly string[]): string {
   return JSON.stringify(paths.map((path) => {
-    try {
-      const info = statIfPresent(path);
-      return [path, info?.size, info?.mtime?.getTime(), info?.ino, info?.mode];
-    } catch {
-      // Whoever reads the file reports why it cannot be read.
-      return [path];
-    }
+    const info = attempt(() => Deno.statSync(path));
+    return [path, info?.size, info?.mtime?.getTime(), info?.ino, info?.mode];
   }));
 }

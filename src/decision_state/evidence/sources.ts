@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { statIfPresent } from "../../shared/storage/files.ts";
+import { isPresent } from "../../shared/look.ts";
 import { projectPath } from "../records/project_paths.ts";
 import type { View } from "../store/view.ts";
 
@@ -103,11 +103,7 @@ function locate({ location }: View, given: string): { path: string; lines?: stri
   const path = projectPath(location, given);
   const suffix = LINES_SUFFIX.exec(given);
   if (path === undefined || !suffix) return path === undefined ? undefined : { path };
-  try {
-    if (statIfPresent(`${location.root}/${path}`)) return { path };
-  } catch {
-    // Not a name that this system allows, so the suffix cannot be part of it.
-  }
+  if (isPresent(`${location.root}/${path}`)) return { path };
   const file = projectPath(location, given.slice(0, suffix.index));
   return file === undefined ? undefined : { path: file, lines: suffix[1] };
 }

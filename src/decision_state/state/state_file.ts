@@ -4,7 +4,7 @@ import { readBytesIfPresent } from "../../shared/storage/files.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { FORMAT } from "../store/entry.ts";
 import type { StoreLocation } from "../store/location.ts";
-import { parseStored, type Problem, problemFrom, shownPath, statInside } from "../store/record_files.ts";
+import { parseStored, type Problem, problemFrom, shownPath, stampOf, statInside } from "../store/record_files.ts";
 
 export const STATE_FILE = "state.json";
 
@@ -52,7 +52,7 @@ export function stateProblem(location: StoreLocation): Problem | undefined {
   try {
     const info = statInside(location, STATE_FILE);
     if (!info) return undefined;
-    const key = [location.folder, info.size, info.ino, info.mtime?.getTime()].join();
+    const key = `${location.folder} ${stampOf(info)}`;
     if (lastChecked?.key !== key) lastChecked = { key, problem: tryReadState(location).problem };
     return lastChecked.problem;
   } catch (error) {

@@ -1,12 +1,13 @@
 // Where GSD is installed, and the entry that GSD's own `mcp init` would write for it.
 import { dirname, join } from "node:path";
+import { attempt, isFile, realPath } from "../../shared/look.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { namesSelf } from "../self.ts";
 import { pathVariable, variable } from "../settings.ts";
+import { findProgram } from "./find_program.ts";
 import type { Entry, Refusal, Server, Trace } from "./findings.ts";
-import { attempt, findProgram, isFile, realPath } from "./look.ts";
 import { gsdHome } from "./project_root.ts";
 
 const SERVER_FILE = join("packages", "mcp-server", "dist", "cli.js");

@@ -1,11 +1,12 @@
 // GSD's own variables for naming a server.
 import { resolve } from "node:path";
+import { isFolder } from "../../shared/look.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { tryParseJson } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";
+import { findProgram } from "./find_program.ts";
 import { type Entry, isTextList, isTextMap, type Refusal, type Server, type Trace } from "./findings.ts";
-import { findProgram, isFolder } from "./look.ts";
 
 const COMMAND = "GSD_WORKFLOW_MCP_COMMAND";
 const ARGS = "GSD_WORKFLOW_MCP_ARGS";

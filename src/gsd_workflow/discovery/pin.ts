@@ -1,13 +1,14 @@
 // The `gsd-workflow` entry of a project's `.mcp.json`.
 import { basename, dirname, join, resolve } from "node:path";
+import { attempt, isFile, isFolder, realPath } from "../../shared/look.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { canonicalJson, isObject, messageOf, quote } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";
+import { findProgram } from "./find_program.ts";
 import { type Entry, isTextList, isTextMap, type Refusal, type Server, type Trace } from "./findings.ts";
-import { attempt, findProgram, isFile, isFolder, realPath } from "./look.ts";
 import type { Place } from "./project_root.ts";
 
 export const PIN_FILE = ".mcp.json";

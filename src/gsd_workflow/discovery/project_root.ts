@@ -1,4 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
+import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "../../shared/look.ts";
 import { isSamePath } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
@@ -7,7 +8,6 @@ import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { homeFolder, pathVariable } from "../settings.ts";
 import type { Refusal, Trace } from "./findings.ts";
-import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "./look.ts";
 
 export type Place = {
   /** The folders that may hold a pin, nearest first. */

@@ -1,11 +1,11 @@
 // The private event file of one turn: all that its verdict rests on.
 import { resolve } from "node:path";
+import { attempt, isFolder } from "../../shared/look.ts";
 import { sharedTemporaryFolder } from "../../shared/platform.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { attempt, isFolder } from "../discovery/look.ts";
 import type { EventType } from "../events/event_log.ts";
 import { EventReader } from "../events/event_reader.ts";
 import { variable } from "../settings.ts";

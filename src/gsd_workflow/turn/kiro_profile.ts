@@ -1,14 +1,13 @@
 // kiro's chat command takes servers only from an agent profile, so each turn writes a temporary one.
 import { join } from "node:path";
+import { entriesIn } from "../../shared/look.ts";
 import { isDead } from "../../shared/process/liveness.ts";
 import type { Environment } from "../../shared/process/which.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
-import { listFolder } from "../../shared/storage/files.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { messageOf } from "../../shared/values.ts";
-import { attempt } from "../discovery/look.ts";
 import { kiroServers, type Launch } from "../launches.ts";
 import { homeFolder } from "../settings.ts";
 import { TurnError } from "./turn.ts";
@@ -53,7 +52,7 @@ function profileFolder(env: Environment): string | undefined {
 }
 
 function profileFiles(folder: string): { path: string; name: string; pid: number }[] {
-  return (attempt(() => listFolder(folder)) ?? []).flatMap((entry) => {
+  return entriesIn(folder).flatMap((entry) => {
     const [, name, pid] = entry.name.match(PROFILE_FILE) ?? [];
     return name ? [{ path: join(folder, entry.name), name, pid: Number(pid) }] : [];
   });

@@ -3,9 +3,9 @@ import { basename, dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { PROJECTS_FOLDER } from "../../manifestation/mod.ts";
+import { entriesIn, isFolder } from "../../shared/look.ts";
 import { ancestors, isWithin } from "../../shared/storage/paths.ts";
 import { type Finding, orOk, problem, warning } from "./finding.ts";
-import { entriesIn, isFolder } from "./folders.ts";
 
 /** Nearest first, so a huge tree loses only its depths. */
 const MOST_FOLDERS = 20_000;

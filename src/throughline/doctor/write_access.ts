@@ -2,13 +2,13 @@ import { dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { homeFolder, PROJECTS_FOLDER } from "../../manifestation/mod.ts";
+import { entriesIn, isFolder } from "../../shared/look.ts";
 import { hasPosixShell } from "../../shared/platform.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { ancestors, isWithin } from "../../shared/storage/paths.ts";
 import { type Finding, orOk, problem } from "./finding.ts";
-import { foldersIn, isFolder } from "./folders.ts";
 
 const LIST_UNWRITABLE = 'for folder; do test -w "$folder" || printf "%s\\0" "$folder"; done';
 
@@ -27,6 +27,10 @@ export async function checkWriteAccess(root: string): Promise<Finding[]> {
     return problem("access", `${folder} is read-only, so state cannot be saved in it.`, remedy);
   });
   return orOk("access", findings, "Every state folder is writable.");
+}
+
+function foldersIn(folder: string): string[] {
+  return entriesIn(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) => join(folder, name));
 }
 
 async function unwritable(folders: string[]): Promise<string[]> {

@@ -1,7 +1,5 @@
 // Questions to the file system that never throw: what cannot be examined counts as absent.
-import { delimiter, isAbsolute } from "node:path";
-import { hasPermissionBits, variableIn } from "../../shared/platform.ts";
-import { type Environment, which } from "../../shared/process/which.ts";
+import { hasPermissionBits } from "./platform.ts";
 
 export function attempt<T>(question: () => T): T | undefined {
   try {
@@ -23,6 +21,10 @@ export function isFolder(path: string): boolean {
   return attempt(() => Deno.statSync(path).isDirectory) ?? false;
 }
 
+export function entriesIn(folder: string): Deno.DirEntry[] {
+  return attempt(() => [...Deno.readDirSync(folder)]) ?? [];
+}
+
 /** Whether anything has that name, even a link that leads nowhere. */
 export function isPresent(path: string): boolean {
   return attempt(() => Deno.lstatSync(path)) !== undefined;
@@ -30,10 +32,4 @@ export function isPresent(path: string): boolean {
 
 export function isWorldWritable(path: string): boolean {
   return hasPermissionBits() && ((attempt(() => Deno.statSync(path).mode) ?? 0) & 0o002) !== 0;
-}
-
-/** Finds a program without the relative entries of `PATH`, through which a project could supply its own. */
-export function findProgram(command: string, env: Environment, from?: string): string | undefined {
-  const folders = (variableIn(env, "PATH") ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  return which(command, { PATH: folders.join(delimiter), PATHEXT: variableIn(env, "PATHEXT") }, from);
 }
