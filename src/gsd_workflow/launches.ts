@@ -1,9 +1,8 @@
 // How an agent is told to start the mount, in each agent's own format.
 import { dirname } from "node:path";
 import { ToolError } from "../shared/errors.ts";
-import { hasPosixShell, homeVariable, SYSTEM, type System } from "../shared/platform.ts";
+import { type Environment, hasPosixShell, homeVariable, SYSTEM, type System } from "../shared/platform.ts";
 import { shellQuoted } from "../shared/process/shell_words.ts";
-import type { Environment } from "../shared/process/which.ts";
 import type { Mounted } from "./discovery/discover.ts";
 import type { Entry } from "./discovery/findings.ts";
 import { MODULES } from "./discovery/installation.ts";

@@ -1,5 +1,5 @@
 // Read-only access for other executables. Nothing here starts a process or creates a file.
-import type { Environment } from "../shared/process/which.ts";
+import type { Environment } from "../shared/platform.ts";
 import { statIfPresent } from "../shared/storage/files.ts";
 import type { JsonObject } from "../shared/values.ts";
 import { discover, projectFolder } from "./discovery/discover.ts";

@@ -1,5 +1,5 @@
 // The decision to mount: discovery, then trust.
-import type { Environment } from "../shared/process/which.ts";
+import type { Environment } from "../shared/platform.ts";
 import { messageOf } from "../shared/values.ts";
 import { discover, type Discovery, projectFolder, type Refused } from "./discovery/discover.ts";
 import type { Entry, Reason, Refusal, Source, Supplied, TraceStep } from "./discovery/findings.ts";

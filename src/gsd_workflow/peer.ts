@@ -1,11 +1,11 @@
 // A child that speaks in lines: GSD's server, or an agent.
 import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
+import type { CommandLine } from "../shared/process/own_command.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
 import { PipeSink, pipeSource } from "./pipes.ts";
 import { type LineHandler, pumpLines } from "./pump.ts";
-import type { CommandLine } from "./self.ts";
 
 /** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
 export const MAX_PEER_LINE_BYTES: number = 256 * 1024 * 1024;

@@ -3,8 +3,6 @@ import { realPath } from "../shared/look.ts";
 import { type CommandLine, ownCommand, ownFile } from "../shared/process/own_command.ts";
 import { IS_COMPILED } from "../shared/runtime.ts";
 
-export type { CommandLine };
-
 const NAME = "gsd-workflow";
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
 

@@ -1,6 +1,5 @@
 import { join, resolve } from "node:path";
-import { homeVariable, userBaseFolder } from "../shared/platform.ts";
-import type { Environment } from "../shared/process/which.ts";
+import { type Environment, homeVariable, userBaseFolder } from "../shared/platform.ts";
 import { ownValue, quote } from "../shared/values.ts";
 
 export type TrustMode = "audit" | "strict";

@@ -1,8 +1,7 @@
 // The user's approvals of project-supplied commands.
 import { dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
-import { canOpenFolders } from "../shared/platform.ts";
-import type { Environment } from "../shared/process/which.ts";
+import { canOpenFolders, type Environment } from "../shared/platform.ts";
 import { writeAtomically } from "../shared/storage/atomic_write.ts";
 import { confirmDurable, ensureFolder } from "../shared/storage/folders.ts";
 import { formatJson, readJsonFile } from "../shared/storage/json_file.ts";

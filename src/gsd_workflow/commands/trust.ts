@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { columns, print } from "../../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { discover, type Mounted, projectFolder } from "../discovery/discover.ts";
 import { EXIT } from "../exit_codes.ts";
 import { explain } from "../mount.ts";

@@ -1,7 +1,7 @@
 // Discovery reads the file system and the environment that it is given. It starts nothing and writes nothing.
 import { dirname, resolve } from "node:path";
 import { attempt, realPath } from "../../shared/look.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { offSwitch } from "../settings.ts";
 import { type Refusal, type Server, Trace } from "./findings.ts";
 import { findInstallation, findOnPath, type Installation, synthesize } from "./installation.ts";

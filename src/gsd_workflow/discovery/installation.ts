@@ -1,7 +1,7 @@
 // Where GSD is installed, and the entry that GSD's own `mcp init` would write for it.
 import { dirname, join } from "node:path";
 import { attempt, isFile, realPath } from "../../shared/look.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { namesSelf } from "../self.ts";

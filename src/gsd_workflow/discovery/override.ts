@@ -1,7 +1,7 @@
 // GSD's own variables for naming a server.
 import { resolve } from "node:path";
 import { isFolder } from "../../shared/look.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { tryParseJson } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";

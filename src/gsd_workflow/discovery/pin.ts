@@ -1,7 +1,7 @@
 // The `gsd-workflow` entry of a project's `.mcp.json`.
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt, isFile, isFolder, realPath } from "../../shared/look.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { canonicalJson, isObject, messageOf, quote } from "../../shared/values.ts";

@@ -1,7 +1,6 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "../../shared/look.ts";
-import { isSamePath } from "../../shared/platform.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import { type Environment, isSamePath } from "../../shared/platform.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { gitFolder } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";

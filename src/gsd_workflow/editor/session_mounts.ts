@@ -1,6 +1,6 @@
 // Adds the mount to the ACP requests that open a session.
 import { isAbsolute } from "node:path";
-import type { Environment } from "../../shared/process/which.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { isObject, type JsonObject, quote } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
 import { projectFolder } from "../discovery/discover.ts";

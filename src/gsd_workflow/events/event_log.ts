@@ -1,6 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
-import { comparableName } from "../../shared/platform.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import { comparableName, type Environment } from "../../shared/platform.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { disk, type DiskFile } from "../../shared/storage/disk.ts";
 import { endsWithLineFeed } from "../../shared/storage/event_log.ts";

@@ -1,10 +1,10 @@
 // The only importer of the ACP SDK, which pairs requests with their answers and refuses the agent's unknown ones.
 import { type AnyMessage, client, RequestError } from "@agentclientprotocol/sdk";
+import type { CommandLine } from "../../shared/process/own_command.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { clip, isObject, type JsonObject, messageOf, tryParseJson } from "../../shared/values.ts";
 import { notice } from "../notices.ts";
 import { byLine, Peer } from "../peer.ts";
-import type { CommandLine } from "../self.ts";
 import { TurnError } from "./turn.ts";
 
 export interface AcpHandlers {

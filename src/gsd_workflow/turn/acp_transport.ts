@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import type { CommandLine } from "../../shared/process/own_command.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { isObject, type JsonObject, quote } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
 import { acpServer, isKiro, KIRO_SERVER_NAME, SERVER_NAME } from "../launches.ts";
-import type { CommandLine } from "../self.ts";
 import { type AcpConnection, connectAgent } from "./acp_connection.ts";
 import { MountWatch } from "./mount_watch.ts";
 import { chooseEffort, chooseModel } from "./session_options.ts";

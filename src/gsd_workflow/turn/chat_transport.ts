@@ -1,9 +1,9 @@
 import { UsageError } from "../../shared/cli/program.ts";
+import type { Environment } from "../../shared/platform.ts";
+import type { CommandLine } from "../../shared/process/own_command.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
-import type { Environment } from "../../shared/process/which.ts";
 import { passOnStderr, warn } from "../notices.ts";
 import { byLine, Peer } from "../peer.ts";
-import type { CommandLine } from "../self.ts";
 import { asPlainText, JsonStream, speaksStreamJson } from "./chat_stream.ts";
 import { describeUnmounted } from "./evidence.ts";
 import { sweepProfiles, writeProfile } from "./kiro_profile.ts";

@@ -1,8 +1,7 @@
 // The private event file of one turn: all that its verdict rests on.
 import { resolve } from "node:path";
 import { attempt, isFolder } from "../../shared/look.ts";
-import { sharedTemporaryFolder } from "../../shared/platform.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import { type Environment, sharedTemporaryFolder } from "../../shared/platform.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import type { JsonObject } from "../../shared/values.ts";

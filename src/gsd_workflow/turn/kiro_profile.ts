@@ -1,8 +1,8 @@
 // kiro's chat command takes servers only from an agent profile, so each turn writes a temporary one.
 import { join } from "node:path";
 import { entriesIn } from "../../shared/look.ts";
+import type { Environment } from "../../shared/platform.ts";
 import { isDead } from "../../shared/process/liveness.ts";
-import type { Environment } from "../../shared/process/which.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
 import { formatJson } from "../../shared/storage/json_file.ts";

@@ -1,7 +1,6 @@
 // One delegated turn, from discovery to its verdict.
 import type { Invocation } from "../../shared/cli/program.ts";
-import { stopSignals } from "../../shared/platform.ts";
-import type { Environment } from "../../shared/process/which.ts";
+import { type Environment, stopSignals } from "../../shared/platform.ts";
 import { messageOf } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
 import { projectFolder } from "../discovery/discover.ts";

@@ -1,6 +1,6 @@
 // What the two transports have in common.
+import type { CommandLine } from "../../shared/process/own_command.ts";
 import type { Launch } from "../launches.ts";
-import type { CommandLine } from "../self.ts";
 import type { Activity } from "./activity.ts";
 import type { Evidence } from "./evidence.ts";
 
