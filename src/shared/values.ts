@@ -27,6 +27,11 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+/** Whether two JSON values are equal, whatever the order of their keys. */
+export function sameValue(left: unknown, right: unknown): boolean {
+  return left === right || canonicalJson(left) === canonicalJson(right);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

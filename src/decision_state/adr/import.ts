@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
+import { sameValue } from "../../shared/values.ts";
 import { governedPaths } from "../records/governed_files.ts";
-import { sameValue } from "../state/json_values.ts";
 import { FORMAT, recordFile } from "../store/entry.ts";
 import type { Store } from "../store/store.ts";
 import type { View } from "../store/view.ts";

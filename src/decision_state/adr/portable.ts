@@ -1,7 +1,6 @@
-import type { JsonObject } from "../../shared/values.ts";
+import { type JsonObject, sameValue } from "../../shared/values.ts";
 import { decisionFields } from "../records/decision_fields.ts";
 import { statusOf, successorIds, tookEffect } from "../records/standing.ts";
-import { sameValue } from "../state/json_values.ts";
 import { type Entry, importedText, type Status, textOf } from "../store/entry.ts";
 import type { View } from "../store/view.ts";
 import { parseMadr, type PortableDecision, renderMadr } from "./madr.ts";

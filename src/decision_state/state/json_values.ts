@@ -2,10 +2,6 @@
 import { sha256 } from "../../shared/storage/hash.ts";
 import { canonicalJson, isObject, type JsonObject, ownValue } from "../../shared/values.ts";
 
-export function sameValue(left: unknown, right: unknown): boolean {
-  return left === right || canonicalJson(left) === canonicalJson(right);
-}
-
 export async function contentHash(value: unknown): Promise<string> {
   return (await sha256(canonicalJson(value))).slice(0, 16);
 }

@@ -1,9 +1,9 @@
 import { applyEdits, type FormattingOptions, modify } from "jsonc-parser";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import { decodeText, styledLike, withLineFeeds } from "../../shared/storage/text_file.ts";
-import { type JsonObject, tryParseJson } from "../../shared/values.ts";
+import { type JsonObject, sameValue, tryParseJson } from "../../shared/values.ts";
 import { changesBetween } from "./changes.ts";
-import { sameValue, stepsOf } from "./json_values.ts";
+import { stepsOf } from "./json_values.ts";
 
 /** Each edit parses the whole text again. */
 const MAX_EDITS_IN_PLACE = 100;

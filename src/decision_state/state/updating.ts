@@ -1,12 +1,12 @@
 import { ToolError } from "../../shared/errors.ts";
 import { redact } from "../../shared/storage/redact.ts";
-import { isObject, type JsonObject, quote } from "../../shared/values.ts";
+import { isObject, type JsonObject, quote, sameValue } from "../../shared/values.ts";
 import type { Catalog } from "../store/catalog.ts";
 import type { Draft } from "../store/draft.ts";
 import type { Entry } from "../store/entry.ts";
 import { requireRecord } from "../store/view.ts";
 import { applyEdit, changesBetween, changesIn, removedBy, type RemovedItem, type StateEdit } from "./changes.ts";
-import { contentHash, sameValue, stepsOf, valueAt, withValueAt } from "./json_values.ts";
+import { contentHash, stepsOf, valueAt, withValueAt } from "./json_values.ts";
 import { readState, STATE_FILE, type StateFile } from "./state_file.ts";
 import { stateText } from "./state_text.ts";
 

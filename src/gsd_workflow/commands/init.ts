@@ -9,7 +9,7 @@ import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";
 import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";
 import { decodeText, styledLike } from "../../shared/storage/text_file.ts";
-import { canonicalJson, isObject, ownValue } from "../../shared/values.ts";
+import { isObject, ownValue, sameValue } from "../../shared/values.ts";
 import { discover } from "../discovery/discover.ts";
 import { PIN_FILE, PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
@@ -67,7 +67,7 @@ function writeEntry(file: string, entry: unknown, force: boolean): "created" | "
   if (!isObject(servers)) throw refuse("FILE_BROKEN", 'does not hold an object as "mcpServers". Repair it first.');
 
   const existing = ownValue(servers, PIN_KEY);
-  if (canonicalJson(existing) === canonicalJson(entry)) {
+  if (sameValue(existing, entry)) {
     settleFolder(dirname(file));
     return "unchanged";
   }

@@ -3,9 +3,9 @@ import { withForwardSlashes } from "../../shared/platform.ts";
 import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
 import { isExecutableFile } from "../../shared/process/which.ts";
 import { parseJsonFile } from "../../shared/storage/json_file.ts";
-import { isObject, type JsonObject } from "../../shared/values.ts";
+import { isObject, type JsonObject, sameValue } from "../../shared/values.ts";
 import { brokenFile, objectAt } from "./files.ts";
-import { isSame, throughlineCommand } from "./own_entries.ts";
+import { throughlineCommand } from "./own_entries.ts";
 
 export const HOOK_PATH = ["hooks", "SessionStart"] as const;
 
@@ -50,6 +50,6 @@ export function findBriefHooks(text: string | undefined, file: string): BriefHoo
 
 /** A copy that has gone may have had any name. */
 function isBriefOfAnotherCopy([program = "", ...args]: readonly string[]): boolean {
-  return isSame(args, ["brief"]) && isAbsolute(program) &&
+  return sameValue(args, ["brief"]) && isAbsolute(program) &&
     (/^throughline/i.test(basename(program)) || !isExecutableFile(program));
 }

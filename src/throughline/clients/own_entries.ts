@@ -26,7 +26,3 @@ export function wantedLaunch(server: string, scope: Scope): Launch {
 export function isOwnLaunch(launch: Launch | undefined): boolean {
   return launch !== undefined && SETUP_MARK in launch.env;
 }
-
-export function isSame(left: unknown, right: unknown): boolean {
-  return JSON.stringify(left) === JSON.stringify(right);
-}

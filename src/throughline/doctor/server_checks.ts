@@ -3,12 +3,12 @@ import { shellLine } from "../../shared/process/shell_words.ts";
 import { isExecutableFile, which } from "../../shared/process/which.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
-import { messageOf } from "../../shared/values.ts";
+import { messageOf, sameValue } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
 import { findBriefHooks } from "../clients/brief_hook.ts";
 import type { AgentClient, Place } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
-import { isOwnLaunch, isSame, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
+import { isOwnLaunch, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { handshake } from "./handshake.ts";
 import type { Registration } from "./registrations.ts";
@@ -60,7 +60,7 @@ function isPlainlyOurs(root: string, program: string, { server, line, args, env 
   const own = throughlineCommand();
   const isInstalled = new RegExp(`^(throughline|${server})`, "i").test(basename(program)) &&
     ![program, realLocation(program)].some((path) => isWithin(root, path));
-  return onlyServes === true && (isInstalled || isSame(line.slice(0, own.length), own));
+  return onlyServes === true && (isInstalled || sameValue(line.slice(0, own.length), own));
 }
 
 function repointing(registration: Registration): string {

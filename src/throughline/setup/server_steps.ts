@@ -1,9 +1,9 @@
 import { ToolError } from "../../shared/errors.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
-import { clip, type JsonObject, ownValue } from "../../shared/values.ts";
+import { clip, type JsonObject, ownValue, sameValue } from "../../shared/values.ts";
 import { type AgentClient, launchOf, type Place } from "../clients/client.ts";
 import { runClient } from "../clients/mod.ts";
-import { isOwnLaunch, isSame, registeredName, wantedLaunch } from "../clients/own_entries.ts";
+import { isOwnLaunch, registeredName, wantedLaunch } from "../clients/own_entries.ts";
 import { withoutValue, withTextReplaced, withValue } from "./json_edits.ts";
 import type { Step } from "./step.ts";
 import { readExactly, writeOrRemove } from "./user_files.ts";
@@ -41,7 +41,7 @@ export function addServer(target: Target, entries: JsonObject, server: string): 
     return { ...step, action: "keep", detail: `This entry is not setup's. To replace it, first run: ${remove}` };
   }
   const isPlain = Object.keys(entry ?? {}).every((key) => PLAIN_KEYS.includes(key)) &&
-    isSame([launch?.line.slice(1), launch?.env], [wanted.line.slice(1), wanted.env]);
+    sameValue([launch?.line.slice(1), launch?.env], [wanted.line.slice(1), wanted.env]);
   if (!isPlain) {
     const detail = `It starts another copy, and has settings of your own. Edit it there to start: ${step.detail}`;
     return { ...step, action: "keep", detail };

@@ -1,5 +1,6 @@
 // What setup does by itself. What it does through a client is tested with the real ones, under tests/clients.
 import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { shellWords } from "../../../src/shared/process/shell_words.ts";
 import { sha256 } from "../../../src/shared/storage/hash.ts";
 import { assert } from "../../support/assert.ts";
 import { pathWith, reported, snapshot } from "../../support/installation.ts";
@@ -98,6 +99,16 @@ projectTest("an entry with settings of the user's is not replaced when the binar
   project.write("../home/.claude.json", JSON.stringify({ mcpServers: { "decision-state": entry } }));
   const { stdout } = await setupIn(project)("--scope=user", "--only=decision-state");
   assert.match(stdout, /kept server decision-state in .*\n.*settings of your own/);
+});
+
+projectTest("an entry of setup's follows the binary, whatever the order of its variables", async (project) => {
+  const env = { THROUGHLINE_SETUP: "1", GDD_TOOL_PREFIX: "" };
+  const [{ detail }] =
+    reported(await setupIn(project)("--scope=user", "--only=gdd-state", "--dry-run", "--json")).steps;
+  const entry = { command: "/gone/throughline", args: shellWords(detail).slice(1), env };
+  project.write("../home/.claude.json", JSON.stringify({ mcpServers: { gdd_state: entry } }));
+  const { stdout } = await setupIn(project)("--scope=user", "--only=gdd-state", "--dry-run");
+  assert.match(stdout, /would update server gdd_state/);
 });
 
 projectTest("a client's refusal is passed on, and a wrong option lists the right ones", async (project) => {
