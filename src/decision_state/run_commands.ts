@@ -1,3 +1,4 @@
+import { counted } from "../shared/amounts.ts";
 import { print, printEnvelope, printNotice } from "../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../shared/cli/program.ts";
 import { ToolError } from "../shared/errors.ts";
@@ -71,8 +72,8 @@ export async function runResolveMerge(invocation: Invocation): Promise<number> {
 export async function runCheck(invocation: Invocation): Promise<number> {
   const data = await checkStore(await openStore(invocation).read());
   const { records, broken, dangling, stale } = data;
-  const totals = `${records} records read: ${broken.length} broken files, ${dangling.length} dangling links, ` +
-    `${stale.length} stale sources.`;
+  const totals = `${counted(records, "record")} read: ${counted(broken.length, "broken file")}, ` +
+    `${counted(dangling.length, "dangling link")}, ${counted(stale.length, "stale source")}.`;
   const lines = [
     ...broken.map(({ message }) => `broken: ${message}`),
     ...dangling.map(({ message }) => `dangling: ${message}`),

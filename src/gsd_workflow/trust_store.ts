@@ -1,6 +1,6 @@
 // The user's approvals of project-supplied commands.
 import { dirname, join } from "node:path";
-import { ToolError } from "../shared/errors.ts";
+import { brokenFile, ToolError } from "../shared/errors.ts";
 import { canOpenFolders, type Environment } from "../shared/platform.ts";
 import { writeAtomically } from "../shared/storage/atomic_write.ts";
 import { confirmDurable, ensureFolder } from "../shared/storage/folders.ts";
@@ -33,8 +33,7 @@ export function trustStorePath(env: Environment, project?: string): string {
 export function readApprovals(store: string): Approval[] {
   const { approvals = [] } = readJsonFile(store, { newestFormat: FORMAT }) ?? {};
   if (Array.isArray(approvals) && approvals.every(isApproval)) return approvals;
-  const message = `${store} does not hold a list of approvals. Repair it, or delete it and approve again.`;
-  throw new ToolError("state_conflict", "FILE_BROKEN", message, { path: store });
+  throw brokenFile(store, "does not hold a list of approvals", "Repair it, or delete it and approve again");
 }
 
 export function approve(store: string, approval: Approval): Promise<void> {

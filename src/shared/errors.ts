@@ -19,6 +19,11 @@ export class ToolError extends Error {
   }
 }
 
+/** `problem` continues a sentence that starts with the path. */
+export function brokenFile(path: string, problem: string, remedy: string = "Repair it, then try again"): ToolError {
+  return new ToolError("state_conflict", "FILE_BROKEN", `${path} ${problem}. ${remedy}.`, { path });
+}
+
 /** The system's name for an error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   if (error instanceof ToolError || !(error instanceof Error)) return undefined;

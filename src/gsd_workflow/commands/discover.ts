@@ -1,6 +1,6 @@
+import { choiceOption } from "../../shared/cli/option_values.ts";
 import { columns, print } from "../../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
-import { quote } from "../../shared/values.ts";
 import type { Discovery } from "../discovery/discover.ts";
 import { PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
@@ -46,13 +46,10 @@ export async function discoverCommand(invocation: Invocation): Promise<number> {
 }
 
 function formatOf(invocation: Invocation): Format | undefined {
-  const asJson = invocation.has("json");
-  const typed = invocation.value("format") ?? (invocation.has("direct") && !asJson ? "mcp-json" : undefined);
-  if (typed === undefined) return undefined;
-  if (asJson) throw new UsageError("--json explains the mount, while --format prints it. Give one or the other.");
-  const format = FORMATS.find((known) => known === typed.toLowerCase());
-  if (format) return format;
-  throw new UsageError(`Unknown format ${quote(typed)}. The formats are: ${FORMATS.join(", ")}.`);
+  const format = choiceOption(invocation, "format", FORMATS);
+  if (!invocation.has("json")) return format ?? (invocation.has("direct") ? "mcp-json" : undefined);
+  if (format) throw new UsageError("--json explains the mount, while --format prints it. Give one or the other.");
+  return undefined;
 }
 
 function mountIn(format: Format, discovery: Discovery, direct: boolean, trust: TrustMode): unknown {

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { print } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
-import { ToolError } from "../../shared/errors.ts";
+import { brokenFile, ToolError } from "../../shared/errors.ts";
 import { isFolder, realPath } from "../../shared/look.ts";
 import { type Environment, isSamePath, isSystemFolder } from "../../shared/platform.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
@@ -59,12 +59,10 @@ function refuseUnfitFolder(folder: string, env: Environment): void {
 }
 
 function writeEntry(file: string, entry: unknown, force: boolean): "created" | "updated" | "unchanged" {
-  const refuse = (code: string, problem: string): ToolError =>
-    new ToolError("state_conflict", code, `${file} ${problem}`, { path: file });
   const original = readBytesIfPresent(file);
   const content = parseJsonFile((original && decodeText(original).trim()) || "{}", file);
   const servers = content.mcpServers ?? {};
-  if (!isObject(servers)) throw refuse("FILE_BROKEN", 'does not hold an object as "mcpServers". Repair it first.');
+  if (!isObject(servers)) throw brokenFile(file, 'does not hold an object as "mcpServers"');
 
   const existing = ownValue(servers, PIN_KEY);
   if (sameValue(existing, entry)) {
@@ -72,7 +70,8 @@ function writeEntry(file: string, entry: unknown, force: boolean): "created" | "
     return "unchanged";
   }
   if (existing !== undefined && !force) {
-    throw refuse("ENTRY_EXISTS", `has a different ${PIN_KEY} entry. Add --force to replace it.`);
+    const message = `${file} has a different ${PIN_KEY} entry. Add --force to replace it.`;
+    throw new ToolError("state_conflict", "ENTRY_EXISTS", message, { path: file });
   }
   const text = styledLike(original, formatJson({ ...content, mcpServers: { ...servers, [PIN_KEY]: entry } }));
   const stillWanted = (): boolean =>

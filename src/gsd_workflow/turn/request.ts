@@ -1,3 +1,4 @@
+import { choiceOption } from "../../shared/cli/option_values.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
 import { quote } from "../../shared/values.ts";
@@ -13,10 +14,7 @@ export async function readRequest(invocation: Invocation): Promise<Request> {
   if (extra !== undefined) {
     throw new UsageError(`Unexpected argument ${quote(extra)}. Put the prompt in quotes, and the agent after --.`);
   }
-  const permissions = invocation.value("permissions")?.toLowerCase() ?? "all";
-  if (permissions !== "all" && permissions !== "mount") {
-    throw new UsageError(`--permissions must be all or mount, not ${quote(permissions)}.`);
-  }
+  const permissions = choiceOption(invocation, "permissions", ["all", "mount"]) ?? "all";
   const expected = invocation.value("expect")?.trim();
   if (expected !== undefined && !/^[^/\s]+\/[^/\s]+\/[^/\s]+$/.test(expected)) {
     throw new UsageError(`--expect needs three ids, as in M001/S01/T01, not ${quote(expected)}.`);

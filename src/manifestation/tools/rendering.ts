@@ -1,4 +1,5 @@
 // Replies as text for a terminal.
+import { counted, dollars } from "../../shared/amounts.ts";
 import { columns, outline } from "../../shared/cli/output.ts";
 import { oneLine } from "../../shared/values.ts";
 import { describeCounts, renderPlan } from "../project/pages.ts";
@@ -83,7 +84,7 @@ function taskTable({ tasks, next_offset }: { tasks: TaskSummary[]; next_offset?:
 }
 
 function spending({ agent_calls, cost_usd }: Spending): string {
-  return `${agent_calls} agent call${agent_calls === 1 ? "" : "s"}, $${cost_usd.toFixed(2)}`;
+  return `${counted(agent_calls, "agent call")}, ${dollars(cost_usd)}`;
 }
 
 function lines(...parts: (string | false)[]): string {

@@ -61,11 +61,3 @@ function checkedValues(name: string, option: Option, found: unknown[], args: rea
   }
   return texts;
 }
-
-/** The value of an option that must be a whole number. @throws {UsageError} */
-export function wholeNumberOption(invocation: Invocation, name: string): number | undefined {
-  const text = invocation.value(name);
-  if (text === undefined) return undefined;
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new UsageError(`--${name} needs a whole number, not ${quote(text)}.`);
-}

@@ -1,5 +1,5 @@
+import { wholeNumberOption } from "../../shared/cli/option_values.ts";
 import { print, printNotice } from "../../shared/cli/output.ts";
-import { wholeNumberOption } from "../../shared/cli/parse_options.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { messageOf } from "../../shared/values.ts";
 import { projectRoot } from "../project.ts";

@@ -1,5 +1,5 @@
+import { counted } from "../../shared/amounts.ts";
 import { clip } from "../../shared/values.ts";
-import { counted } from "../text.ts";
 import type { Section } from "./sections.ts";
 
 /** Every section gets its first line before any gets a second, so that 500 blockers cannot hide the next call. */

@@ -1,9 +1,9 @@
 // What the brief has to say, most urgent first. Every piece of stored text passes through `Quoter`.
 import type { RecordSummary } from "../../decision_state/mod.ts";
+import { counted } from "../../shared/amounts.ts";
 import type { Pipeline } from "../standing/pipeline.ts";
 import type { ProjectSummary } from "../standing/projects.ts";
 import type { Standing } from "../standing/standing.ts";
-import { counted } from "../text.ts";
 import type { Quoter } from "./quoter.ts";
 
 export interface Section {

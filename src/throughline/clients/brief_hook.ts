@@ -1,10 +1,11 @@
 import { basename, isAbsolute } from "node:path";
+import { brokenFile } from "../../shared/errors.ts";
 import { withForwardSlashes } from "../../shared/platform.ts";
 import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
 import { isExecutableFile } from "../../shared/process/which.ts";
 import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { isObject, type JsonObject, sameValue } from "../../shared/values.ts";
-import { brokenFile, objectAt } from "./files.ts";
+import { objectAt } from "./files.ts";
 import { throughlineCommand } from "./own_entries.ts";
 
 export const HOOK_PATH = ["hooks", "SessionStart"] as const;

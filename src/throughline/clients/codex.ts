@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
+import { brokenFile } from "../../shared/errors.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { type AgentClient, variableArguments } from "./client.ts";
-import { brokenFile, objectAt, userPath } from "./files.ts";
+import { objectAt, userPath } from "./files.ts";
 
 export const codex: AgentClient = {
   id: "codex",

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { ToolError } from "../../shared/errors.ts";
+import { brokenFile, ToolError } from "../../shared/errors.ts";
 import { homeVariable } from "../../shared/platform.ts";
 import { isObject, type JsonObject } from "../../shared/values.ts";
 
@@ -19,8 +19,4 @@ export function objectAt(content: JsonObject, keys: readonly string[], file: str
     if (isObject(value)) return value;
     throw brokenFile(file, `does not hold an object as "${key}"`);
   }, content);
-}
-
-export function brokenFile(path: string, problem: string): ToolError {
-  return new ToolError("state_conflict", "FILE_BROKEN", `${path} ${problem}. Repair it, then try again.`, { path });
 }

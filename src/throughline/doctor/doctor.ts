@@ -1,3 +1,4 @@
+import { counted } from "../../shared/amounts.ts";
 import { print, printEnvelope } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
@@ -39,9 +40,7 @@ export async function doctorCommand(invocation: Invocation): Promise<number> {
   const findings = [...unreadable, ...(await Promise.all(outcomes)).flat()];
 
   const problems = findings.filter(({ status }) => status === "problem").length;
-  const verdict = problems === 0
-    ? "No problems."
-    : `${problems} ${problems === 1 ? "problem" : "problems"} to put right.`;
+  const verdict = problems === 0 ? "No problems." : `${counted(problems, "problem")} to put right.`;
   if (invocation.has("json")) {
     const data = { project: root, findings };
     const failed = failure(new ToolError("state_conflict", "CHECK_FAILED", verdict, data));

@@ -1,11 +1,11 @@
+import { choicesOption, listOption, wholeNumberOption } from "../../shared/cli/option_values.ts";
 import { print, printNotice } from "../../shared/cli/output.ts";
-import { wholeNumberOption } from "../../shared/cli/parse_options.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
 import { oneLine, quote } from "../../shared/values.ts";
 import { projectRoot } from "../project.ts";
 import type { Problem } from "../standing/problems.ts";
 import { describe } from "./describe.ts";
-import { type Source, SOURCES, type TimelineEvent } from "./event.ts";
+import { SOURCES, type TimelineEvent } from "./event.ts";
 import { followEvents } from "./follow.ts";
 import { latestEvents } from "./latest.ts";
 import { findLogs } from "./logs.ts";
@@ -16,7 +16,7 @@ const LINES_PER_WRITE = 1000;
 
 export async function showEvents(invocation: Invocation): Promise<number> {
   const root = projectRoot(invocation);
-  const sources = listOption(invocation, "source").map(sourceNamed);
+  const sources = choicesOption(invocation, "source", SOURCES);
   const since = sinceOption(invocation);
   const limit = wholeNumberOption(invocation, "limit") ?? (since === undefined ? DEFAULT_LIMIT : Infinity);
   const request = { since, limit, types: listOption(invocation, "type") };
@@ -51,16 +51,6 @@ function lineOf(event: TimelineEvent): string {
   const cells = [local.slice(0, 19).replace("T", " "), event.source.padEnd(14), oneLine(event.type).padEnd(19)];
   const { subject, summary } = describe(event);
   return [...cells, subject, summary].filter(Boolean).join("  ").trimEnd();
-}
-
-function listOption(invocation: Invocation, name: string): string[] {
-  return invocation.values(name).flatMap((value) => value.split(",")).map((value) => value.trim()).filter(Boolean);
-}
-
-function sourceNamed(name: string): Source {
-  const source = SOURCES.find((source) => source === name.toLowerCase().replaceAll("_", "-"));
-  if (source) return source;
-  throw new UsageError(`There is no source ${quote(name)}. The sources are: ${SOURCES.join(", ")}.`);
 }
 
 function sinceOption(invocation: Invocation): number | undefined {

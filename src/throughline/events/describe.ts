@@ -1,6 +1,6 @@
 // An event as one line that a person can read. Types that are not known here still show their details.
+import { dollars } from "../../shared/amounts.ts";
 import { clip, isObject, type JsonObject, oneLine, ownValue } from "../../shared/values.ts";
-import { dollars } from "../text.ts";
 import type { TimelineEvent } from "./event.ts";
 import { aside, joined, labelled, words } from "./words.ts";
 

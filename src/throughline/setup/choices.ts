@@ -1,8 +1,7 @@
+import { choiceOption, choicesOption } from "../../shared/cli/option_values.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
-import { dashed } from "../../shared/cli/tool_command.ts";
 import { ToolError } from "../../shared/errors.ts";
 import { which } from "../../shared/process/which.ts";
-import { quote } from "../../shared/values.ts";
 import { SCOPES } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
 import { SERVERS } from "../servers.ts";
@@ -12,16 +11,15 @@ import type { Target } from "./server_steps.ts";
 export function chosenServers(invocation: Invocation): string[] {
   const all = SERVERS.map(({ name }) => name);
   if (!invocation.has("only")) return all;
-  const typed = invocation.values("only").join(",").split(/[\s,]+/).filter(Boolean);
-  const names = (typed.length > 0 ? typed : [""]).map((name) => oneOf("only", name, all));
+  const names = choicesOption(invocation, "only", all);
+  if (names.length === 0) throw new UsageError(`--only names no server. Choose from: ${all.join(", ")}.`);
   return all.filter((name) => names.includes(name));
 }
 
 /** The client that was named, or else each installed one that has the scope. @throws if there is none. */
 export function chosenTargets(invocation: Invocation, root: string): Target[] {
-  const [typedClient, typedScope] = [invocation.value("client"), invocation.value("scope")];
-  const id = typedClient === undefined ? undefined : oneOf("client", typedClient, CLIENTS.map(({ id }) => id));
-  const scope = typedScope === undefined ? undefined : oneOf("scope", typedScope, SCOPES);
+  const id = choiceOption(invocation, "client", CLIENTS.map(({ id }) => id));
+  const scope = choiceOption(invocation, "scope", SCOPES);
   const suitable = CLIENTS.filter((client) => client.id === (id ?? client.id)).flatMap((client) => {
     const place = client.places(root).find((place) => place.scope === (scope ?? place.scope));
     return place ? [{ client, place, root }] : [];
@@ -34,10 +32,4 @@ export function chosenTargets(invocation: Invocation, root: string): Target[] {
   const programs = suitable.map(({ client }) => `${client.id} (${client.title})`).join(" or ");
   const message = `Cannot find ${programs} on PATH. Install it, or add its folder to PATH, then try again.`;
   throw new ToolError("operation_failed", "CLIENT_NOT_FOUND", message);
-}
-
-function oneOf<Name extends string>(option: string, typed: string, names: readonly Name[]): Name {
-  const name = names.find((candidate) => candidate === dashed(typed.trim().toLowerCase()));
-  if (name) return name;
-  throw new UsageError(`--${option} cannot be ${quote(typed)}. Choose from: ${names.join(", ")}.`);
 }

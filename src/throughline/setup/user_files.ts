@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
+import { brokenFile } from "../../shared/errors.ts";
 import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder, readBytesIfPresent } from "../../shared/storage/files.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
-import { brokenFile } from "../clients/files.ts";
 
 /** A file's text with its byte order mark and line endings. @throws {ToolError} unless it can be written back the same. */
 export function readExactly(path: string): string | undefined {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted } from "../../../text.ts";
+import { counted } from "../../../../shared/amounts.ts";
 import type { RecordSummary, Standing } from "../../answers.ts";
 import { day, dotted, label } from "../format.ts";
 import { Card, Row, Rows } from "../parts/layout.tsx";

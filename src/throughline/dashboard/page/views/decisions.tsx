@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { counted } from "../../../text.ts";
+import { counted } from "../../../../shared/amounts.ts";
 import type { Standing } from "../../answers.ts";
 import { day, label } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted, dollars } from "../../../text.ts";
+import { counted, dollars } from "../../../../shared/amounts.ts";
 import type { ProjectSummary, RecordSummary, Standing } from "../../answers.ts";
 import { day, dotted, label } from "../format.ts";
 import { Card, Heading, Row, Rows } from "../parts/layout.tsx";

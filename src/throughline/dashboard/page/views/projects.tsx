@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { counted, dollars } from "../../../../shared/amounts.ts";
 import { clip } from "../../../../shared/values.ts";
-import { counted, dollars } from "../../../text.ts";
 import type { ProjectDetail, Standing, TaskDetail } from "../../answers.ts";
 import { dotted, label } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { dollars } from "../../../text.ts";
+import { dollars } from "../../../../shared/amounts.ts";
 import type { TaskDetail } from "../../answers.ts";
 import { dotted } from "../format.ts";
 import { Part } from "../parts/layout.tsx";
