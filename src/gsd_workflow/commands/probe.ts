@@ -1,7 +1,6 @@
-import { PROTOCOL_VERSIONS } from "../../shared/mcp/handshake.ts";
+import { greet } from "../../shared/mcp/greeting.ts";
 import { finishesWithin } from "../../shared/time.ts";
-import { isObject, type JsonObject, messageOf } from "../../shared/values.ts";
-import { VERSION } from "../../shared/version.ts";
+import { type JsonObject, messageOf } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
 import { type Mounted, projectFolder } from "../discovery/discover.ts";
 import { EventLog, eventLogPath } from "../events/event_log.ts";
@@ -26,43 +25,23 @@ export async function probe(discovery: Mounted, env: Record<string, string>): Pr
   try {
     const server = peer = startServer(discovery.server, env, (_line, messages) => messages.forEach(onAnswer));
     const died = server.ended.then((status) => Promise.reject(new Error(`GSD's server ${server.describeEnd(status)}`)));
-    let lastId = 0;
-    const ask = (method: string, params: JsonObject): Promise<JsonObject> => {
-      const { promise, resolve, reject } = Promise.withResolvers<JsonObject>();
-      const id = ++lastId;
-      onAnswer = (message) => {
-        if (message.id !== id || "method" in message) return;
-        if (isObject(message.result)) resolve(message.result);
-        else reject(new Error(`GSD's server refused ${method}: ${JSON.stringify(message.error)}`));
-      };
-      server.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
-      return Promise.race([promise, died]);
-    };
-    const interview = interviewServer(server, ask);
+    const greeting = greet("gsd-workflow", {
+      send: (line) => server.send(line),
+      responseTo(id: number): Promise<JsonObject> {
+        const { promise, resolve } = Promise.withResolvers<JsonObject>();
+        onAnswer = (message) => message.id === id && !("method" in message) && resolve(message);
+        return Promise.race([promise, died]);
+      },
+    });
     const limit = startUpLimitMs(env, warn);
-    if (await finishesWithin(interview, limit)) return await interview;
-    return `GSD's server did not answer within ${limit} ms.${server.lastWords()}`;
+    if (!await finishesWithin(greeting, limit)) {
+      return `GSD's server did not answer within ${limit} ms.${server.lastWords()}`;
+    }
+    const { name, version, tools } = await greeting;
+    return { name, version, ...summariseTools({ tools }) };
   } catch (error) {
     return messageOf(error);
   } finally {
     if (peer) await stopServer(peer);
   }
-}
-
-async function interviewServer(
-  server: Peer,
-  ask: (method: string, params: JsonObject) => Promise<JsonObject>,
-): Promise<Probe> {
-  const clientInfo = { name: "gsd-workflow", version: VERSION };
-  const hello = await ask("initialize", { protocolVersion: PROTOCOL_VERSIONS[0], capabilities: {}, clientInfo });
-  server.send(JSON.stringify({ jsonrpc: "2.0", method: "notifications/initialized" }));
-  const tools: unknown[] = [];
-  let cursor: unknown;
-  do {
-    const page = await ask("tools/list", { cursor });
-    if (Array.isArray(page.tools)) tools.push(...page.tools);
-    cursor = page.nextCursor;
-  } while (cursor);
-  const { name = "unnamed", version = "unknown" } = isObject(hello.serverInfo) ? hello.serverInfo : {};
-  return { name: String(name), version: String(version), ...summariseTools({ tools }) };
 }

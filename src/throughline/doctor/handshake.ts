@@ -1,18 +1,11 @@
 import { readLines } from "../../shared/lines.ts";
-import { PROTOCOL_VERSIONS } from "../../shared/mcp/handshake.ts";
+import { greet, type Greeting } from "../../shared/mcp/greeting.ts";
 import { MAX_LINE_BYTES } from "../../shared/mcp/json_rpc.ts";
 import { startChild } from "../../shared/process/child.ts";
 import type { CommandLine } from "../../shared/process/own_command.ts";
 import { collect } from "../../shared/process/run_command.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
-import { VERSION } from "../../shared/version.ts";
-
-export interface Greeting {
-  name: string;
-  version: string;
-  tools: number;
-}
 
 const TIMEOUT_S = 20;
 const STDERR_BYTES = 600;
@@ -28,32 +21,19 @@ export async function handshake(
   const stdin = child.process.stdin.getWriter();
   const lines = readLines(child.process.stdout, MAX_LINE_BYTES);
   // A server that has stopped reading is reported by the answer that it does not give.
-  const send = (message: JsonObject): Promise<void> =>
-    stdin.write(new TextEncoder().encode(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)).catch(() => {});
+  const send = (line: string): Promise<void> => stdin.write(new TextEncoder().encode(`${line}\n`)).catch(() => {});
 
-  async function ask(method: string, params: JsonObject): Promise<JsonObject> {
-    await send({ id: method, method, params });
+  async function responseTo(id: number): Promise<JsonObject> {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       const reply = typeof next.value === "string" ? tryParseJson(next.value) : undefined;
-      if (!isObject(reply) || reply.id !== method || "method" in reply) continue;
-      if (isObject(reply.result)) return reply.result;
-      throw new Error(`It refused ${method}: ${JSON.stringify(reply.error)}`);
+      if (isObject(reply) && reply.id === id && !("method" in reply)) return reply;
     }
     const [{ code }] = await Promise.all([child.exited, finishesWithin(stderr.done, STDERR_GRACE_MS)]);
-    throw new Error(`It exited with code ${code} before it answered ${method}. ${stderr.output.text()}`.trim());
-  }
-
-  async function greet(): Promise<Greeting> {
-    const clientInfo = { name: "throughline-doctor", version: VERSION };
-    const hello = await ask("initialize", { protocolVersion: PROTOCOL_VERSIONS[0], capabilities: {}, clientInfo });
-    await send({ method: "notifications/initialized" });
-    const { tools } = await ask("tools/list", {});
-    const { name = "unnamed", version = "unknown" } = isObject(hello.serverInfo) ? hello.serverInfo : {};
-    return { name: String(name), version: String(version), tools: Array.isArray(tools) ? tools.length : 0 };
+    throw new Error(`It exited with code ${code} before it answered. ${stderr.output.text()}`.trim());
   }
 
   try {
-    const greeting = greet();
+    const greeting = greet("throughline-doctor", { send, responseTo });
     if (await finishesWithin(greeting, TIMEOUT_S * 1000)) return await greeting;
     throw new Error(`It did not answer within ${TIMEOUT_S} s.`);
   } finally {

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { counted } from "../../shared/amounts.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
 import { isExecutableFile, which } from "../../shared/process/which.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
@@ -47,7 +48,10 @@ async function checkServer(root: string, registration: Registration): Promise<Fi
     if (greeting.version !== VERSION) {
       return warning("servers", `${label} is version ${greeting.version}, and this is ${VERSION}.`, remedy);
     }
-    return ok("servers", `${label} answers${server === "gsd-workflow" ? "" : `, with ${greeting.tools} tools`}.`);
+    return ok(
+      "servers",
+      `${label} answers${server === "gsd-workflow" ? "" : `, with ${counted(greeting.tools.length, "tool")}`}.`,
+    );
   } catch (error) {
     return problem("servers", `${label} fails its handshake. ${messageOf(error)}`, remedy);
   }
