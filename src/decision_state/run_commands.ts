@@ -28,7 +28,7 @@ function skippedLines(skipped: Skipped[]): string[] {
   return skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`);
 }
 
-export async function runImport(invocation: Invocation): Promise<number> {
+export async function importCommand(invocation: Invocation): Promise<number> {
   if (invocation.operands.length === 0) throw new UsageError("Give at least one folder of Markdown records.");
   const warnings: Warning[] = [];
   const dryRun = invocation.has("dry-run");
@@ -40,7 +40,7 @@ export async function runImport(invocation: Invocation): Promise<number> {
   return report(invocation, data, warnings, [...skippedLines(skipped), totals + note]);
 }
 
-export async function runExport(invocation: Invocation): Promise<number> {
+export async function exportCommand(invocation: Invocation): Promise<number> {
   const folder = soleOperand(invocation, "folder to write to");
   const view = await openStore(invocation).read();
   const data = await exportAdrs(view, folder);
@@ -51,14 +51,14 @@ export async function runExport(invocation: Invocation): Promise<number> {
   ]);
 }
 
-export async function runUndo(invocation: Invocation): Promise<number> {
+export async function undoCommand(invocation: Invocation): Promise<number> {
   const id = soleOperand(invocation, "update id");
   const warnings: Warning[] = [];
   const data = await openStore(invocation).write(warnings, (draft) => undoUpdate(draft, id));
   return report(invocation, data, warnings, [`Restored ${data.changed.join(", ")} as update ${data.update_id}.`]);
 }
 
-export async function runResolveMerge(invocation: Invocation): Promise<number> {
+export async function resolveMergeCommand(invocation: Invocation): Promise<number> {
   const store = openStore(invocation);
   const warnings: Warning[] = [];
   const merged = await store.write(warnings, resolveMerge);
@@ -69,7 +69,7 @@ export async function runResolveMerge(invocation: Invocation): Promise<number> {
   return report(invocation, { resolved: merged !== undefined, ...merged }, warnings, [text]);
 }
 
-export async function runCheck(invocation: Invocation): Promise<number> {
+export async function checkCommand(invocation: Invocation): Promise<number> {
   const data = await checkStore(await openStore(invocation).read());
   const { records, broken, dangling, stale } = data;
   const totals = `${counted(records, "record")} read: ${counted(broken.length, "broken file")}, ` +

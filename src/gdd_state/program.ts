@@ -18,9 +18,9 @@ const NOTES = `Register it with Claude Code, so that the model sees mcp__gdd_sta
   claude mcp add gdd_state -e GDD_TOOL_PREFIX= -- /path/to/gdd-state
 
 Variables:
-  GDD_STATE_PATH   The state file (default .design/STATE.md)
-  GDD_EVENTS_PATH  The event log (default .design/telemetry/events.jsonl)
-  GDD_TOOL_PREFIX  The prefix of the listed tool names (default ${TOOL_PREFIX}; may be empty)`;
+  GDD_STATE_PATH   The state file (default: .design/STATE.md)
+  GDD_EVENTS_PATH  The event log (default: .design/telemetry/events.jsonl)
+  GDD_TOOL_PREFIX  The prefix of the listed tool names (default: ${TOOL_PREFIX}; may be empty)`;
 
 const listing = asListing(generated);
 
@@ -29,7 +29,7 @@ function listedPrefix(): string {
 }
 
 async function loadTools(): Promise<Toolset> {
-  return (await import("./tools/mod.ts")).createToolset(listedPrefix());
+  return (await import("./tools/mod.ts")).toolsFor(listedPrefix());
 }
 
 const init: Command = {

@@ -26,8 +26,8 @@ Variables:
   GSDW_TRANSPORT           acp or chat, for run
   GSDW_NODE                The Node that runs GSD's server
   GSDW_EVENTS              The event log, or off
-  GSDW_STARTUP_TIMEOUT_MS  How long a mount may take (30000)
-  GSDW_TURN_TIMEOUT_MS     How long a turn may take (2700000)`,
+  GSDW_STARTUP_TIMEOUT_MS  How long a mount may take (default: 30000)
+  GSDW_TURN_TIMEOUT_MS     How long a turn may take (default: 2700000)`,
   serveOptions: SERVE,
   serve: async (invocation) => await shutDown(await serve(invocation)),
   commands: [
@@ -88,7 +88,7 @@ Variables:
         ...TRUST,
       },
       handlesSignals: true,
-      run: async (invocation) => (await import("./turn/run.ts")).runCommandLine(invocation),
+      run: async (invocation) => (await import("./turn/run.ts")).turnCommand(invocation),
     },
     {
       name: "acp",

@@ -17,12 +17,12 @@ const NOTES = `Register it:
   manifestation skill --install ~/.claude/skills
 
 Variables:
-  MANIFESTATION_MODEL            The model for Claude Code. Default: your own setting
-  MANIFESTATION_CLAUDE           The Claude Code program. Default: claude on PATH
+  MANIFESTATION_MODEL            The model for Claude Code (default: your own setting)
+  MANIFESTATION_CLAUDE           The Claude Code program (default: claude on PATH)
   MANIFESTATION_AGENT_COMMAND    Another agent, as a JSON list of a program and its arguments
-  MANIFESTATION_HOME             Where approvals and the registry are kept. Default: your state folder
-  MANIFESTATION_TEST_TIMEOUT_S   Time limit for one command. Default: 600
-  MANIFESTATION_AGENT_TIMEOUT_S  Time limit for one agent call. Default: 1800
+  MANIFESTATION_HOME             Where approvals and the registry are kept (default: your state folder)
+  MANIFESTATION_TEST_TIMEOUT_S   Time limit for one command (default: 600)
+  MANIFESTATION_AGENT_TIMEOUT_S  Time limit for one agent call (default: 1800)
   MANIFESTATION_MEMORY           off: neither read nor write .claude-state/
 
 Agents and approved commands run in your repository with no sandbox.`;
@@ -39,8 +39,8 @@ const verify: Command = {
     "It needs no model and leaves the checkout alone.",
   options: {
     test: { value: "COMMAND", description: "Required. The test command" },
-    red: { value: "REV", description: "The commit that adds the tests. Default: the parent of --green" },
-    green: { value: "REV", description: "The commit that passes them. Default: HEAD" },
+    red: { value: "REV", description: "The commit that adds the tests (default: the parent of --green)" },
+    green: { value: "REV", description: "The commit that passes them (default: HEAD)" },
     setup: { value: "COMMAND", description: "Run before the tests at each commit, such as npm ci" },
     shared: { value: "GLOB", description: "Files that both commits may change", repeatable: true },
     json: JSON_OPTION,

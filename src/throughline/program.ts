@@ -1,8 +1,6 @@
 import type { Program } from "../shared/cli/program.ts";
-import { doctor } from "./doctor/command.ts";
+import { commands } from "./commands.ts";
 import { SERVERS } from "./servers.ts";
-import { setup } from "./setup/command.ts";
-import { VIEW_COMMANDS } from "./view_commands.ts";
 
 export const program: Program = {
   name: "throughline",
@@ -10,7 +8,6 @@ export const program: Program = {
   options: {
     project: { value: "DIR", description: "The project (default: the enclosing repository, else this folder)" },
   },
-  // Every server's start pays for this file, so each command imports its code inside `run`.
-  commands: [setup, doctor, ...VIEW_COMMANDS],
+  commands,
   programs: SERVERS,
 };

@@ -4,9 +4,9 @@ import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
 import { MAX_DEPTH } from "../state/changes.ts";
 import type { Store } from "../store/store.ts";
-import { recordDecisionTool, recordEvidenceTool, reflectOutcomeTool } from "./record_tools.ts";
-import { getTaskContextTool, searchStateTool } from "./search_tools.ts";
-import { getSessionTool, getStateTool, updateStateTool } from "./state_tools.ts";
+import { recordDecisionTool, recordEvidenceTool, reflectOutcomeTool } from "./records.ts";
+import { getTaskContextTool, searchStateTool } from "./search.ts";
+import { getSessionTool, getStateTool, updateStateTool } from "./state.ts";
 
 export const tools: readonly Tool<Store>[] = [
   getStateTool,

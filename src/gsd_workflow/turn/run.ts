@@ -17,7 +17,7 @@ import { readRequest } from "./request.ts";
 import { type Turn, TurnError } from "./turn.ts";
 import { judgeTurn } from "./verdict.ts";
 
-export async function runCommandLine(invocation: Invocation): Promise<number> {
+export async function turnCommand(invocation: Invocation): Promise<number> {
   const env = Deno.env.toObject();
   const over = transport(invocation.value("transport"), env, warn);
   const trust = trustMode(invocation.value("trust"), env, warn);

@@ -18,7 +18,7 @@ import { projectId, taskNamed, words } from "./fields.ts";
 import { renderRun } from "./rendering.ts";
 
 const DEFAULT_AGENT_CALLS = 60;
-const MOST_WARNINGS = 8;
+const MAX_WARNINGS = 8;
 
 /** Some clients cut a call at 300 s, whatever progress it reports. */
 const DEFAULT_WAIT_SECONDS = 240;
@@ -68,7 +68,7 @@ export const run = defineTool({
     const { run, ending } = started;
     if (ending) runs.forgetResult(place);
     const project = ending?.code === "PLAN_NOT_APPROVED" ? readProject(place) : run.project;
-    const warnings = [...baselineWarnings(project.state), ...run.warnings.splice(0).slice(0, MOST_WARNINGS)];
+    const warnings = [...baselineWarnings(project.state), ...run.warnings.splice(0).slice(0, MAX_WARNINGS)];
     for (const warning of warnings) call.warn(warning);
     const rest = {
       ...reply(project, ending ? await standingOf(env, project) : { running: true }),

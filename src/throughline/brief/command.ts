@@ -12,7 +12,7 @@ const DEFAULT_MAX_CHARS = 4000;
 const CHARS_PER_DECISION = 400;
 
 /** Always succeeds: it runs as a hook, where a failure would greet the user at the start of every session. */
-export async function showBrief(invocation: Invocation): Promise<number> {
+export async function briefCommand(invocation: Invocation): Promise<number> {
   try {
     const maxChars = wholeNumberOption(invocation, "max-chars") ?? DEFAULT_MAX_CHARS;
     const stores = new Stores(projectRoot(invocation), { watch: false });

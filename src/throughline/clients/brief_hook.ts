@@ -23,12 +23,12 @@ export interface BriefHook {
 }
 
 /** Claude Code gives a hook to a POSIX shell, which on Windows is Git Bash. */
-export function briefCommand(): string {
+export function briefHookLine(): string {
   return shellLine(throughlineCommand("brief").map((word) => withForwardSlashes(word)));
 }
 
 export function briefHookGroup(): JsonObject {
-  return { matcher: MATCHER, hooks: [{ type: "command", command: briefCommand() }] };
+  return { matcher: MATCHER, hooks: [{ type: "command", command: briefHookLine() }] };
 }
 
 /** The hooks in a settings file that run `brief`. @throws {ToolError} naming the file, if it cannot be parsed. */
@@ -42,7 +42,7 @@ export function findBriefHooks(text: string | undefined, file: string): BriefHoo
     return group.hooks.flatMap((hook: unknown, hookAt): BriefHook[] => {
       const command = isObject(hook) && typeof hook.command === "string" ? hook.command : "";
       const words = shellWords(command) ?? [];
-      const isOwn = group.matcher === MATCHER && (command === briefCommand() || isBriefOfAnotherCopy(words));
+      const isOwn = group.matcher === MATCHER && (command === briefHookLine() || isBriefOfAnotherCopy(words));
       if (!isOwn && !/throughline\S*\s+brief\b/i.test(command)) return [];
       return [{ at: [groupAt, hookAt], command, isAlone, ownProgram: isOwn ? words[0] : undefined }];
     });

@@ -11,7 +11,7 @@ import { type Access, handleRequest } from "./handler.ts";
 const HOST = "127.0.0.1";
 const HIGHEST_PORT = 65_535;
 
-export async function serveDashboard(invocation: Invocation): Promise<number> {
+export async function dashboardCommand(invocation: Invocation): Promise<number> {
   const root = projectRoot(invocation);
   const port = wholeNumberOption(invocation, "port") ?? 0;
   if (port > HIGHEST_PORT) throw new UsageError(`--port cannot be ${port}. The highest is ${HIGHEST_PORT}.`);

@@ -12,7 +12,7 @@ import { renderDocument } from "./document.ts";
 
 const EVENTS_IN_REPORT = 2000;
 
-export async function writeReport(invocation: Invocation): Promise<number> {
+export async function reportCommand(invocation: Invocation): Promise<number> {
   const [file, ...others] = invocation.operands;
   if (file === undefined || others.length > 0) throw new UsageError("Name one file, as in: report review.html");
   // A browser needs the ending, and a slip such as `report STATE.md` must not replace that file.

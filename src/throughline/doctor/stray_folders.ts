@@ -8,7 +8,7 @@ import { ancestors, isWithin } from "../../shared/storage/paths.ts";
 import { type Finding, orOk, problem, warning } from "./finding.ts";
 
 /** Nearest first, so a huge tree loses only its depths. */
-const MOST_FOLDERS = 20_000;
+const MAX_FOLDERS = 20_000;
 
 export function checkStrayFolders(root: string): Finding[] {
   const proper = new Map([
@@ -36,7 +36,7 @@ function stateFoldersBelow(root: string, names: readonly string[]): string[] {
     for (const { name } of entries.filter(({ isDirectory }) => isDirectory)) {
       const path = join(folder, name);
       if (names.includes(name) && folder !== root && holdsState(path)) found.push(path);
-      if (!name.startsWith(".") && name !== "node_modules" && queue.size < MOST_FOLDERS) queue.add(path);
+      if (!name.startsWith(".") && name !== "node_modules" && queue.size < MAX_FOLDERS) queue.add(path);
     }
   }
   return found.sort();

@@ -14,7 +14,7 @@ import { parseSince } from "./since.ts";
 const DEFAULT_LIMIT = 50;
 const LINES_PER_WRITE = 1000;
 
-export async function showEvents(invocation: Invocation): Promise<number> {
+export async function eventsCommand(invocation: Invocation): Promise<number> {
   const root = projectRoot(invocation);
   const sources = choicesOption(invocation, "source", SOURCES);
   const since = sinceOption(invocation);

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { briefCommand, type BriefHook, briefHookGroup, findBriefHooks, HOOK_PATH } from "../clients/brief_hook.ts";
+import { type BriefHook, briefHookGroup, briefHookLine, findBriefHooks, HOOK_PATH } from "../clients/brief_hook.ts";
 import { type JsonPath, withoutValue, withTextReplaced, withValue } from "./json_edits.ts";
 import type { Step } from "./step.ts";
 import { readExactly, removeEmptyFolders, writeOrRemove } from "./user_files.ts";
@@ -10,10 +10,10 @@ export function addHook(file: string): Step {
   const text = readExactly(file);
   const hooks = findBriefHooks(text, file);
   const own = hooks.find(({ ownProgram }) => ownProgram);
-  const step = { subject: HOOK_SUBJECT, file, detail: briefCommand() };
-  if (own?.command === briefCommand()) return { ...step, action: "none" };
+  const step = { subject: HOOK_SUBJECT, file, detail: briefHookLine() };
+  if (own?.command === briefHookLine()) return { ...step, action: "none" };
   if (own) {
-    const updated = withTextReplaced(text ?? "", [...pathTo(own), "command"], briefCommand());
+    const updated = withTextReplaced(text ?? "", [...pathTo(own), "command"], briefHookLine());
     return { ...step, action: "update", apply: () => writeOrRemove(file, updated) };
   }
   if (hooks.length > 0) return { ...step, action: "keep", detail: "A hook of your own runs the brief already." };

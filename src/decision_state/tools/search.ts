@@ -23,7 +23,7 @@ export const getTaskContextTool = defineTool({
   input: z.object({
     task: text.describe("The task, in a sentence"),
     files: oneOrMany(text).optional().describe("Files it will touch"),
-    max_chars: z.number().int().min(100).default(DEFAULT_MAX_CHARS),
+    max_chars: z.int().min(100).default(DEFAULT_MAX_CHARS),
   }),
   output: z.object({
     state: z.object({ constraints: z.array(z.unknown()), goals: z.array(z.unknown()) }),
@@ -33,7 +33,7 @@ export const getTaskContextTool = defineTool({
       failures: z.array(z.string()).optional(),
       lessons: z.array(z.string()).optional(),
     })),
-    omitted: z.number().int(),
+    omitted: z.int(),
   }),
   run: async (request, store: Store, call) => {
     const reply = new Reply(call, request.max_chars / 3);
@@ -53,12 +53,12 @@ export const searchStateTool = defineTool({
     types: oneOrMany(z.enum(["decision", "evidence", "reflection", "session"])).optional(),
     tags: texts.describe("All must match"),
     status: z.enum(STATUSES).optional(),
-    limit: z.number().int().min(0).default(DEFAULT_LIMIT),
-    offset: z.number().int().min(0).optional(),
+    limit: z.int().min(0).default(DEFAULT_LIMIT),
+    offset: z.int().min(0).optional(),
   }),
   output: z.object({
     results: z.array(searchResult),
-    total: z.number().int(),
+    total: z.int(),
     record: jsonObject().optional(),
     links: z.record(z.string(), z.array(recordSummary)).optional(),
     path: z.string().optional(),

@@ -18,7 +18,7 @@ const RECENT_DECISIONS = 5;
 const MAX_RECENT_LENGTH = 3_000;
 const MAX_CHANGED_LENGTH = 2_000;
 
-const count = z.number().int();
+const count = z.int();
 
 export const getStateTool = defineTool({
   name: "get_state",

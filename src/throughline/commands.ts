@@ -1,0 +1,69 @@
+// Every server's start pays for this file, so each command imports its code inside `run`.
+import type { Command } from "../shared/cli/program.ts";
+import { JSON_OPTION } from "../shared/cli/tool_command.ts";
+
+export const commands: readonly Command[] = [
+  {
+    name: "setup",
+    summary: "Register the servers with Claude Code and Codex. It also installs the manifestation skill and, for " +
+      "Claude Code, a hook that gives each session the brief. Your other settings are kept.",
+    options: {
+      client: { value: "claude|codex", description: "Only this client (default: each one on PATH)" },
+      scope: { value: "local|project|user", description: "Claude Code's scope (default: local). Codex has only user" },
+      only: { value: "NAME,…", description: "Only these servers", repeatable: true },
+      "dry-run": { description: "Print the changes without making them" },
+      remove: { description: "Undo what setup did" },
+      json: JSON_OPTION,
+    },
+    run: async (invocation) => await (await import("./setup/command.ts")).setupCommand(invocation),
+  },
+  {
+    name: "doctor",
+    summary:
+      "Check the servers, the agent and the project's state. It gives each problem its remedy, changes nothing, " +
+      "and exits with 1 if there is a problem.",
+    options: { json: JSON_OPTION },
+    run: async (invocation) => await (await import("./doctor/command.ts")).doctorCommand(invocation),
+  },
+  {
+    name: "brief",
+    summary: "Say where the project stands, most urgent first",
+    options: {
+      "max-chars": { value: "N", description: "The most characters to print (default: 4000)" },
+      json: { description: "Print the text and the facts behind it as JSON" },
+    },
+    stopIsSuccess: true,
+    run: async (invocation) => await (await import("./brief/command.ts")).briefCommand(invocation),
+  },
+  {
+    name: "events",
+    summary: "List every server's events as one timeline",
+    options: {
+      follow: { description: "Go on printing events as they happen" },
+      since: { value: "TIME", description: "From this time on: 30m, 2h, 7d, yesterday or 2027-01-05T14:00" },
+      source: { value: "NAME", description: "Only this server's events", repeatable: true },
+      type: { value: "PREFIX", description: "Only the types that start with this", repeatable: true },
+      limit: { value: "N", description: "Only the newest N (default: 50, or all with --since)" },
+      json: { description: "Print one JSON object a line" },
+    },
+    stopIsSuccess: true,
+    run: async (invocation) => await (await import("./events/command.ts")).eventsCommand(invocation),
+  },
+  {
+    name: "dashboard",
+    summary: "Serve a live, read-only page on 127.0.0.1",
+    options: {
+      port: { value: "N", description: "The port (default: a free one)" },
+      json: { description: "Print the address as JSON" },
+    },
+    stopIsSuccess: true,
+    run: async (invocation) => await (await import("./dashboard/dashboard_command.ts")).dashboardCommand(invocation),
+  },
+  {
+    name: "report",
+    summary: "Write the dashboard as one self-contained file",
+    operands: "FILE.html",
+    options: { json: { description: "Print the file's path and any broken stores as JSON" } },
+    run: async (invocation) => await (await import("./dashboard/report_command.ts")).reportCommand(invocation),
+  },
+];
