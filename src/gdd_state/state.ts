@@ -11,7 +11,7 @@ import {
 const text = z.string();
 const texts = z.record(text, text);
 
-export const frontmatterSchema = z.object({
+const frontmatterSchema = z.object({
   pipeline_state_version: text,
   stage: text,
   cycle: text,

@@ -18,9 +18,13 @@ export function warn(message: string): void {
 
 /** Passes on a child's stderr as it comes. */
 export function passOnStderr(text: string): void {
+  writeIfOpen(Deno.stderr, text);
+}
+
+export function writeIfOpen(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
   try {
-    writeAllSync(Deno.stderr, new TextEncoder().encode(text));
+    writeAllSync(stream, new TextEncoder().encode(text));
   } catch {
-    // A closed stderr must not stop the work.
+    // A reader that has had enough, such as `head`, must change neither the work nor its exit code.
   }
 }

@@ -1,8 +1,7 @@
 import { printable } from "../../shared/cli/output.ts";
-import { writeAllSync } from "../../shared/stdio.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Completion, Verdict } from "../events/completions.ts";
-import { notice } from "../notices.ts";
+import { notice, writeIfOpen } from "../notices.ts";
 import type { ToolCall } from "./tool_calls.ts";
 
 export type TurnVerdict = {
@@ -26,7 +25,8 @@ export interface Output {
 }
 
 export function jsonLinesOutput(): Output {
-  const emit = (type: string, fields: JsonObject): void => write(`${printable(JSON.stringify({ type, ...fields }))}\n`);
+  const emit = (type: string, fields: JsonObject): void =>
+    writeIfOpen(Deno.stdout, `${printable(JSON.stringify({ type, ...fields }))}\n`);
   return {
     text: (text) => emit("text", { text }),
     thought: (text) => emit("thought", { text }),
@@ -45,12 +45,12 @@ export function plainOutput(): Output {
   const shown = new Map<string, string>();
   let isMidLine = false;
   const endLine = (): void => {
-    if (isMidLine) write("\n");
+    if (isMidLine) writeIfOpen(Deno.stdout, "\n");
     isMidLine = false;
   };
   return {
     text(text: string): void {
-      write(isTerminal ? printable(text.replaceAll("\r\n", "\n")) : text);
+      writeIfOpen(Deno.stdout, isTerminal ? printable(text.replaceAll("\r\n", "\n")) : text);
       isMidLine = !text.endsWith("\n");
     },
     thought: () => {},
@@ -70,12 +70,4 @@ export function plainOutput(): Output {
       for (const { task, verdict, detail } of completions) notice(`${verdict}: ${task ?? "(no task ids)"}. ${detail}`);
     },
   };
-}
-
-function write(text: string): void {
-  try {
-    writeAllSync(Deno.stdout, new TextEncoder().encode(text));
-  } catch {
-    // A reader that has had enough, such as `head`, must change neither the turn nor its exit code.
-  }
 }

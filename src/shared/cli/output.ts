@@ -34,7 +34,7 @@ export function printEnvelope(
   envelope: Envelope,
   { json, render }: { json: boolean; render?(data: JsonObject): string | undefined },
 ): number {
-  if (json) printRaw(printable(JSON.stringify(envelope)));
+  if (json) print(JSON.stringify(envelope));
   else if (!envelope.success) printNotice(`error: ${envelope.error.message} (${envelope.error.code})`);
   else {
     const { warnings = [], ...data } = envelope.data;

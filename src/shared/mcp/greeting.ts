@@ -13,7 +13,7 @@ export interface ServerLink {
   /** Sends one line. */
   send(line: string): Promise<void>;
   /** Resolves to the response with this id. Rejects if the server ends first. */
-  responseTo(id: number): Promise<JsonObject>;
+  responseTo(id: number, method: string): Promise<JsonObject>;
 }
 
 /** Initializes a server and lists all its tools. @throws with what went wrong. */
@@ -22,7 +22,7 @@ export async function greet(clientName: string, { send, responseTo }: ServerLink
   let id = 0;
 
   async function ask(method: string, params: JsonObject): Promise<JsonObject> {
-    const [{ result, error }] = await Promise.all([responseTo(++id), post({ id, method, params })]);
+    const [{ result, error }] = await Promise.all([responseTo(++id, method), post({ id, method, params })]);
     if (isObject(result)) return result;
     throw new Error(`The server refused ${method}: ${JSON.stringify(error)}`);
   }

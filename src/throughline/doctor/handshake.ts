@@ -23,13 +23,13 @@ export async function handshake(
   // A server that has stopped reading is reported by the answer that it does not give.
   const send = (line: string): Promise<void> => stdin.write(new TextEncoder().encode(`${line}\n`)).catch(() => {});
 
-  async function responseTo(id: number): Promise<JsonObject> {
+  async function responseTo(id: number, method: string): Promise<JsonObject> {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       const reply = typeof next.value === "string" ? tryParseJson(next.value) : undefined;
       if (isObject(reply) && reply.id === id && !("method" in reply)) return reply;
     }
     const [{ code }] = await Promise.all([child.exited, finishesWithin(stderr.done, STDERR_GRACE_MS)]);
-    throw new Error(`It exited with code ${code} before it answered. ${stderr.output.text()}`.trim());
+    throw new Error(`It exited with code ${code} before it answered ${method}. ${stderr.output.text()}`.trim());
   }
 
   try {
