@@ -29,7 +29,7 @@ export interface EventSource {
 const RECENT_BYTES = 8 * 1024 * 1024;
 
 /** Whether GSD's server would be mounted in `project`. `trust` stands for a registered server's `--trust` flag. */
-export async function checkMount(project: string, env: Environment, trust?: TrustMode): Promise<MountCheck> {
+export async function checkMount(project: string, env: Environment, trust?: string): Promise<MountCheck> {
   const warnings: string[] = [];
   const discovery = await decideMount(project, env, trustMode(trust, env, (message) => warnings.push(message)));
   const { refusal, trace } = discovery;

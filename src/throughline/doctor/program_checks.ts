@@ -60,8 +60,7 @@ export async function checkGsd(root: string, registrations: readonly Registratio
   // The first is the one in the narrowest scope, which the client uses.
   const relay = registrations.find(({ server }) => server === "gsd-workflow");
   const trust = relay && optionOf(relay, "trust");
-  const mode = trust === undefined ? undefined : trust === "audit" ? "audit" : "strict";
-  const { status, problem: fault, warnings } = await checkMount(root, Deno.env.toObject(), mode);
+  const { status, problem: fault, warnings } = await checkMount(root, Deno.env.toObject(), trust);
   const doubts = warnings.map((message) => warning("gsd", message, "See: throughline gsd-workflow discover"));
   if (fault) {
     const remedy = fault.remedy.replace(/\bgsd-workflow (?=init|trust)/g, "throughline $&");

@@ -127,6 +127,15 @@ projectTest("doctor looks where a server was told to keep its state", async (pro
   assertEach((await doctor(project)).problems, [/notes.STATE\.md: .*frontmatter is missing/]);
 });
 
+projectTest("doctor reads a registered trust mode as the server does", async (project) => {
+  project.write(".mcp.json", JSON.stringify({ mcpServers: { "gsd-workflow": { command: "/bin/cat" } } }));
+  const { command, args } = entryFor(project, "gsd-workflow");
+  for (const [mode, problems] of [["Audit", []], ["strict", [/untrusted/]]]) {
+    register(project, { relay: { command, args: [...args, "--trust", mode] } });
+    assertEach((await doctor(project)).problems, problems);
+  }
+});
+
 projectTest("settings that cannot be parsed are named", async (project) => {
   for (const file of ["../home/.claude.json", ".claude/settings.json"]) project.write(file, "{,}");
   assertEach((await doctor(project)).problems, [
