@@ -1,6 +1,6 @@
 import { quote } from "../shared/values.ts";
 import { idNumber } from "./document/entries.ts";
-import type { State } from "./state.ts";
+import type { Position, State } from "./state.ts";
 import { isStage, type Stage, STAGES } from "./vocabulary.ts";
 
 const DESIGN_WORK = /component|token|style|copy|layout/i;
@@ -33,6 +33,16 @@ const GATES: Partial<Record<Stage, (state: State) => string[]>> = {
 
 export function stageAfter(stage: string): Stage | undefined {
   return isStage(stage) ? STAGES[STAGES.indexOf(stage) + 1] : undefined;
+}
+
+/** Whether the status is the label with which the pipeline's skills close the current stage. */
+export function hasClosingLabel({ stage, status }: Position): boolean {
+  return status === `${stage}_complete` || (stage === "verify" && status === "pipeline_complete");
+}
+
+/** Whether the last stage is over. */
+export function isFinished({ position }: State): boolean {
+  return position.stage === "verify" && (position.status === "completed" || hasClosingLabel(position));
 }
 
 /** Why the pipeline may not move to `to`. Empty if it may. */

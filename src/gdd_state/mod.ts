@@ -15,6 +15,7 @@ import { type Transition, transitionStage } from "./transition.ts";
 import { memberOf, type Stage, STAGES } from "./vocabulary.ts";
 
 export { ToolError } from "../shared/errors.ts";
+export { isFinished } from "./gates.ts";
 export { isLockLeftOver } from "./lock_file.ts";
 export type { Blocker, Decision, MustHave, State } from "./state.ts";
 export { type Stage, STAGES, type Transition };

@@ -3,6 +3,7 @@ import { defineTool } from "../../shared/tools/define_tool.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";
 import { readPosition, setValue } from "../document/key_values.ts";
+import { hasClosingLabel } from "../gates.ts";
 import { positionSchema, stateSchema } from "../state.ts";
 import { acceptedStatus, invalid, isName, MAX_STATUS_LENGTH } from "../text_rules.ts";
 import { transitionStage } from "../transition.ts";
@@ -85,13 +86,15 @@ export const checkpoint = defineTool({
   run: ({ label }, context: Context) =>
     mutateWith(context, "checkpoint", (document) => {
       const now = new Date().toISOString();
-      const { stage, status } = readPosition(document);
+      const position = readPosition(document);
+      const { stage } = position;
       // A hand-edited stage may be no fit start for a key.
       const usable = isName(stage) && stage === stage.trim();
       const key = `${label ?? (usable ? `${stage}_checkpoint` : "checkpoint")}_at`;
       document = setValue(setValue(document, "frontmatter", "last_checkpoint", now), "timestamps", key, now);
-      const complete = status === `${stage}_complete` || (stage === "verify" && status === "pipeline_complete");
-      if (complete && usable && !label) document = setValue(document, "timestamps", `${stage}_completed_at`, now);
+      if (hasClosingLabel(position) && usable && !label) {
+        document = setValue(document, "timestamps", `${stage}_completed_at`, now);
+      }
       return { document, data: { last_checkpoint: now, timestamp_key: key } };
     }),
 });

@@ -1,4 +1,13 @@
-import { type Blocker, type Decision, locate, type MustHave, nextGate, read, STAGES } from "../../gdd_state/mod.ts";
+import {
+  type Blocker,
+  type Decision,
+  isFinished,
+  locate,
+  type MustHave,
+  nextGate,
+  read,
+  STAGES,
+} from "../../gdd_state/mod.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 
 export interface Pipeline {
@@ -11,6 +20,7 @@ export interface Pipeline {
   progress: string;
   /** Absent at the last stage. */
   gate?: { to: string; needs: string[] };
+  isFinished: boolean;
   blockers: Blocker[];
   mustHaves: MustHave[];
   decisions: Decision[];
@@ -34,6 +44,7 @@ export async function readPipeline(root: string): Promise<Pipeline | undefined> 
     wave: position.wave,
     progress: position.task_progress,
     gate: nextGate(state),
+    isFinished: isFinished(state),
     blockers,
     mustHaves: must_haves,
     decisions,

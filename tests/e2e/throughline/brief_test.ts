@@ -18,6 +18,20 @@ projectTest("the brief exits with 0 even when it cannot be made, and says why", 
   }
 });
 
+projectTest("a pipeline is finished by any status that closes its last stage", async (project) => {
+  const cases = [
+    ["verify", "completed", true],
+    ["verify", "pipeline_complete", true],
+    ["verify", "design_complete", false],
+    ["design", "design_complete", false],
+  ];
+  for (const [stage, status, isFinished] of cases) {
+    project.write(STATE, stateAt(stage).replace("</position>", `status: ${status}\n</position>`));
+    const { pipeline } = JSON.parse((await project.run("throughline", ["brief", "--json"])).stdout);
+    assert.partialDeepStrictEqual(pipeline, { status, isFinished });
+  }
+});
+
 projectTest("10,000 decisions fit, with an old failure among them and a note of what is left out", async (project) => {
   fillStore(project, 10_000);
   const failure = { outcome: "failure", summary: "It broke", decision_id: "dec-20260101-made-up-000003" };

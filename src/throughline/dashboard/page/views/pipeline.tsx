@@ -11,8 +11,7 @@ export function pipelineFacts({ status, progress, wave }: Pipeline): string {
   return dotted(label(status), `Wave ${wave}`, progress && progress !== "0/0" && `${progress} tasks`);
 }
 
-export function PipelineSteps({ pipeline: { stages, stage, gate, status } }: { pipeline: Pipeline }): JSX.Element {
-  const isFinished = !gate && status === "completed" && stages.includes(stage);
+export function PipelineSteps({ pipeline: { stages, stage, isFinished } }: { pipeline: Pipeline }): JSX.Element {
   return <Steps name="Stages" steps={stages} current={isFinished ? stages.length : stages.indexOf(stage)} />;
 }
 
