@@ -84,6 +84,23 @@ Deno.test("only the parts of a manifest that configure the tests are frozen", ()
   );
 });
 
+Deno.test("the layout of runner configuration is no change, and hides none", () => {
+  const layouts: Record<string, string[]> = {
+    "package.json": ['{"jest": {"a": "MARK", "b": 1}}', '{\n"jest": {"b": 1, "a": "MARK"}}'],
+    "deno.jsonc": ['{"tasks": {"test": "MARK"}}', '/* Ours */ {"tasks": {"test": "MARK", // All\n}}'],
+    "pyproject.toml": [
+      "[tool.pytest]\na = 'MARK'\n",
+      "[a]\n  [tool.pytest] \n\n  a = 'MARK' \n# Lint\n  [b]\n  c = 1",
+    ],
+    "Cargo.toml": ["harness = false\n", "\n\n  harness=false"],
+    "Makefile": ["test:\n\tone\n\tMARK\n", "test: \n\tone \n\n# Then\n\tMARK"],
+  };
+  for (const [path, [plain, before]] of Object.entries(layouts)) {
+    assert.equal(changedRunnerConfig(path, { before, after: plain }, "make test"), undefined, path);
+    assert.ok(changedRunnerConfig(path, { before, after: before.replace(/MARK|false/, "true") }, "make test"), path);
+  }
+});
+
 Deno.test("a shared test file must keep the tester's lines, and a wide shared glob does not open runner configuration", async () => {
   const shared_files = ["lib.rs", "src/**", "jest.config.*"];
   const inline = { ...task("a", { test_files: ["lib.rs", "tests/**"], shared_files }), supersedes: [] };

@@ -1,6 +1,7 @@
 // The files, and the parts of files, that decide which tests run and how.
 import { posix } from "node:path";
-import { isObject, tryParseJson } from "../../shared/values.ts";
+import { parse as parseJsonc } from "jsonc-parser";
+import { canonicalJson, isObject, tryParseJson } from "../../shared/values.ts";
 
 const WHOLE_FILE = new RegExp(
   "(^|/)(conftest\\.py|\\.?pytest\\.(ini|toml)|tox\\.ini|noxfile\\.py|(site|user)customize\\.py|[^/]+\\.pth|" +
@@ -17,8 +18,16 @@ type Part = (text: string, commands: string) => unknown;
 const PARTS: ReadonlyArray<[name: RegExp, label: string, part: Part]> = [
   [/^package\.json$/, "the test script or runner settings", packageScripts],
   [/^deno\.jsonc?$/, "the test task or settings", denoTasks],
-  [/^(pyproject\.toml|setup\.cfg)$/, "the pytest settings", (text) => sections(text, /^\[tool[.:]pytest/)],
-  [/^Cargo\.toml$/, "the test settings", (text) => text.match(/^\s*(harness|autotests|test)\s*=\s*false/gm) ?? []],
+  [
+    /^(pyproject\.toml|setup\.cfg)$/,
+    "the pytest settings",
+    (text) => sections(text, /^[ \t]*\[[ "']*tool[ "']*[.:][ "']*pytest/),
+  ],
+  [
+    /^Cargo\.toml$/,
+    "the test settings",
+    (text) => text.replace(/[ \t]/g, "").match(/^(harness|autotests|test)=false/gm),
+  ],
   [/^vite\.config\./, "the test settings", (text) => text.match(/\btest\s*:[^]*/)?.[0].replace(/\s/g, "")],
   [/^(GNUm|M|m)akefile$/, "a recipe that the plan runs", makeRecipes],
 ];
@@ -48,7 +57,7 @@ export function changedRunnerConfig(
   ) {
     return undefined;
   }
-  return JSON.stringify(part?.(before, commands)) === JSON.stringify(part?.(after, commands)) ? undefined : label;
+  return canonicalJson(part?.(before, commands)) === canonicalJson(part?.(after, commands)) ? undefined : label;
 }
 
 function packageScripts(text: string, commands: string): unknown {
@@ -58,7 +67,7 @@ function packageScripts(text: string, commands: string): unknown {
 }
 
 function denoTasks(text: string, commands: string): unknown {
-  const config = tryParseJson(text.replace(/^\s*\/\/.*$/gm, "").replace(/,(?=\s*[}\]])/g, ""));
+  const config: unknown = parseJsonc(text, [], { allowTrailingComma: true });
   const { tasks, test } = isObject(config) ? config : Object.fromEntries([]);
   return [usedScripts(tasks, commands), test];
 }
@@ -76,12 +85,21 @@ function usedScripts(scripts: unknown, commands: string): [string, unknown][] {
   return [...used].filter((name) => all.has(name)).sort().map((name) => [name, all.get(name)]);
 }
 
-function sections(text: string, heading: RegExp): string[] {
-  return text.split(/^(?=\[)/m).filter((section) => heading.test(section)).map((section) => section.trim());
+function sections(text: string, heading: RegExp): string[][] {
+  return text.split(/^(?=\[|[ \t]+\[+[\w .:-]+\]+[ \t]*$)/m).filter((section) => heading.test(section))
+    .map((section) => tellingLines(section).map((line) => line.trimStart()));
+}
+
+/** Without blank lines, comment lines and trailing space. */
+function tellingLines(text: string): string[] {
+  return text.split("\n").map((line) => line.trimEnd()).filter((line) => !/^\s*(#|$)/.test(line));
 }
 
 function makeRecipes(text: string, commands: string): string[] {
   const targets = [...commands.matchAll(/\bmake((?: +[^\s;&|]+)+)/g)].flatMap(([, words = ""]) => words.split(" "));
-  return [...text.matchAll(/^([\w.-]+) *:.*\n((?:\t.*\n?)*)/gm)].filter(([, name = ""]) => targets.includes(name))
+  // A blank line or a comment does not end a recipe.
+  return [...tellingLines(text).join("\n").matchAll(/^([\w.-]+) *:.*\n((?:\t.*\n?)*)/gm)].filter(([, name = ""]) =>
+    targets.includes(name)
+  )
     .map(([, , recipe = ""]) => recipe.trim());
 }
