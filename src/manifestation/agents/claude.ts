@@ -5,7 +5,8 @@ import { runCommand } from "../../shared/process/run_command.ts";
 import { which } from "../../shared/process/which.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
-import { readJsonFile } from "../../shared/storage/json_file.ts";
+import { parseJsonFile } from "../../shared/storage/json_file.ts";
+import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
 import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
 import { type Agent, agentError, type AgentReply, type AgentRequest } from "./agent.ts";
@@ -80,8 +81,10 @@ export function claudeAgent(variables: Variables): Agent {
 function forwardedSettings(env: Variables): JsonObject | undefined {
   const home = env[homeVariable()];
   const folder = env.CLAUDE_CONFIG_DIR || (home && join(home, ".claude"));
-  const settings = folder ? readJsonFile(join(folder, "settings.json")) : undefined;
-  const kept = Object.entries(settings ?? {}).filter(([key]) => ["model", "env", "apiKeyHelper"].includes(key));
+  if (!folder) return undefined;
+  const path = join(folder, "settings.json");
+  const settings = parseJsonFile(readTextFile(path)?.trim() || "{}", path);
+  const kept = Object.entries(settings).filter(([key]) => ["model", "env", "apiKeyHelper"].includes(key));
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 

@@ -7,6 +7,8 @@ import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";
 import { conflictLine, readTextFile, styledLike } from "../../shared/storage/text_file.ts";
 import { commitChanges, type TransactionArea } from "../../shared/storage/transaction.ts";
+import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
+import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { readOwnText } from "./own_text.ts";
 import { type Chunk, parseSpec, sameText } from "./spec.ts";
@@ -105,7 +107,10 @@ export function readLog(place: Place, name: string | undefined): string | null {
 
 function readState(place: Place): State {
   const path = projectPath(place, "state.json");
-  const parsed = stateSchema.safeParse(parseJsonFile(readOwnText(path) ?? "", path, { newestFormat: FORMAT }));
+  const stored = parseJsonFile(readOwnText(path) ?? "", path, { newestFormat: FORMAT });
+  let parsed = stateSchema.safeParse(stored);
+  // A hand may type a status in another letter case, or a number in quotes.
+  if (!parsed.success) parsed = stateSchema.safeParse(decodeArguments(stored, toJsonSchema(stateSchema, "input")));
   // The folder's name is the id, so that a copied folder is a project of its own.
   if (parsed.success) return { ...parsed.data, project_id: place.id };
   const [issue] = parsed.error.issues;

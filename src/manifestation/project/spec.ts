@@ -59,8 +59,10 @@ export function replaceChunk(spec: string, chunk: Chunk, sections: readonly Sect
   return paragraphs(edited.trimEnd(), renderSections(others), spec.slice(end));
 }
 
+/** Space at the end of a line aside, which editors take out of a whole file as they save it. */
 export function sameText(left: Section, right: Section): boolean {
-  return left.title === right.title && left.text === right.text;
+  const trimmed = ({ text }: Section): string => text.split("\n").map((line) => line.trimEnd()).join("\n");
+  return left.title === right.title && (left.text === right.text || trimmed(left) === trimmed(right));
 }
 
 /** The chunks that `name` stands for: the one with that id, or all the parts of the section with that title. */

@@ -191,7 +191,8 @@ projectTest("files that an editor saved again are read as before, or named with 
       project.write(path, latin1(text));
       assert.ok((await refusal("make_plan")).message.includes(`${name} is not UTF-8 text. Save it again`), name);
     }
-    for (const saved of [`\ufeff${text.replaceAll("\n", "\r\n")}`, utf16(text), text.trimEnd()]) {
+    const padded = `\n\n${text.replaceAll("\n", " \n").replace('"EXECUTE"', '"Execute"')}\n\n`;
+    for (const saved of [`\ufeff${text.replaceAll("\n", "\r\n")}`, utf16(text), text.trimEnd(), padded]) {
       project.write(path, saved);
       assert.deepEqual(await call("status"), before, name);
     }
@@ -200,4 +201,14 @@ projectTest("files that an editor saved again are read as before, or named with 
   const [{ name }] = Deno.readDirSync(project.path(registry));
   project.write(`${registry}/${name}`, "");
   assert.match((await refusal("run")).message, /Delete it, then approve/);
+});
+
+projectTest("an empty settings.json of Claude Code's does not keep it from starting", async (project) => {
+  project.write("../home/.claude/settings.json", "\r\n");
+  project.write("../claude", '#!/bin/sh\n[ "$1" = auth ] || touch ../started\n');
+  Deno.chmodSync(project.path("../claude"), 0o755);
+  const env = { MANIFESTATION_AGENT_COMMAND: "", MANIFESTATION_CLAUDE: project.path("../claude") };
+  const { client } = await serve(project, {}, { env });
+  await client.error("start_project", { brief: "Sums", repo_path: "." });
+  assert.ok(project.exists("../started"));
 });
