@@ -25,6 +25,8 @@ export interface Change<Result> {
   event?: ChangeEvent;
 }
 
+type Edit<Result> = (document: StateDocument) => Change<Result>;
+
 export type EventSink = (event: ChangeEvent, document: StateDocument) => void;
 
 const EXACT_ATTEMPTS = 10;
@@ -36,6 +38,7 @@ export class StateFile {
   readonly #log: EventSink | undefined;
   readonly #queue = new SerialQueue();
   #last: { bytes: Uint8Array; document: StateDocument } | undefined;
+  #isSoleWriter = false;
 
   /** @param path Absolute. */
   constructor(path: string, log?: EventSink) {
@@ -48,13 +51,17 @@ export class StateFile {
     return this.#inTurn(() => this.#load(this.#path).document);
   }
 
-  /** Applies `edit` under the lock, durably, and logs its event. `edit` runs again if a hook gets in between. */
-  update<Result>(edit: (document: StateDocument) => Change<Result>): Promise<Result> {
+  /**
+   * Applies `edit` under the lock, durably, and logs its event. `edit` runs again if a hook gets in between.
+   *
+   * @param isPure Whether `edit` has no effects, so that it may first be tried on a document that could be outdated.
+   */
+  update<Result>(edit: Edit<Result>, { isPure = false }: { isPure?: boolean } = {}): Promise<Result> {
     return this.#inTurn(() => {
       const real = unlessMissing(() => Deno.realPathSync(this.#path));
       if (real === undefined) throw this.#notFound();
       return withStateLock(this.#locate(real), () => {
-        const { document, result, event } = this.#apply(real, edit);
+        const { document, result, event } = (isPure && this.#applyToLast(real, edit)) || this.#apply(real, edit);
         // Logged under the lock, so that the events are in the order of the changes.
         if (event) this.#log?.(event, document);
         return result;
@@ -75,9 +82,11 @@ export class StateFile {
     });
   }
 
-  #apply<Result>(real: string, edit: (document: StateDocument) => Change<Result>): Change<Result> {
+  #apply<Result>(real: string, edit: Edit<Result>): Change<Result> {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+      const last = this.#last;
       const { bytes: before, document } = this.#load(real);
+      this.#isSoleWriter = last === this.#last;
       const change = edit(document);
       if (change.document.source === document.source) {
         // This may repeat a call whose process was killed before it had finished.
@@ -85,12 +94,33 @@ export class StateFile {
         confirmDurable(dirname(real), real);
         return change;
       }
-      const after = change.document.source.toBytes();
-      if (!replaceFile(real, { before, after, carryAppends: attempt > EXACT_ATTEMPTS })) continue;
-      this.#last = { bytes: after, document: change.document };
-      return change;
+      if (this.#replace(real, before, change.document, attempt > EXACT_ATTEMPTS)) return change;
     }
     throw new Error(`Another program keeps rewriting ${this.#path} without its lock. Stop it, then try again.`);
+  }
+
+  /**
+   * While nobody else writes, the look that `replaceFile` takes before its rename is the only one needed. An edit that
+   * refuses or changes nothing never gets that look, so its answer does not count.
+   */
+  #applyToLast<Result>(real: string, edit: Edit<Result>): Change<Result> | undefined {
+    if (!this.#last || !this.#isSoleWriter) return undefined;
+    const { bytes, document } = this.#last;
+    let change: Change<Result>;
+    try {
+      change = edit(document);
+    } catch {
+      return undefined;
+    }
+    const isChanged = change.document.source !== document.source;
+    return isChanged && this.#replace(real, bytes, change.document, false) ? change : undefined;
+  }
+
+  #replace(real: string, before: Uint8Array, document: StateDocument, carryAppends: boolean): boolean {
+    const after = document.source.toBytes();
+    if (!replaceFile(real, { before, after, carryAppends })) return false;
+    this.#last = { bytes: after, document };
+    return true;
   }
 
   #load(path: string): { bytes: Uint8Array; document: StateDocument } {

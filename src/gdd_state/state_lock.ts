@@ -3,6 +3,7 @@
 import { dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { canOpenFolders, sharedTemporaryFolder } from "../shared/platform.ts";
+import { mayExist } from "../shared/runtime.ts";
 import { statIfPresent } from "../shared/storage/files.ts";
 import { sha256 } from "../shared/storage/hash.ts";
 import { acquireLock, type Lock } from "../shared/storage/lock.ts";
@@ -24,7 +25,8 @@ export interface StateLocation {
 /** The lock files that guard a state file, in the order in which they are taken. */
 export function lockPathsFor({ configured, real }: StateLocation): string[] {
   const files = [...new Set([configured, real])];
-  const databases = [...new Set(files.map((file) => join(dirname(file), "state.sqlite")))].filter(statIfPresent);
+  const databases = [...new Set(files.map((file) => join(dirname(file), "state.sqlite")))]
+    .filter((path) => mayExist(path) && statIfPresent(path));
   return [...databases, ...files].map((file) => `${file}.lock`);
 }
 

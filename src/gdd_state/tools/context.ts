@@ -30,7 +30,7 @@ export interface Mutation<Data> {
   diff?: JsonObject;
 }
 
-/** Applies one tool's edit, and logs it as a `state.mutation`. */
+/** Applies one tool's edit, which must have no effects, and logs it as a `state.mutation`. */
 export function mutateWith<Data extends JsonObject>(
   context: Context,
   tool: string,
@@ -39,5 +39,5 @@ export function mutateWith<Data extends JsonObject>(
   return context.open().file.update((current): Change<Data> => {
     const { document, data, diff = data } = edit(current);
     return { document, result: data, event: { type: "state.mutation", payload: { tool: TOOL_PREFIX + tool, diff } } };
-  });
+  }, { isPure: true });
 }

@@ -1,7 +1,7 @@
 // The only importer of the MCP SDK, which dispatches requests and carries their cancellation and progress.
 import { Server } from "@modelcontextprotocol/sdk/server";
 // @ts-types="@modelcontextprotocol/sdk/types"
-import { JSONRPCMessageSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { McpError } from "@modelcontextprotocol/sdk/types.js";
 import { finishesWithin } from "../time.ts";
 import { isObject, type JsonObject, quote } from "../values.ts";
 import { VERSION } from "../version.ts";
@@ -44,13 +44,16 @@ export async function connectSdk(
       return sent;
     },
   };
-  await createServer(definition, calls).connect(transport);
+  const server = createServer(definition, calls);
+  await server.connect(transport);
+  let errors = 0;
+  server.onerror = (): void => void errors++;
 
-  /** The SDK drops, without a word, whatever its own schema refuses. */
-  function deliver(message: JsonObject): boolean {
-    const parsed = JSONRPCMessageSchema.safeParse({ jsonrpc: "2.0", ...message });
-    if (parsed.success) transport.onmessage?.(parsed.data);
-    return parsed.success;
+  /** What the SDK's own schema refuses gets no reply from it, only a report, which comes before it returns. */
+  function deliver(message: { id?: RequestId; method: string; params: JsonObject }): boolean {
+    const before = errors;
+    transport.onmessage?.({ jsonrpc: "2.0", ...message });
+    return errors === before;
   }
 
   const answers = (): Promise<void>[] => [...open.values()].map(({ promise }) => promise);

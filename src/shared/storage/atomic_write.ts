@@ -27,6 +27,7 @@ interface NewFileOptions {
 }
 
 const FRESH_TEMPORARY = /\.throughline-[0-9a-f]{8}\.tmp$/;
+
 /**
  * Replaces a file so that it is wholly old or wholly new after a crash, and durable on return.
  * A symbolic link is written through, and missing folders are created.
@@ -39,9 +40,11 @@ export function writeAtomically(path: string, content: Content, options: AtomicW
   let temporary: string | undefined;
   let isStaged = false;
   try {
-    target = unlessMissing(() => Deno.realPathSync(path)) ?? path;
+    const entry = unlessMissing(() => Deno.lstatSync(path));
+    if (entry?.isSymlink) target = unlessMissing(() => Deno.realPathSync(path)) ?? path;
     temporary = options.temporary ?? `${target}.throughline-${crypto.randomUUID().slice(0, 8)}.tmp`;
-    stageFile(temporary, target, content, options.mode);
+    if (entry?.isFile) fillTemporary(temporary, content, permissionsOf(entry));
+    else stageFile(temporary, target, content, options.mode);
     isStaged = true;
     if (options.stillWanted?.() === false) {
       discard(temporary);
@@ -82,14 +85,21 @@ function discardLeftovers(folder: string): void {
 export function stageFile(temporary: string, target: string, content: Content, mode?: number): void {
   const existing = statIfPresent(target);
   if (!existing) ensureFolder(dirname(target));
-  const bits = typeof existing?.mode === "number" ? existing.mode & 0o7777 : mode;
+  fillTemporary(temporary, content, existing ? permissionsOf(existing) : mode);
+}
+
+function permissionsOf({ mode }: Deno.FileInfo): number | undefined {
+  return mode === null ? undefined : mode & 0o7777;
+}
+
+function fillTemporary(temporary: string, content: Content, mode?: number): void {
   try {
-    fillNewFile(temporary, content, { mode: bits });
+    fillNewFile(temporary, content, { mode });
   } catch (error) {
     if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
     // Removed, never opened: what was left under that name might be a link to somewhere else.
     removeIfPresent(temporary);
-    fillNewFile(temporary, content, { mode: bits });
+    fillNewFile(temporary, content, { mode });
   }
 }
 

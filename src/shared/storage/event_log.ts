@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { logLine } from "../stdio.ts";
 import { type JsonObject, messageOf } from "../values.ts";
 import { disk } from "./disk.ts";
-import { readRange, unlessMissing } from "./files.ts";
+import { readRange, statIfPresent } from "./files.ts";
 import { ensureFolder } from "./folders.ts";
 import { redact } from "./redact.ts";
 
@@ -15,6 +15,9 @@ export interface LoggedEvent extends JsonObject {
 
 const MAX_LINE_BYTES = 65_536;
 
+/** A log that still ends where our last line did need not be read. */
+let lastAppend: { path: string; end: number } | undefined;
+
 /** Names this process in its events. Call it once. */
 export function newEventSessionId(prefix: string): string {
   return `${prefix}-${new Date().toISOString().replace(/[:.]/g, "-")}-${Deno.pid}`;
@@ -23,12 +26,15 @@ export function newEventSessionId(prefix: string): string {
 /** Appends one redacted line in a single write. A failure goes to stderr and is never thrown. */
 export function appendEvent(path: string, event: LoggedEvent): void {
   try {
-    const endsCleanly = unlessMissing(() => endsWithLineFeed(path));
-    if (endsCleanly === undefined) ensureFolder(dirname(path));
+    const size = statIfPresent(path)?.size;
+    if (size === undefined) ensureFolder(dirname(path));
+    // A line that a crash tore must not swallow this one.
+    const endsCleanly = !size || (path === lastAppend?.path && size === lastAppend.end) || endsWithLineFeed(path);
+    const bytes = new TextEncoder().encode(`${endsCleanly ? "" : "\n"}${eventLine(event)}\n`);
     const file = disk.append(path);
     try {
-      // A line that a crash tore must not swallow this one.
-      file.write(new TextEncoder().encode(`${endsCleanly === false ? "\n" : ""}${eventLine(event)}\n`));
+      file.write(bytes);
+      lastAppend = { path, end: (size ?? 0) + bytes.length };
     } finally {
       file.close();
     }
@@ -40,7 +46,7 @@ export function appendEvent(path: string, event: LoggedEvent): void {
 function eventLine(event: LoggedEvent): string {
   const redacted = redact(event);
   const line = JSON.stringify(redacted);
-  if (new TextEncoder().encode(line).length <= MAX_LINE_BYTES) return line;
+  if (line.length * 3 <= MAX_LINE_BYTES || new TextEncoder().encode(line).length <= MAX_LINE_BYTES) return line;
   return JSON.stringify({ ...redacted, payload: { _truncated_placeholder: true }, _truncated: true });
 }
 

@@ -35,6 +35,24 @@ projectTest("a pipelined read sees every write sent before it", async (project) 
   assert.deepEqual(await Promise.all(counts), times(30, (n) => n + 1));
 });
 
+projectTest("a server that was the only writer sees a hand edit, whatever its next call comes to", async (project) => {
+  const [server] = await servers(project, 1);
+  async function editAfterWrites(from, to) {
+    for (const text of ["a", "b", "c"]) await server.data("add_must_have", { text });
+    project.write(STATE, project.read(STATE).replace(from, to));
+  }
+  await server.data("add_blocker", { text: "Fonts" });
+  await server.data("add_decision", { text: "Blue", status: "locked" });
+
+  await editAfterWrites("D-1:", "D-7:");
+  assert.equal((await server.data("add_decision", { text: "Round" })).decision.id, "D-8");
+  await editAfterWrites("Fonts", "Icons");
+  assert.equal((await server.data("resolve_blocker", { text: "Icons" })).count, 0);
+  await editAfterWrites("Blue (locked)", "Blue (tentative)");
+  await server.data("add_decision", { id: "D-7", text: "Blue", status: "locked" });
+  assert.match(project.read(STATE), /D-7: Blue \(locked\)\nD-8: Round/);
+});
+
 projectTest("four processes that meet a dead holder's lock take it over one at a time", async (project) => {
   const writers = await servers(project, 4);
   const stale = lockHeldBy(await deadPid());

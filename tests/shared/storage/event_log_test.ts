@@ -11,6 +11,15 @@ projectTest("an event after a torn line starts a line of its own", (project) => 
   assert.equal(project.read("log"), `{"torn\n${JSON.stringify(event({}))}\n`);
 });
 
+projectTest("a line that another process tears between two of ours swallows neither", (project) => {
+  const line = `${JSON.stringify(event({}))}\n`;
+  appendEvent(project.path("log"), event({}));
+  project.write("log", `${line}{"torn`);
+  appendEvent(project.path("log"), event({}));
+  appendEvent(project.path("log"), event({}));
+  assert.equal(project.read("log"), `${line}{"torn\n${line}${line}`);
+});
+
 projectTest("an event over 64 KiB keeps all but its payload", (project) => {
   appendEvent(project.path("log"), event({ text: "é".repeat(40_000) }));
   assert.deepEqual(project.readJsonLines("log"), [{ ...event({ _truncated_placeholder: true }), _truncated: true }]);
