@@ -5,6 +5,7 @@ import { sha256 } from "../../shared/storage/hash.ts";
 import { isWithin, portablePath, realLocation } from "../../shared/storage/paths.ts";
 import { redactText } from "../../shared/storage/redact.ts";
 import { clip, type JsonObject, quote } from "../../shared/values.ts";
+import { projectPath } from "../records/project_paths.ts";
 import { MAX_TITLE_LENGTH } from "../store/entry.ts";
 import { slugOf } from "../store/ids.ts";
 import type { View } from "../store/view.ts";
@@ -77,6 +78,8 @@ async function sourceFrom(
     if (!SAFE_ID.test(exported.id) || isDeviceName(exported.id)) {
       return `its decision-id, ${quote(exported.id)}, is not an id`;
     }
+    const outside = exported.fields.files.find((file) => projectPath(view.location, file) === undefined);
+    if (outside !== undefined) return `its decision-files entry ${quote(outside)} leads outside the project`;
     return { id: exported.id, path, sourcePath, adr, exported, edited: await wasEdited(text) };
   }
   const looksBlank = adr.untitled && isListOfChoices(adr.statusText ?? "");

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { sameValue } from "../../shared/values.ts";
-import { governedPaths } from "../records/governed_files.ts";
 import { FORMAT, recordFile } from "../store/entry.ts";
 import type { Store } from "../store/store.ts";
 import type { View } from "../store/view.ts";
@@ -39,7 +38,6 @@ export async function importAdrs(
   const files = [...new Map(found.map((file) => [file.path, file])).values()];
   const view = await store.read(warnings);
   const { candidates, skipped } = await readCandidates(view, files);
-  for (const { exported } of candidates) governedPaths(store.location, exported?.fields.files ?? []);
 
   const report: ImportReport = { imported: 0, updated: 0, unchanged: 0, skipped, dry_run: dryRun };
   for (let done = 0; done < candidates.length; done += BATCH_SIZE) {

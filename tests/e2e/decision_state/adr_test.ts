@@ -149,6 +149,18 @@ projectTest(
   },
 );
 
+projectTest("an export that governs a path outside the project is skipped by name", async (project) => {
+  await cli(project, "record-decision", "--title", "Inside", "--decision", "Stay");
+  await cli(project, "record-decision", "--title", "Outside", "--decision", "Stray", "--files", "src/");
+  await cli(project, "export-adr", "exported");
+  const file = "exported/0002-outside.md";
+  project.write(file, project.read(file).replace("- src/", "- ../src/"));
+  assert.partialDeepStrictEqual((await cli(project, "import-adr", "exported", "--state-dir", "fresh")).data, {
+    imported: 1,
+    skipped: [{ path: file, reason: 'its decision-files entry "../src/" leads outside the project' }],
+  });
+});
+
 projectTest("the public corpus imports whole, once, and survives an export", async (project) => {
   const sets = ["govuk-aws", "jabref", "james", "semantic-kernel"].map((set) => join(corpus, set));
   const { data } = await cli(project, "import-adr", ...sets);
