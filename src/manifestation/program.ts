@@ -1,5 +1,5 @@
 import { print, printRaw } from "../shared/cli/output.ts";
-import type { Command, Invocation, Program } from "../shared/cli/program.ts";
+import { type Command, type Invocation, type Program, UsageError } from "../shared/cli/program.ts";
 import { JSON_OPTION } from "../shared/cli/tool_command.ts";
 import { serveMcp } from "../shared/mcp/serve.ts";
 import { asListing } from "../shared/tools/listing.ts";
@@ -55,6 +55,7 @@ const skill: Command = {
   async run(invocation: Invocation): Promise<number> {
     const { SKILL_TEXT, skillPath } = await import("./skills/host.ts");
     const folder = invocation.value("install");
+    if (folder === "") throw new UsageError("--install needs a folder, such as ~/.claude/skills.");
     if (folder === undefined) printRaw(SKILL_TEXT.trimEnd());
     else {
       (await import("../shared/storage/atomic_write.ts")).writeAtomically(skillPath(folder), SKILL_TEXT);

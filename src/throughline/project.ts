@@ -10,7 +10,7 @@ import { findRepositoryRoot } from "../shared/storage/repository.ts";
  */
 export function projectRoot(invocation: Invocation): string {
   const given = invocation.value("project");
-  const root = given === undefined ? findRepositoryRoot(Deno.cwd()) ?? Deno.cwd() : resolve(given);
+  const root = given ? resolve(given) : findRepositoryRoot(Deno.cwd()) ?? Deno.cwd();
   if (!statIfPresent(root)?.isDirectory) throw new UsageError(`--project must name a folder, and ${root} is not one.`);
   return Deno.realPathSync(root);
 }

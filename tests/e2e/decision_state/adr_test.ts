@@ -73,6 +73,7 @@ projectTest("an import links records, reports what it skips, and later changes o
 
   assert.equal((await cli(project, "import-adr", "adr", "--dry-run")).data.imported, 4);
   assert.equal((await cli(project, "import-adr", "adr", "nowhere")).error.code, "FOLDER_NOT_FOUND");
+  assert.equal((await project.run(NAME, ["import-adr", ""])).code, 2);
   assert.ok(!project.exists(".claude-state"));
   const { data } = await cli(project, "import-adr", "adr");
   assert.deepEqual(data.skipped.map(({ reason }) => reason), [

@@ -26,6 +26,7 @@ projectTest("the listing is small, and the prompt and the seven skills are serve
 projectTest("skill prints or installs a SKILL.md that passes the whole brief on", async (project) => {
   const { stdout } = await project.run("manifestation", ["skill"]);
   assert.match(stdout, /^---\nname: manifestation\ndescription: .*build.*implement.*add a feature[^]*\$ARGUMENTS/);
+  assert.equal((await project.run("manifestation", ["skill", "--install", ""])).code, 2);
   await project.run("manifestation", ["skill", "--install", ".claude/skills"]);
   assert.equal(project.read(".claude/skills/manifestation/SKILL.md"), stdout);
 });

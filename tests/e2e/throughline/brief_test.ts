@@ -18,6 +18,13 @@ projectTest("the brief exits with 0 even when it cannot be made, and says why", 
   }
 });
 
+projectTest("an empty --project means the enclosing repository, not the subfolder", async (project) => {
+  await project.git("init", "--quiet");
+  project.write(STATE, BLOCKED);
+  project.write("src/a.ts", "");
+  assert.match((await project.run("throughline", ["brief", "--project", ""], { cwd: "src" })).stdout, /Logo missing/);
+});
+
 projectTest("a pipeline is finished by any status that closes its last stage", async (project) => {
   const cases = [
     ["verify", "completed", true],
