@@ -2,6 +2,7 @@ import { counted } from "../shared/amounts.ts";
 import { print, printEnvelope, printNotice } from "../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../shared/cli/program.ts";
 import { ToolError } from "../shared/errors.ts";
+import { isFolder } from "../shared/look.ts";
 import { failure, success, type Warning } from "../shared/tools/envelope.ts";
 import type { JsonObject } from "../shared/values.ts";
 import type { Skipped } from "./adr/candidates.ts";
@@ -13,6 +14,7 @@ import { resolveMerge } from "./state/resolve_merge.ts";
 import { STATE_FILE } from "./state/state_file.ts";
 import { undoUpdate } from "./state/updating.ts";
 import { shownPath } from "./store/record_files.ts";
+import type { Store } from "./store/store.ts";
 
 function report(invocation: Invocation, data: JsonObject, warnings: Warning[], lines: string[]): number {
   return printEnvelope(success(data, warnings), { json: invocation.has("json"), render: () => lines.join("\n") });
@@ -72,7 +74,8 @@ export async function resolveMergeCommand(invocation: Invocation): Promise<numbe
 }
 
 export async function checkCommand(invocation: Invocation): Promise<number> {
-  const data = await checkStore(await openStore(invocation).read());
+  const store = openStore(invocation);
+  const data = await checkStore(await store.read());
   const { records, broken, dangling, stale } = data;
   const totals = `${counted(records, "record")} read: ${counted(broken.length, "broken file")}, ` +
     `${counted(dangling.length, "dangling link")}, ${counted(stale.length, "stale source")}.`;
@@ -83,10 +86,16 @@ export async function checkCommand(invocation: Invocation): Promise<number> {
     totals,
   ];
   const faults = broken.length + dangling.length + (invocation.has("strict") ? stale.length : 0);
-  if (faults === 0) return report(invocation, data, [], lines);
+  if (faults === 0) return report(invocation, data, absenceOf(store), lines);
   if (invocation.has("json")) {
     return printEnvelope(failure(new ToolError("state_conflict", "CHECK_FAILED", totals, data)), { json: true });
   }
   print(lines.join("\n"));
   return 1;
+}
+
+/** A job that names the wrong folder would otherwise pass for ever, and look like one that checked something. */
+function absenceOf({ location: { folder } }: Store): Warning[] {
+  if (isFolder(folder)) return [];
+  return [{ message: `There is no state folder at ${folder}. If it lies elsewhere, name it with --state-dir.` }];
 }

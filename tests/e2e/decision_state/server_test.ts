@@ -176,6 +176,14 @@ projectTest("nothing is written through a link that leaves the state folder", as
   });
 });
 
+projectTest("check warns when there is no state folder to check", async (project) => {
+  await cli(project, "record-decision", "--args", JSON.stringify(DECISION));
+  assert.equal(warningsOf((await cli(project, "check")).data), "");
+  const { code, data } = await cli(project, "check", "--state-dir", "claude-state");
+  assert.equal(code, 0);
+  assert.match(warningsOf(data), /no state folder at .*claude-state/);
+});
+
 projectTest("check fails for a dangling link, and for stale evidence only when strict", async (project) => {
   project.write("a.ts", "one");
   const args = JSON.stringify({ ...DECISION, evidence_context: { sources: ["a.ts"] } });
