@@ -1,6 +1,7 @@
-import { isObject, type JsonObject, oneLine } from "../../shared/values.ts";
-import { type Entry, listOf, textOf, textsOf } from "../store/entry.ts";
+import { type JsonObject, oneLine } from "../../shared/values.ts";
+import type { Entry } from "../store/entry.ts";
 import type { DecisionFields } from "./decision_fields.ts";
+import { type EvidenceFields, evidenceFields, type StoredFinding, type StoredSource } from "./evidence_fields.ts";
 import { bulletList, codeSpan, escapeText, section } from "./markdown.ts";
 
 export interface BriefSubject extends DecisionFields {
@@ -36,7 +37,7 @@ export function renderBrief(subject: BriefSubject): string {
     ...section("## Rationale", escapeText(subject.rationale ?? "")),
     ...section("## Alternatives", bulletList(alternatives.map(escapeText))),
     ...section("## Consequences", bulletList(subject.consequences.map(escapeText))),
-    ...evidence.flatMap(evidenceBlocks),
+    ...evidence.map(evidenceFields).flatMap(evidenceBlocks),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
@@ -45,33 +46,25 @@ function inline(text: string): string {
   return escapeText(oneLine(text));
 }
 
-function evidenceBlocks(evidence: JsonObject): string[] {
-  const sources = listOf(evidence.sources).map((source) => isObject(source) ? source : { title: source });
-  const findings = listOf(evidence.findings).map((finding) => isObject(finding) ? finding : { text: finding });
-  const confidence = textOf(evidence.confidence);
+function evidenceBlocks({ summary = "", confidence, findings, sources, limitations }: EvidenceFields): string[] {
   return [
     "## Evidence",
-    escapeText(textOf(evidence.summary) ?? "") + (confidence ? `\n\nConfidence: ${inline(confidence)}.` : ""),
+    escapeText(summary) + (confidence ? `\n\nConfidence: ${inline(confidence)}.` : ""),
     ...section("### Findings", bulletList(findings.map((finding) => findingText(finding, sources)))),
     ...section("### Sources", bulletList(sources.map(sourceText))),
-    ...section("### Limitations", bulletList(textsOf(evidence.limitations).map(escapeText))),
+    ...section("### Limitations", bulletList(limitations.map(escapeText))),
   ];
 }
 
-function findingText(finding: JsonObject, sources: JsonObject[]): string {
-  const cited = textsOf(finding.source_refs)
-    .map((id) => textOf(sources.find((source) => source.source_id === id)?.title) ?? id);
-  const notes = [textOf(finding.confidence)?.concat(" confidence"), cited.length > 0 && `from ${cited.join(", ")}`];
+function findingText({ text, sourceIds, confidence }: StoredFinding, sources: StoredSource[]): string {
+  const cited = sourceIds.map((id) => sources.find((source) => source.id === id)?.title ?? id);
+  const notes = [confidence && `${confidence} confidence`, cited.length > 0 && `from ${cited.join(", ")}`];
   const note = notes.filter(Boolean).join("; ");
-  return escapeText(textOf(finding.text) ?? "") + (note && ` (${inline(note)})`);
+  return escapeText(text) + (note && ` (${inline(note)})`);
 }
 
-function sourceText(source: JsonObject): string {
-  const place = textOf(source.path) ?? textOf(source.uri);
-  const title = textOf(source.title);
+function sourceText({ title, place, lines, excerpts, verification }: StoredSource): string {
   const name = [title && !place?.endsWith(title) && inline(title), place && codeSpan(place)].filter(Boolean).join(", ");
-  const lines = textOf(source.lines)?.replace(/^/, ", at line ") ?? "";
-  const status = inline(textOf(source.verification_status) ?? "unverified");
-  const quotes = textsOf([source.excerpt, source.other_excerpts].flat()).map((text) => `\n> ${codeSpan(text)}`);
-  return `${name}${inline(lines)} (${status})${quotes.join("\n>")}`;
+  const quotes = excerpts.map((text) => `\n> ${codeSpan(text)}`);
+  return `${name}${lines ? inline(`, at line ${lines}`) : ""} (${inline(verification)})${quotes.join("\n>")}`;
 }

@@ -1,9 +1,10 @@
 // A decision with all that surrounds it, in one fixed shape whoever wrote the files.
-import { isObject, type JsonObject } from "../../shared/values.ts";
+import type { JsonObject } from "../../shared/values.ts";
 import type { StaleSource } from "../evidence/source_files.ts";
-import { listOf, textOf, textsOf } from "../store/entry.ts";
+import { textOf, textsOf } from "../store/entry.ts";
 import { requireRecord, type View } from "../store/view.ts";
 import { type DecisionFields, decisionFields } from "./decision_fields.ts";
+import { evidenceFields } from "./evidence_fields.ts";
 import { recordDetail, type RecordSummary, summarize } from "./summary.ts";
 
 export interface EvidenceStory {
@@ -51,18 +52,18 @@ export async function decisionStory(view: View, id: string): Promise<DecisionSto
 }
 
 function evidenceStory({ id, title, stale = [] }: RecordSummary, content: JsonObject): EvidenceStory {
-  const sources = listOf(content.sources).map((source) => isObject(source) ? source : { title: source });
+  const { summary = title, confidence, findings, sources, limitations } = evidenceFields(content);
   return {
     id,
-    summary: textOf(content.summary) ?? title,
-    confidence: textOf(content.confidence),
-    findings: textsOf(listOf(content.findings).map((finding) => isObject(finding) ? finding.text : finding)),
-    sources: sources.map(({ path, uri, title, excerpt }) => ({
-      place: textOf(path) ?? textOf(uri) ?? textOf(title) ?? "",
-      excerpt: textOf(excerpt),
-      stale: stale.find((source) => source.path === textOf(path))?.reason,
+    summary,
+    confidence,
+    findings: findings.map(({ text }) => text),
+    sources: sources.map((source) => ({
+      place: source.place ?? source.title ?? "",
+      excerpt: source.excerpts[0],
+      stale: stale.find(({ path }) => path === source.path)?.reason,
     })),
-    limitations: textsOf(content.limitations),
+    limitations,
   };
 }
 

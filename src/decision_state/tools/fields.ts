@@ -45,7 +45,7 @@ const source = textOr({
 
 export const findings = oneOrMany(textOr({ text, source_refs: texts, confidence: confidence.optional() }));
 
-export const evidenceFields = {
+export const evidenceArguments = {
   summary: text,
   sources: oneOrMany(source).optional().describe("Paths or URLs. Files are hashed and excerpts checked"),
   findings: findings.optional(),

@@ -4,7 +4,7 @@ import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { GIVEN_STATUSES, OUTCOMES, recordDecision, recordEvidence, reflectOutcome } from "../records/recording.ts";
 import { MAX_TITLE_LENGTH, STATUSES } from "../store/entry.ts";
 import type { Store } from "../store/store.ts";
-import { atMost, evidenceFields, findings, recorded, text, textOr, texts, truncated } from "./fields.ts";
+import { atMost, evidenceArguments, findings, recorded, text, textOr, texts, truncated } from "./fields.ts";
 import { Reply } from "./reply.ts";
 
 /** These tools only add files, and a repeated call adds nothing. */
@@ -14,7 +14,7 @@ export const recordEvidenceTool = defineTool({
   name: "record_evidence",
   description: "Store what you found and where. It is marked stale when a source file changes.",
   annotations,
-  input: z.object(evidenceFields),
+  input: z.object(evidenceArguments),
   output: recorded.extend({ evidence: jsonObject(), truncated }),
   run: async (request, store: Store, call) => {
     const reply = new Reply(call);
@@ -40,7 +40,7 @@ export const recordDecisionTool = defineTool({
     files: oneOrMany(text).optional().describe("Paths, folders or globs it governs"),
     supersedes: texts.describe("Decision ids"),
     evidence: findings.optional().describe("Findings"),
-    evidence_context: z.strictObject(evidenceFields).partial().optional(),
+    evidence_context: z.strictObject(evidenceArguments).partial().optional(),
     evidence_ids: texts,
   }),
   output: recorded.extend({
