@@ -1,5 +1,5 @@
 import { parse, stringify } from "yaml";
-import type { JsonObject } from "../../shared/values.ts";
+import { isTextList, type JsonObject } from "../../shared/values.ts";
 
 /** Values by their key in lower case, with dashes between its words. */
 export type Metadata = Map<string, string | string[]>;
@@ -35,7 +35,7 @@ function valueOf(text: string): string | string[] {
   try {
     const { value }: JsonObject = parse(`value: ${text}`, { schema: "failsafe", logLevel: "error" });
     if (typeof value === "string") return value.trim();
-    if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value;
+    if (isTextList(value)) return value;
   } catch {
     // Kept as written.
   }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
-import { isObject, ownValue, quote } from "../../shared/values.ts";
+import { asObject, ownValue, quote } from "../../shared/values.ts";
 import { readConnections, setValue } from "../document/key_values.ts";
 import { connectionsSchema } from "../state.ts";
 import { CONNECTION_STATUSES, connectionStatus } from "../vocabulary.ts";
@@ -16,7 +16,7 @@ const outcome = z.string().describe(CONNECTION_STATUSES.join(", ")).transform((t
 });
 
 // An item that is no object is reported as having no name.
-const probeResult = z.preprocess((item) => isObject(item) ? item : {}, z.object({ name, status: outcome }));
+const probeResult = z.preprocess(asObject, z.object({ name, status: outcome }));
 
 export const probeConnections = defineTool({
   name: "probe_connections",

@@ -1,5 +1,4 @@
 // What discovery can find, and the trace in which it says how.
-import { isObject } from "../../shared/values.ts";
 
 /** How to start a server. */
 export interface Entry {
@@ -72,12 +71,4 @@ export class Trace {
     this.steps.push({ rule, outcome: "failed", ...path && { path }, detail: refusal.problem });
     return refusal;
   }
-}
-
-export function isTextList(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((item) => typeof item === "string");
-}
-
-export function isTextMap(value: unknown): value is Record<string, string> {
-  return isObject(value) && isTextList(Object.values(value));
 }

@@ -2,11 +2,11 @@
 import { resolve } from "node:path";
 import { isFolder } from "../../shared/look.ts";
 import type { Environment } from "../../shared/platform.ts";
-import { tryParseJson } from "../../shared/values.ts";
+import { isTextList, isTextMap, tryParseJson } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";
 import { findProgram } from "./find_program.ts";
-import { type Entry, isTextList, isTextMap, type Refusal, type Server, type Trace } from "./findings.ts";
+import type { Entry, Refusal, Server, Trace } from "./findings.ts";
 
 const COMMAND = "GSD_WORKFLOW_MCP_COMMAND";
 const ARGS = "GSD_WORKFLOW_MCP_ARGS";

@@ -4,11 +4,11 @@ import { attempt, isFile, isFolder, realPath } from "../../shared/look.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
-import { canonicalJson, isObject, messageOf, quote } from "../../shared/values.ts";
+import { asObject, canonicalJson, isObject, isTextList, isTextMap, messageOf, quote } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";
 import { findProgram } from "./find_program.ts";
-import { type Entry, isTextList, isTextMap, type Refusal, type Server, type Trace } from "./findings.ts";
+import type { Entry, Refusal, Server, Trace } from "./findings.ts";
 import type { Place } from "./project_root.ts";
 
 export const PIN_FILE = ".mcp.json";
@@ -33,8 +33,7 @@ export async function findPin(place: Place, env: Environment, trace: Trace): Pro
     let servers: unknown;
     try {
       if (text === undefined) throw new Error("it cannot be read");
-      const content: unknown = JSON.parse(text);
-      servers = isObject(content) ? content.mcpServers : undefined;
+      servers = asObject(JSON.parse(text)).mcpServers;
     } catch (error) {
       const problem = `is not valid JSON (${messageOf(error)})`;
       if (text?.includes(PIN_KEY)) {

@@ -2,7 +2,7 @@
 import { type AnyMessage, client, RequestError } from "@agentclientprotocol/sdk";
 import type { CommandLine } from "../../shared/process/own_command.ts";
 import { finishesWithin } from "../../shared/time.ts";
-import { clip, isObject, type JsonObject, messageOf, tryParseJson } from "../../shared/values.ts";
+import { asObject, clip, isObject, type JsonObject, messageOf, tryParseJson } from "../../shared/values.ts";
 import { notice } from "../notices.ts";
 import { byLine, Peer } from "../peer.ts";
 import { TurnError } from "./turn.ts";
@@ -71,8 +71,4 @@ export function connectAgent(command: CommandLine, handlers: AcpHandlers): AcpCo
 
 function isMessage(value: unknown): value is AnyMessage {
   return isObject(value) && (typeof value.method === "string" || ("id" in value && !("method" in value)));
-}
-
-function asObject(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
 }

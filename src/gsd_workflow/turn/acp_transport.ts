@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { CommandLine } from "../../shared/process/own_command.ts";
 import { finishesWithin } from "../../shared/time.ts";
-import { isObject, type JsonObject, quote } from "../../shared/values.ts";
+import { asObject, isObject, type JsonObject, objectsIn, quote } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
 import { acpServer, isKiro, KIRO_SERVER_NAME, SERVER_NAME } from "../launches.ts";
 import { type AcpConnection, connectAgent } from "./acp_connection.ts";
@@ -115,9 +115,9 @@ class AcpTurn {
   #choosePermission({ toolCall, options }: JsonObject): string | undefined {
     const { permissions, mount, activity, signal } = this.#turn;
     if (signal.aborted) return undefined;
-    const { server } = activity.toolCall(isObject(toolCall) ? toolCall : {});
+    const { server } = activity.toolCall(asObject(toolCall));
     const kind = permissions === "all" || (mount && server === this.#serverName) ? "allow_once" : "reject_once";
-    const chosen = (Array.isArray(options) ? options : []).filter(isObject).find((option) => option.kind === kind);
+    const chosen = objectsIn(options).find((option) => option.kind === kind);
     return typeof chosen?.optionId === "string" ? chosen.optionId : undefined;
   }
 }

@@ -1,5 +1,5 @@
 // The two forms of what `kiro-cli chat` prints.
-import { clip, isObject, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
+import { asObject, clip, isObject, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
 import type { PeerOptions } from "../peer.ts";
 import type { Activity } from "./activity.ts";
 import { checkStopReason, TurnError } from "./turn.ts";
@@ -49,7 +49,7 @@ export class JsonStream {
       this.#problem ??= `kiro printed a line that is not a JSON event: ${quote(line)}.`;
       return;
     }
-    const data = isObject(event.data) ? event.data : {};
+    const data = asObject(event.data);
     if (event.type === "runStarted") this.#start(data);
     else if (event.type === "runError") {
       this.#problem = `kiro failed at the stage ${quote(data.stage)}: ${clip(String(data.message), 1000)}`;

@@ -1,5 +1,5 @@
 // Choosing a model and an effort in an ACP session.
-import { isObject, type JsonObject, quote } from "../../shared/values.ts";
+import { asObject, type JsonObject, objectsIn, quote } from "../../shared/values.ts";
 import { warn } from "../notices.ts";
 import type { AcpConnection } from "./acp_connection.ts";
 import { TurnError } from "./turn.ts";
@@ -7,7 +7,7 @@ import { TurnError } from "./turn.ts";
 /** @param session The answer to `session/new`. @throws {TurnError} if the model cannot be applied. */
 export async function chooseModel(agent: AcpConnection, session: JsonObject, model: string): Promise<void> {
   const option = findOption(session, "model");
-  const { currentModelId, availableModels } = isObject(session.models) ? session.models : {};
+  const { currentModelId, availableModels } = asObject(session.models);
   const listed = objectsIn(availableModels).map(({ modelId }) => modelId);
   if (option?.values.includes(model)) return await setOption(agent, session, option.id, model);
   // kiro accepts any id here and then ignores it, so only a listed one is sent.
@@ -38,8 +38,4 @@ async function setOption(agent: AcpConnection, session: JsonObject, configId: un
   const answer = await agent.request("session/set_config_option", { sessionId: session.sessionId, configId, value });
   // Which levels of effort there are depends on the model.
   session.configOptions = answer.configOptions ?? session.configOptions;
-}
-
-function objectsIn(list: unknown): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
 }

@@ -1,5 +1,5 @@
 // Tool calls as ACP agents report them, in kiro's dialect and the Claude agent's.
-import { isObject, type JsonObject } from "../../shared/values.ts";
+import { asObject, isObject, type JsonObject, objectsIn } from "../../shared/values.ts";
 
 export type ToolCall = {
   id: string;
@@ -28,11 +28,11 @@ export function toToolCall(fields: JsonObject): ToolCall {
 }
 
 function identify({ _meta, title, kind }: JsonObject): Pick<ToolCall, "name" | "server"> {
-  const { kiro, claudeCode } = isObject(_meta) ? _meta : {};
+  const { kiro, claudeCode } = asObject(_meta);
   if (isObject(kiro) && typeof kiro.toolName === "string") {
     return { name: kiro.toolName, server: typeof kiro.mcpServerName === "string" ? kiro.mcpServerName : undefined };
   }
-  const stated = isObject(claudeCode) ? claudeCode.toolName : undefined;
+  const stated = asObject(claudeCode).toolName;
   const label = String(stated ?? title ?? "unknown");
   // The title of a shell call is the model's own text, which could be made to look like one of our tools.
   const isTrusted = stated !== undefined || (kind ?? "other") === "other";
@@ -47,8 +47,7 @@ function withoutPurpose({ __tool_use_purpose: _purpose, ...input }: JsonObject):
 
 /** kiro reports a tool's error with the status `completed`. */
 function holdsError(rawOutput: unknown): boolean {
-  const items = isObject(rawOutput) && Array.isArray(rawOutput.items) ? rawOutput.items : [];
-  return items.some((item) => isObject(item) && isObject(item.Json) && item.Json.isError === true);
+  return objectsIn(asObject(rawOutput).items).some((item) => asObject(item.Json).isError === true);
 }
 
 function present(object: JsonObject): JsonObject {
