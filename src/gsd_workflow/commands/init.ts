@@ -1,15 +1,16 @@
 import { dirname } from "node:path";
 import { print } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
-import { brokenFile, ToolError } from "../../shared/errors.ts";
+import { objectAt, parseSettings } from "../../shared/client_settings.ts";
+import { ToolError } from "../../shared/errors.ts";
 import { isFolder, realPath } from "../../shared/look.ts";
 import { type Environment, isSamePath, isSystemFolder } from "../../shared/platform.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";
-import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
+import { formatJson } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";
 import { decodeText, styledLike } from "../../shared/storage/text_file.ts";
-import { isObject, ownValue, sameValue } from "../../shared/values.ts";
+import { ownValue, sameValue } from "../../shared/values.ts";
 import { discover } from "../discovery/discover.ts";
 import { PIN_FILE, PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
@@ -60,9 +61,8 @@ function refuseUnfitFolder(folder: string, env: Environment): void {
 
 function writeEntry(file: string, entry: unknown, force: boolean): "created" | "updated" | "unchanged" {
   const original = readBytesIfPresent(file);
-  const content = parseJsonFile((original && decodeText(original).trim()) || "{}", file);
-  const servers = content.mcpServers ?? {};
-  if (!isObject(servers)) throw brokenFile(file, 'does not hold an object as "mcpServers"');
+  const content = parseSettings(original && decodeText(original), file);
+  const servers = content.mcpServers === null ? {} : objectAt(content, ["mcpServers"], file);
 
   const existing = ownValue(servers, PIN_KEY);
   if (sameValue(existing, entry)) {

@@ -1,5 +1,6 @@
 // The `gsd-workflow` entry of a project's `.mcp.json`.
 import { basename, dirname, join, resolve } from "node:path";
+import { expandVariables } from "../../shared/client_settings.ts";
 import { attempt, isFile, isFolder, realPath } from "../../shared/look.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
@@ -101,11 +102,11 @@ function expandEntry(
   const variables: string[] = [];
   let unset: string | undefined;
   const expand = (text: string): string =>
-    text.replace(/\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g, (whole, name: string, fallback?: string) => {
+    expandVariables(text, (name, fallback) => {
       variables.push(name);
       const value = variable(env, name) ?? fallback;
       if (value === undefined) unset ??= name;
-      return value ?? whole;
+      return value;
     });
   const command = expand(written.command);
   const entry = {

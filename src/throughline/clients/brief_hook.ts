@@ -1,11 +1,10 @@
 import { basename, isAbsolute } from "node:path";
+import { objectAt, parseSettings } from "../../shared/client_settings.ts";
 import { brokenFile } from "../../shared/errors.ts";
 import { withForwardSlashes } from "../../shared/platform.ts";
 import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
 import { isExecutableFile } from "../../shared/process/which.ts";
-import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { isObject, type JsonObject, sameValue } from "../../shared/values.ts";
-import { objectAt } from "./files.ts";
 import { throughlineCommand } from "./own_entries.ts";
 
 export const HOOK_PATH = ["hooks", "SessionStart"] as const;
@@ -33,7 +32,7 @@ export function briefHookGroup(): JsonObject {
 
 /** The hooks in a settings file that run `brief`. @throws {ToolError} naming the file, if it cannot be parsed. */
 export function findBriefHooks(text: string | undefined, file: string): BriefHook[] {
-  const settings = parseJsonFile(text?.trim() || "{}", file);
+  const settings = parseSettings(text, file);
   const { SessionStart: groups = [] } = objectAt(settings, ["hooks"], file);
   if (!Array.isArray(groups)) throw brokenFile(file, "does not hold a list as hooks.SessionStart");
   return groups.flatMap((group: unknown, groupAt) => {

@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import { objectAt, parseSettings } from "../../shared/client_settings.ts";
 import { withForwardSlashes } from "../../shared/platform.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
-import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import { type AgentClient, type Place, variableArguments } from "./client.ts";
-import { objectAt, userPath } from "./files.ts";
+import { userPath } from "./user_path.ts";
 
 export const claude: AgentClient = {
   id: "claude",
@@ -51,6 +51,6 @@ function places(root: string): [Place, ...Place[]] {
 }
 
 function serversIn(file: string, keys: string[]): Pick<Place, "serversFile" | "readServers"> {
-  const readServers = (): JsonObject => objectAt(parseJsonFile(readTextFile(file)?.trim() || "{}", file), keys, file);
+  const readServers = (): JsonObject => objectAt(parseSettings(readTextFile(file), file), keys, file);
   return { serversFile: file, readServers };
 }

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
+import { objectAt } from "../../shared/client_settings.ts";
 import { brokenFile } from "../../shared/errors.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { type AgentClient, variableArguments } from "./client.ts";
-import { objectAt, userPath } from "./files.ts";
+import { userPath } from "./user_path.ts";
 
 export const codex: AgentClient = {
   id: "codex",

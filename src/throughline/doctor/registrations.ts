@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { dashed } from "../../shared/cli/tool_command.ts";
+import { expandVariables } from "../../shared/client_settings.ts";
 import { ownFile } from "../../shared/process/own_command.ts";
 import { isObject, messageOf } from "../../shared/values.ts";
 import { type AgentClient, type Launch, launchOf, type Place } from "../clients/client.ts";
@@ -64,13 +65,9 @@ function identify(name: string, { line }: Launch): Pick<Registration, "server" |
   return wrapped === undefined ? undefined : { server: wrapped, args: undefined };
 }
 
-/** Claude Code fills in `${NAME}` and `${NAME:-default}`. */
+/** The launch as Claude Code makes it. Codex fills in no variables. */
 function expanded({ line: [program, ...args], env }: Launch): Launch {
-  const expand = (text: string): string =>
-    text.replace(
-      /\$\{(\w+)(?::-([^}]*))?\}/g,
-      (whole, name: string, fallback?: string) => Deno.env.get(name) ?? fallback ?? whole,
-    );
+  const expand = (text: string): string => expandVariables(text, (name, fallback) => Deno.env.get(name) ?? fallback);
   const variables = Object.entries(env).map(([name, value]) => [name, expand(value)]);
   return { line: [expand(program), ...args.map(expand)], env: Object.fromEntries(variables) };
 }
