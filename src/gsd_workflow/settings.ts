@@ -20,7 +20,7 @@ export function pathVariable(env: Environment, name: string): string | undefined
   return value && resolve(value);
 }
 
-export function homeFolder(env: Environment): string | undefined {
+export function userHome(env: Environment): string | undefined {
   return pathVariable(env, homeVariable());
 }
 

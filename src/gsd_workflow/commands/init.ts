@@ -17,7 +17,7 @@ import { EXIT } from "../exit_codes.ts";
 import { selfLaunch } from "../launches.ts";
 import { explain } from "../mount.ts";
 import { escapedLine, notice, warn } from "../notices.ts";
-import { homeFolder } from "../settings.ts";
+import { userHome } from "../settings.ts";
 import { DIRECT_WARNING } from "./discover.ts";
 import { folderOperand, showAndApprove } from "./trust.ts";
 
@@ -49,7 +49,7 @@ export async function initCommand(invocation: Invocation): Promise<number> {
 }
 
 function refuseUnfitFolder(folder: string, env: Environment): void {
-  const home = homeFolder(env);
+  const home = userHome(env);
   let problem: string | undefined;
   if (!isFolder(folder)) problem = "it is not a folder";
   else if (home && isSamePath(folder, realPath(home))) problem = "it is the home directory";

@@ -5,7 +5,7 @@ import { ancestors } from "../../shared/storage/paths.ts";
 import { gitFolder } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
-import { homeFolder, pathVariable } from "../settings.ts";
+import { pathVariable, userHome } from "../settings.ts";
 import type { Refusal, Trace } from "./findings.ts";
 
 export type Place = {
@@ -23,7 +23,7 @@ interface UserPlaces {
 const START_GSD = "Run gsd interactively in the project's folder to set it up.";
 
 export function gsdHome(env: Environment): string | undefined {
-  const home = homeFolder(env);
+  const home = userHome(env);
   return pathVariable(env, "GSD_HOME") ?? (home && join(home, ".gsd"));
 }
 
@@ -73,7 +73,7 @@ export function findPlace(start: string, env: Environment, trace: Trace): Place 
 function userPlaces(env: Environment): UserPlaces {
   const real = (path: string | undefined): string | undefined => path && (realPath(path) ?? path);
   return {
-    home: real(homeFolder(env)),
+    home: real(userHome(env)),
     gsdHome: real(gsdHome(env)),
     stateBase: real(pathVariable(env, "GSD_STATE_DIR") ?? gsdHome(env)),
   };

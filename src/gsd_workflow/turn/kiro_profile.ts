@@ -9,7 +9,7 @@ import { formatJson } from "../../shared/storage/json_file.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { messageOf } from "../../shared/values.ts";
 import { kiroServers, type Launch } from "../launches.ts";
-import { homeFolder } from "../settings.ts";
+import { userHome } from "../settings.ts";
 import { TurnError } from "./turn.ts";
 
 /** One of our profiles, or a backup that kiro made of it. */
@@ -47,7 +47,7 @@ export async function sweepProfiles(env: Environment): Promise<void> {
 }
 
 function profileFolder(env: Environment): string | undefined {
-  const home = homeFolder(env);
+  const home = userHome(env);
   return home && join(home, ".kiro", "agents");
 }
 

@@ -1,6 +1,6 @@
 import { readLinesBackward } from "../../shared/storage/log_reader.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
-import { attempt, type Problem } from "../standing/problems.ts";
+import { type Problem, readOrNote } from "../standing/problems.ts";
 import { oldestFirst, type TimelineEvent, timeOf, toEvent } from "./event.ts";
 import type { EventLog } from "./logs.ts";
 
@@ -31,7 +31,7 @@ export async function latestEvents(
   }
 
   for (const log of limit > 0 ? logs : []) {
-    await attempt(log.source, problems, () => {
+    await readOrNote(log.source, problems, () => {
       let [older, read, unreadable] = [0, 0, 0];
       for (const text of readLinesBackward(log.path, log.end)) {
         const line = tryParseJson(text);

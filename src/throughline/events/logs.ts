@@ -1,6 +1,6 @@
 // Where each server keeps this project's events.
 import type { JsonObject } from "../../shared/values.ts";
-import { attempt, type Problem } from "../standing/problems.ts";
+import { type Problem, readOrNote } from "../standing/problems.ts";
 import { hasProjects } from "../standing/projects.ts";
 import { type Source, SOURCES } from "./event.ts";
 
@@ -29,7 +29,9 @@ const LOCATE: Record<Source, (root: string) => Promise<Omit<EventLog, "source">[
 export async function findLogs(root: string, wanted: readonly Source[], problems: Problem[]): Promise<EventLog[]> {
   const logs: EventLog[] = [];
   for (const source of SOURCES.filter((source) => wanted.length === 0 || wanted.includes(source))) {
-    for (const log of await attempt(source, problems, () => LOCATE[source](root)) ?? []) logs.push({ source, ...log });
+    for (const log of await readOrNote(source, problems, () => LOCATE[source](root)) ?? []) {
+      logs.push({ source, ...log });
+    }
   }
   return logs;
 }

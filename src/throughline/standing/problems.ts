@@ -8,7 +8,7 @@ export interface Problem {
 }
 
 /** Reads from one store. A failure is added to `problems`, so that the other stores still show. */
-export async function attempt<T>(
+export async function readOrNote<T>(
   source: Source,
   problems: Problem[],
   read: () => T | Promise<T>,
