@@ -1,9 +1,8 @@
 // scripts/run demo [EXECUTABLE…]: builds, then takes one scratch project through each executable's main job.
-import type { DemoPart } from "./demo/narration.ts";
+import { playDemo } from "./demo/play.ts";
 import { buildWhatIsPossible } from "./lib/build.ts";
 import { selectExecutables } from "./lib/executables.ts";
 import { runScript } from "./lib/main.ts";
-import { loadPart } from "./lib/parts.ts";
 import { Scratch } from "./lib/scratch.ts";
 
 await runScript(async () => {
@@ -11,8 +10,7 @@ await runScript(async () => {
   const [flavour] = await buildWhatIsPossible(executables);
   const project = new Scratch(flavour);
   try {
-    await project.git("init", "--quiet");
-    for (const { name } of executables) await (await loadPart<DemoPart>("demo", name))(project);
+    await playDemo(project, executables);
   } finally {
     await project.stopServers();
   }

@@ -1,11 +1,10 @@
 // scripts/run screenshot: runs the demo, then photographs its project's dashboard into docs/images.
 import { join } from "node:path";
-import type { DemoPart } from "./demo/narration.ts";
+import { playDemo } from "./demo/play.ts";
 import { findChromium, withBrowser } from "./lib/browser.ts";
 import { buildWhatIsPossible } from "./lib/build.ts";
 import { EXECUTABLES } from "./lib/executables.ts";
 import { runScript } from "./lib/main.ts";
-import { loadPart } from "./lib/parts.ts";
 import { ROOT } from "./lib/project.ts";
 import { withDashboard } from "./lib/running.ts";
 import { withScratch } from "./lib/scratch.ts";
@@ -23,8 +22,7 @@ await runScript(async () => {
   findChromium();
   const [flavour] = await buildWhatIsPossible(EXECUTABLES);
   await withScratch(flavour, async (project) => {
-    await project.git("init", "--quiet");
-    for (const { name } of EXECUTABLES) await (await loadPart<DemoPart>("demo", name))(project);
+    await playDemo(project, EXECUTABLES);
     await withDashboard(project, (url) =>
       withBrowser(async (browser) => {
         for (const { file, colorScheme, follow, shownWhen } of SHOTS) {

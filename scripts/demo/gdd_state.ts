@@ -1,7 +1,7 @@
 import type { Scratch } from "../lib/scratch.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
-export default async function showPipeline(project: Scratch): Promise<void> {
+export default async function demoGddState(project: Scratch): Promise<void> {
   chapter("gdd-state: a design pipeline, from brief to verify");
   step((await project.run("gdd-state", ["init", "--cycle", "tide-tables"])).stdout.trim());
   const server = await project.connect("gdd-state");

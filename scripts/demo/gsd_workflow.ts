@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Step } from "../lib/gsd/kiro_script.ts";
 import { COMPLETION, StandIns, TASK } from "../lib/gsd/stand_ins.ts";
 import type { Scratch } from "../lib/scratch.ts";
-import { chapter, type DemoPart, exhibit, step } from "./narration.ts";
+import { chapter, exhibit, step } from "./narration.ts";
 
 const NAME = "gsd-workflow";
 const EDIT: Step = { edit: "hello.txt", content: "Hello\n" };
@@ -15,7 +15,7 @@ async function show(project: Scratch, gsd: StandIns, args: string[], expectedCod
   console.log();
 }
 
-const demo: DemoPart = async (project) => {
+export default async function demoGsdWorkflow(project: Scratch): Promise<void> {
   chapter("gsd-workflow: mount GSD's server, and prove that a completion landed");
   step("GSD and kiro are scripted stand-ins here. The project has a .gsd folder and no other set-up.");
   const gsd = new StandIns(project, { mode: "current" });
@@ -36,6 +36,4 @@ const demo: DemoPart = async (project) => {
   await client.close();
   const log = await Deno.readTextFile(join(project.home, ".local", "state", NAME, "events.jsonl"));
   exhibit("~/.local/state/gsd-workflow/events.jsonl", log.replaceAll(project.outer, "…"));
-};
-
-export default demo;
+}

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import type { Scratch } from "../lib/scratch.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
-export default async function showWhereThingsStand(project: Scratch): Promise<void> {
+export default async function demoThroughline(project: Scratch): Promise<void> {
   async function throughline(...args: string[]): Promise<string> {
     const { code, stdout, stderr } = await project.run("throughline", args);
     if (code !== 0) throw new Error(`throughline ${args.join(" ")} failed: ${stderr}`);
