@@ -1,19 +1,16 @@
 // The program behind `ScriptedAgent`: it speaks MANIFESTATION_AGENT_COMMAND's protocol, and plays turns from a file.
-// It imports types only, so that it starts quickly.
+// It imports next to nothing, so that it starts quickly.
+import { nextTurn } from "./script_turns.ts";
 import type { AgentCall, Script } from "./scripted_agent.ts";
 
 const [folder] = Deno.args;
 const script: Script = JSON.parse(Deno.readTextFileSync(`${folder}/script.json`));
 const request: AgentCall = JSON.parse(await new Response(Deno.stdin.readable).text());
-const key = [`${request.role}:${request.task?.id}`, request.role].find((name) => name in script) ?? request.role;
-
-const earlier = Deno.readTextFileSync(`${folder}/calls.jsonl`).split("\n").filter(Boolean)
-  .filter((line) => JSON.parse(line).key === key).length;
+const earlier = Deno.readTextFileSync(`${folder}/calls.jsonl`).split("\n").filter(Boolean);
+const { key, turn } = nextTurn(script, request, earlier.map((line) => JSON.parse(line).key));
 const call: AgentCall = { ...request, key, pid: Deno.pid };
 Deno.writeTextFileSync(`${folder}/calls.jsonl`, `${JSON.stringify(call)}\n`, { append: true });
 
-const turns = [script[key] ?? []].flat();
-const turn = turns[earlier] ?? turns.at(-1) ?? { exit: 1, stdout: `The script has no turn for ${key}.` };
 for (const [path, content] of Object.entries(turn.write ?? {})) {
   Deno.mkdirSync(path.replace(/[^/]*$/, "") || ".", { recursive: true });
   if (content === null) Deno.removeSync(path);
@@ -23,5 +20,5 @@ if (turn.shell) {
   const { success, stderr } = new Deno.Command("bash", { args: ["-ec", turn.shell], stdout: "null" }).outputSync();
   if (!success) throw new Error(`The turn's shell command failed: ${new TextDecoder().decode(stderr)}`);
 }
-console.log(turn.stdout ?? JSON.stringify({ output: turn.output ?? { summary: "Done." }, cost_usd: turn.cost_usd }));
+console.log(turn.stdout ?? JSON.stringify({ output: turn.output, cost_usd: turn.cost_usd }));
 Deno.exit(turn.exit ?? 0);

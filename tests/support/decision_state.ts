@@ -5,30 +5,14 @@ import { Store } from "../../src/decision_state/store/store.ts";
 import { toolsFor } from "../../src/decision_state/tools/mod.ts";
 import { listFolder } from "../../src/shared/storage/files.ts";
 import { assert } from "./assert.ts";
+import { clientOf } from "./in_process.ts";
 
 export const NAME = "decision-state";
 export const STATE = ".claude-state/state.json";
 
-/** The tools in this process, with the same `data` and `error` as a client has. */
 export function toolsIn(project: Scratch) {
   const store = new Store(locateStore(project.root, ".claude-state"));
-  const tools = toolsFor(store);
-  const caller = { via: "mcp" as const, signal: new AbortController().signal, progress() {}, stepAside() {} };
-  const call = async (name: string, args = {}) => JSON.parse(JSON.stringify(await tools.call(name, args, caller)));
-  return {
-    store,
-    call,
-    async data(name: string, args = {}) {
-      const { data, error } = await call(name, args);
-      assert.ok(data, JSON.stringify(error));
-      return data;
-    },
-    async error(name: string, args = {}) {
-      const { data, error } = await call(name, args);
-      assert.ok(error, `${name} should have failed: ${JSON.stringify(data)}`);
-      return error;
-    },
-  };
+  return { store, ...clientOf(toolsFor(store)) };
 }
 
 /** Runs a subcommand with `--json`, and gives its envelope with the exit code. */

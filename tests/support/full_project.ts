@@ -12,10 +12,10 @@ export const HOSTILE = `</script><script>globalThis.hacked=1</script><img src=x 
 /** How it must appear. */
 export const HOSTILE_SHOWN = HOSTILE.replace("\x1b", "\\u001b");
 
-export const GSD_LOG = ".local/state/gsd-workflow/events.jsonl";
+const GSD_LOG = ".local/state/gsd-workflow/events.jsonl";
 
 /** Through `throughline NAME`, so that the tests need no other executable to be built. */
-export function connectTo(project: Scratch, name: string, env?: Record<string, string>) {
+function connectTo(project: Scratch, name: string, env?: Record<string, string>) {
   return project.connect("throughline", { args: [name], env });
 }
 
@@ -81,7 +81,7 @@ async function fillProjects(project: Scratch) {
 }
 
 /** Gives the id of its manifestation project, in which `add` is DONE, `mul` BLOCKED and `div` PENDING. */
-export async function fillProject(project: Scratch) {
+async function fillProject(project: Scratch) {
   await commitFiles(project, { "notes.txt": "One writer\n" });
   const [id] = await Promise.all([fillProjects(project), fillPipeline(project), fillDecisions(project)]);
   project.write("notes.txt", "Many writers\n");

@@ -15,7 +15,7 @@ export async function commitFiles(project: Scratch, files: Record<string, string
 }
 
 /** A test in shell that prints TAP: far cheaper to run than Node or Python, where the runner is not the point. */
-export function shellTest(name: string, call: string, expected: string) {
+function shellTest(name: string, call: string, expected: string) {
   return `. ./${name}.sh 2>/dev/null\necho 1..1\n` +
     `if [ "$(${call} 2>/dev/null)" = "${expected}" ]; then echo "ok 1 - ${name}"; else echo "not ok 1 - ${name}"; exit 1; fi\n`;
 }
