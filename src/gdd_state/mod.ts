@@ -1,5 +1,6 @@
 // The library door, for scripts. It takes the server's locks and keeps bytes as the server does, but logs no events.
 import { resolve } from "node:path";
+import { attempt, realPath } from "../shared/look.ts";
 import type { Environment } from "../shared/platform.ts";
 import { quote } from "../shared/values.ts";
 import { applyState } from "./document/apply_state.ts";
@@ -75,5 +76,6 @@ export function nextGate(state: State): { to: Stage; needs: string[] } | undefin
 /** The files of a server launched in `root` with that environment, as absolute paths. None of them need exist. */
 export function locate(root: string, env: Environment): { state: string; events: string; locks: string[] } {
   const state = stateSetting(resolve(root), env).absolute;
-  return { state, events: eventsSetting(root, env).absolute, locks: lockPathsFor({ configured: state, real: state }) };
+  const real = (attempt(() => Deno.lstatSync(state).isSymlink) && realPath(state)) || state;
+  return { state, events: eventsSetting(root, env).absolute, locks: lockPathsFor({ configured: state, real }) };
 }

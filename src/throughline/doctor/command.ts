@@ -36,8 +36,7 @@ export async function doctorCommand(invocation: Invocation): Promise<number> {
   const root = projectRoot(invocation);
   const { registrations, unreadable } = readRegistrations(root);
   adoptSettings(registrations);
-  const outcomes = CHECKS.map((check) => run(check, root, registrations));
-  const findings = [...unreadable, ...(await Promise.all(outcomes)).flat()];
+  const findings = [...unreadable, ...await runChecks(root, registrations)];
 
   const problems = findings.filter(({ status }) => status === "problem").length;
   const verdict = problems === 0 ? "No problems." : `${counted(problems, "problem")} to put right.`;
@@ -50,17 +49,23 @@ export async function doctorCommand(invocation: Invocation): Promise<number> {
   return problems === 0 ? 0 : 1;
 }
 
-/** One check that cannot be made must not hide the others. */
-async function run(
-  [name, check]: [string, Check],
-  root: string,
-  registered: readonly Registration[],
-): Promise<Finding[]> {
-  try {
-    return await check(root, registered);
-  } catch (error) {
-    return [problem(name, `This could not be checked. ${messageOf(error)}`, "Put that right, then run doctor again.")];
-  }
+/** One check that cannot be made must not hide the others. A fault that stops several is one problem. */
+async function runChecks(root: string, registered: readonly Registration[]): Promise<Finding[]> {
+  const outcomes = await Promise.all(CHECKS.map(async ([name, check]) => {
+    try {
+      return { name, findings: await check(root, registered) };
+    } catch (error) {
+      return { name, fault: messageOf(error) };
+    }
+  }));
+  return outcomes.flatMap((outcome) => {
+    if (outcome.findings) return outcome.findings;
+    const [first, ...others] = outcomes.filter(({ fault }) => fault === outcome.fault);
+    if (first !== outcome) return [];
+    const also = others.length > 0 ? `, and neither could ${others.map(({ name }) => name).join(", ")}` : "";
+    const message = `This could not be checked${also}. ${outcome.fault}`;
+    return [problem(outcome.name, message, "Put that right, then run doctor again.")];
+  });
 }
 
 /** Takes over the paths and agent that the user registered the servers with, to look where they do. */

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { homeFolder, PROJECTS_FOLDER } from "../../manifestation/mod.ts";
-import { entriesIn, isFolder } from "../../shared/look.ts";
+import { entriesIn, isFolder, isPresent } from "../../shared/look.ts";
 import { hasPosixShell } from "../../shared/platform.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
@@ -18,15 +18,18 @@ export async function checkWriteAccess(root: string): Promise<Finding[]> {
   const stores = [locateDecisions(root).folder, join(root, PROJECTS_FOLDER), homeFolder(env)];
   const wanted = [dirname(state), dirname(events), ...stores, ...stores.flatMap(foldersIn)];
   // A folder that is not there yet will be made in the nearest one that is.
-  const folders = [...new Set(wanted.flatMap((folder) => ancestors(folder).find(isFolder) ?? []))];
-  const refusing = await unwritable(folders);
+  const nearest = [...new Set(wanted.flatMap((folder) => ancestors(folder).find(isPresent) ?? []))];
+  const inTheWay = nearest.filter((path) => !isFolder(path)).map((path) =>
+    problem("access", `${path} is not a folder, so state cannot be saved in it.`, "Move it away, or repair the link.")
+  );
+  const refusing = await unwritable(nearest.filter(isFolder));
   const topmost = refusing.filter((folder) => !refusing.some((other) => other !== folder && isWithin(other, folder)));
-  const findings = topmost.map((folder) => {
+  const readOnly = topmost.map((folder) => {
     const command = hasPosixShell() ? ` (${shellLine(["chmod", "-R", "u+w", folder])})` : "";
     const remedy = `Make it writable for this user${command}, and check its owner and how it is mounted.`;
     return problem("access", `${folder} is read-only, so state cannot be saved in it.`, remedy);
   });
-  return orOk("access", findings, "Every state folder is writable.");
+  return orOk("access", [...inTheWay, ...readOnly], "Every state folder is writable.");
 }
 
 function foldersIn(folder: string): string[] {

@@ -121,6 +121,28 @@ projectTest("each fault in the state is found in one run, with its remedy", asyn
   }
 });
 
+projectTest("whatever stands where a state folder should be is a problem", async (project) => {
+  project.write(".claude-state", "");
+  Deno.symlinkSync("gone", project.path(".manifestation"));
+  assertEach((await doctor(project)).problems, [
+    /\.claude-state is not a folder.* => Move it/,
+    /\.manifestation is not a folder.* => .*repair the link/,
+  ]);
+});
+
+projectTest("a left-over lock is found beside the target of a linked state file", async (project) => {
+  project.write("notes/STATE.md", stateAt("plan"));
+  project.write("notes/STATE.md.lock", lockHeldBy(await deadPid()));
+  Deno.mkdirSync(project.path(".design"));
+  Deno.symlinkSync("../notes/STATE.md", project.path(STATE));
+  assertEach((await doctor(project)).problems, [/notes.STATE\.md\.lock is a left-over lock/]);
+});
+
+projectTest("a setting that stops several checks is one problem", async (project) => {
+  project.env.GDD_STATE_PATH = "../STATE.md";
+  assertEach((await doctor(project)).problems, [/neither could locks, state, folders\. GDD_STATE_PATH is relative/]);
+});
+
 projectTest("doctor looks where a server was told to keep its state", async (project) => {
   project.write("notes/STATE.md", "No frontmatter");
   register(project, { gdd_state: entryFor(project, "gdd-state", { GDD_STATE_PATH: "notes/STATE.md" }) });
