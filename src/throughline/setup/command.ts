@@ -10,7 +10,7 @@ import { projectRoot } from "../project.ts";
 import { chosenServers, chosenTargets } from "./choices.ts";
 import { excludeFile } from "./exclude_steps.ts";
 import { stepsFor, type Wish } from "./plan.ts";
-import { hasOwnEntry, type Target } from "./server_steps.ts";
+import { otherPlacesWith, type Target } from "./server_steps.ts";
 import { skillFolder } from "./skill_steps.ts";
 import { type Action, applyOrFail, type Step } from "./step.ts";
 
@@ -75,16 +75,10 @@ function conclusion(changes: number, dryRun: boolean, { remove }: Wish): string 
   return "Done. Start a new agent session to use the servers. To check them, run: throughline doctor";
 }
 
-function notesOn({ client, place, root }: Target, { servers, remove }: Wish): string[] {
+function notesOn(target: Target, { servers, remove }: Wish): string[] {
+  const { client, place, root } = target;
   if (remove) {
-    const others = client.places(root).filter(({ scope }) => scope !== place.scope).filter((other) => {
-      try {
-        return servers.some((server) => hasOwnEntry(other.readServers(), server));
-      } catch {
-        return false;
-      }
-    });
-    return others.map(({ scope }) =>
+    return otherPlacesWith(target, servers).map(({ scope }) =>
       `${client.title} has servers at ${scope} scope too. Add --scope ${scope} for those.`
     );
   }

@@ -1,7 +1,8 @@
+import type { Place } from "../clients/client.ts";
 import { SERVERS } from "../servers.ts";
 import { excludeSteps } from "./exclude_steps.ts";
 import { addHook, HOOK_SUBJECT, removeHook } from "./hook_steps.ts";
-import { addServer, hasOwnEntry, removeServer, type Target } from "./server_steps.ts";
+import { addServer, hasOwnEntry, otherPlacesWith, removeServer, type Target } from "./server_steps.ts";
 import { addSkill, removeSkill, SKILL_SUBJECT, skillFolder } from "./skill_steps.ts";
 import { planOrFail, type Step } from "./step.ts";
 
@@ -13,7 +14,6 @@ export interface Wish {
 /** Apply each step before asking for the next: a step is planned from the files as those before it left them. */
 export async function* stepsFor(target: Target, { servers, remove }: Wish): AsyncGenerator<Step> {
   const { place } = target;
-  const { hooksFile, skillsFolder } = place;
   let othersRemain = false;
   const serverSteps = await planOrFail("servers", place.serversFile, () => {
     const entries = place.readServers();
@@ -24,18 +24,36 @@ export async function* stepsFor(target: Target, { servers, remove }: Wish): Asyn
   // The client cannot even start with that file as it is.
   if (serverSteps.some(({ action }) => action === "fail")) return;
 
-  async function* withExclusion(path: string, steps: Step[]): AsyncGenerator<Step> {
-    yield* steps;
-    const isUsers = steps.some(({ action }) => action === "fail" || (action === "keep" && !remove));
-    if (place.scope === "local" && !isUsers) yield* await excludeSteps(path, !remove);
-  }
+  if (servers.includes("manifestation")) yield* skillSteps(target, remove);
+  if (place.hooksFile !== undefined && !(remove && othersRemain)) yield* hookSteps(place, place.hooksFile, remove);
+}
 
-  if (servers.includes("manifestation")) {
-    const plan = async (): Promise<Step[]> => remove ? await removeSkill(skillsFolder) : [await addSkill(skillsFolder)];
-    yield* withExclusion(skillFolder(skillsFolder), await planOrFail(SKILL_SUBJECT, skillFolder(skillsFolder), plan));
+/** The local and project scopes share one skill: it goes with the last of them, and git must see the project's. */
+async function* skillSteps(target: Target, remove: boolean): AsyncGenerator<Step> {
+  const { scope, skillsFolder } = target.place;
+  const folder = skillFolder(skillsFolder);
+  const sharers = otherPlacesWith(target, ["manifestation"])
+    .filter((other) => other.skillsFolder === skillsFolder)
+    .map((other) => other.scope);
+  const owners = remove ? sharers : [scope, ...sharers];
+
+  const steps = await planOrFail(SKILL_SUBJECT, folder, async () => {
+    if (!remove) return [await addSkill(skillsFolder)];
+    return owners.length === 0 ? await removeSkill(skillsFolder) : [];
+  });
+  yield* steps;
+  if ([scope, ...sharers].includes("local") && mayChangeExclusion(steps, remove)) {
+    yield* await excludeSteps(folder, owners.includes("local") && !owners.includes("project"));
   }
-  if (hooksFile !== undefined && !(remove && othersRemain)) {
-    const plan = (): Step[] => remove ? removeHook(hooksFile) : [addHook(hooksFile)];
-    yield* withExclusion(hooksFile, await planOrFail(HOOK_SUBJECT, hooksFile, plan));
-  }
+}
+
+async function* hookSteps({ scope }: Place, file: string, remove: boolean): AsyncGenerator<Step> {
+  const steps = await planOrFail(HOOK_SUBJECT, file, () => remove ? removeHook(file) : [addHook(file)]);
+  yield* steps;
+  if (scope === "local" && mayChangeExclusion(steps, remove)) yield* await excludeSteps(file, !remove);
+}
+
+/** Not after a failure, and never to hide what the user wrote. */
+function mayChangeExclusion(steps: Step[], remove: boolean): boolean {
+  return !steps.some(({ action }) => action === "fail" || (action === "keep" && !remove));
 }

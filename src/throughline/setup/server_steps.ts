@@ -21,6 +21,17 @@ export function hasOwnEntry(entries: JsonObject, server: string): boolean {
   return isOwnLaunch(launchOf(ownValue(entries, registeredName(server))));
 }
 
+/** The client's other scopes in which setup has registered one of `servers`. One that cannot be read has none. */
+export function otherPlacesWith({ client, place, root }: Target, servers: readonly string[]): Place[] {
+  return client.places(root).filter(({ scope }) => scope !== place.scope).filter((other) => {
+    try {
+      return servers.some((server) => hasOwnEntry(other.readServers(), server));
+    } catch {
+      return false;
+    }
+  });
+}
+
 export function addServer(target: Target, entries: JsonObject, server: string): Step {
   const { client, place } = target;
   const name = registeredName(server);

@@ -113,6 +113,26 @@ projectTest(
 );
 
 projectTest(
+  "the skill stays until the last scope in the project goes, and git sees it while the project scope has it",
+  (project) =>
+    withClaude(project, inOrder(), async ({ run, installed }) => {
+      const skill = ".claude/skills/manifestation/SKILL.md";
+      async function skillAfter(scope: string, ...flags: string[]) {
+        await run([...installed, "setup", "--only", "manifestation", "--scope", scope, ...flags]);
+        if (!project.exists(skill)) return "gone";
+        return await project.git("status", "--porcelain", "--untracked-files=all", skill) ? "seen" : "hidden";
+      }
+      assert.equal(await skillAfter("local"), "hidden");
+      assert.equal(await skillAfter("project"), "seen");
+      assert.equal(await skillAfter("local", "--remove"), "seen");
+      assert.equal(await skillAfter("local"), "seen");
+      assert.equal(await skillAfter("project", "--remove"), "hidden");
+      assert.equal(await skillAfter("local", "--remove"), "gone");
+    }),
+  { ignore: !claude },
+);
+
+projectTest(
   "at user scope the relay is strict, and setup follows a binary that has moved",
   (project) =>
     withClaude(project, inOrder(), async ({ env, run, installed }) => {
