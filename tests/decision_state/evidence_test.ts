@@ -123,3 +123,16 @@ projectTest("a fault inside a source or finding is named", async (project) => {
   assert.match(await refusal({ sources: [{ file: "a" }] }), /sources\[0\].*Unrecognized key: "file"/);
   assert.match(await refusal({ findings: [{ text: "a", confidence: 7 }] }), /confidence.*1/);
 });
+
+projectTest("an excerpt is found wherever it lies in a long file", async (project) => {
+  const tools = toolsIn(project);
+  // The file is searched in pieces of 64 Ki characters, and these cut the excerpt at each of its places.
+  for (let lead = 65_528; lead <= 65_536; lead++) {
+    project.write("long.txt", `${"x".repeat(lead)}cafe\u0301${" ".repeat(200_000)}noir\r\n`);
+    for (const [excerpt, isThere] of [["café noir", true], ["café blanc", false]] as const) {
+      const sources = [{ path: "long.txt", excerpt }];
+      const reply = await tools.data("record_evidence", { summary: `At ${lead}`, sources });
+      assert.equal(warningsOf(reply).length === 0, isThere, `${excerpt} at ${lead}`);
+    }
+  }
+});

@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
-import { redactText } from "../../shared/storage/redact.ts";
-import { decodeText, encodingOf, withLineFeeds } from "../../shared/storage/text_file.ts";
+import { decodeText } from "../../shared/storage/text_file.ts";
 import { isObject } from "../../shared/values.ts";
 import { textOf, textsOf } from "../store/entry.ts";
 import { stampOf } from "../store/record_files.ts";
+import { containsAll, withPlainLineEnds } from "./comparing.ts";
 
 export type StaleSource = { path: string; reason: "missing" | "changed" };
 
@@ -65,23 +65,4 @@ export class SourceFiles {
     const hasExcerpts = excerpts.length === 0 || containsAll(decodeText(bytes), excerpts);
     return { found: "file", sha256: await sha256(withPlainLineEnds(bytes)), hasExcerpts };
   }
-}
-
-/** Text as git would check it out on Linux, so that a hash holds on every system. Binary files stay as they are. */
-function withPlainLineEnds(bytes: Uint8Array): Uint8Array | string {
-  if (encodingOf(bytes) !== "utf-8") return withLineFeeds(decodeText(bytes));
-  if (bytes.includes(0)) return bytes;
-  const text = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
-  if (!text.includes(0x0d)) return text;
-  return text.filter((byte, at) => byte !== 0x0d || text[at + 1] !== 0x0a).map((byte) => byte === 0x0d ? 0x0a : byte);
-}
-
-function containsAll(text: string, excerpts: readonly string[]): boolean {
-  const squeeze = (words: string): string => words.replace(/\s+/g, "").normalize();
-  const squeezed = squeeze(text);
-  // An excerpt is stored with its secrets redacted, so it can only be found in text that is redacted too.
-  return excerpts.every((excerpt) =>
-    squeezed.includes(squeeze(excerpt)) ||
-    (excerpt.includes("[REDACTED:") && squeeze(redactText(text)).includes(squeeze(excerpt)))
-  );
 }
