@@ -1,5 +1,6 @@
 import { choiceOption } from "../../shared/cli/option_values.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
+import { readStdin } from "../../shared/cli/read_stdin.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
 import { quote } from "../../shared/values.ts";
 import type { Turn } from "./turn.ts";
@@ -19,9 +20,7 @@ export async function readRequest(invocation: Invocation): Promise<Request> {
   if (expected !== undefined && !/^[^/\s]+\/[^/\s]+\/[^/\s]+$/.test(expected)) {
     throw new UsageError(`--expect needs three ids, as in M001/S01/T01, not ${quote(expected)}.`);
   }
-  const prompt = given === "-"
-    ? decodeText(new Uint8Array(await new Response(Deno.stdin.readable).arrayBuffer()))
-    : given;
+  const prompt = given === "-" ? decodeText(await readStdin()) : given;
   if (!prompt.trim()) throw new UsageError("The prompt is empty. Say what the agent should do.");
 
   const [program, ...args] = afterDashes;

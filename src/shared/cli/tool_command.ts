@@ -1,4 +1,3 @@
-import { readStdinText } from "../stdio.ts";
 import { admits } from "../tools/decode_arguments.ts";
 import type { JsonSchema } from "../tools/json_schema.ts";
 import type { ListedTool } from "../tools/listing.ts";
@@ -67,7 +66,8 @@ function argumentFrom(values: readonly string[], field: JsonSchema): unknown {
 
 async function argumentsObject(source: string | undefined): Promise<JsonObject> {
   if (source === undefined) return {};
-  const args = tryParseJson(source === "-" ? await readStdinText() : source);
+  const piped = source === "-" && await (await import("./read_stdin.ts")).readStdin();
+  const args = tryParseJson(piped ? new TextDecoder().decode(piped) : source);
   if (isObject(args)) return args;
   throw new UsageError(`--args needs one JSON object, such as '{"name": "value"}'.`);
 }

@@ -37,6 +37,12 @@ projectTest("tools run as subcommands, with options, --args or stdin, and log ev
   assert.equal(project.readJsonLines(EVENTS).length, 3);
 });
 
+projectTest("stdin is read only up to its limit", async (project) => {
+  const input = " ".repeat((32 << 20) + 1);
+  const { code, stderr } = await project.run("gdd-state", ["get", "--args", "-"], { input });
+  assert.ok(code === 2 && stderr.includes("32 MiB"), stderr);
+});
+
 projectTest("a failure exits with 1 and a mistake in the command line with 2", async (project) => {
   project.write(STATE, SAMPLE);
   const veto = await project.run("gdd-state", ["transition-stage", "--to", "verify"]);
