@@ -1,3 +1,4 @@
+import { isTooDeep } from "../../shared/storage/json_file.ts";
 import { readLinesBackward } from "../../shared/storage/log_reader.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { type Problem, readOrNote } from "../standing/problems.ts";
@@ -59,7 +60,8 @@ export function wantedEvent(
   { since = -Infinity, types = [] }: EventFilter,
 ): TimelineEvent | undefined {
   if (!isObject(line) || isOwn?.(line) === false || timeOf(line) < since) return undefined;
-  const type = String(line.type).toLowerCase();
+  const type = typeof line.type === "string" ? line.type.toLowerCase() : "";
   const isWanted = types.length === 0 || types.some((prefix) => type.startsWith(prefix.toLowerCase()));
-  return isWanted ? toEvent(source, line) : undefined;
+  // A line nested that deep could not be printed, and is passed over like a torn one.
+  return isWanted && !isTooDeep(line) ? toEvent(source, line) : undefined;
 }

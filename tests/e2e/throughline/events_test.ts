@@ -27,6 +27,14 @@ projectTest("events are filtered by time, source, type and number, and other pro
   }));
 });
 
+projectTest("an event that is nested too deep to print is passed over", async (project) => {
+  const deep = `${"[".repeat(100_000)}${"]".repeat(100_000)}`;
+  const lines = [line("deep", 1).replace('"day":1', `"day":${deep}`), line("deep", 2).replace('"deep"', deep)];
+  project.write(EVENTS, lines.join("") + line("kept", 3));
+  const { stdout, stderr } = await project.run("throughline", ["events", "--json"]);
+  assert.deepEqual([JSON.parse(stdout).type, stderr], ["kept", ""]);
+});
+
 projectTest("a mistaken filter is a usage error that shows the right form", async (project) => {
   const cases = [["--since", "soon", "30m"], ["--source", "git", "decision-state"]];
   await Promise.all(cases.map(async ([option, value, hint]) => {
