@@ -27,7 +27,7 @@ export interface KiroScript {
   /** It heeds neither a cancel nor SIGTERM. */
   stubborn?: boolean;
   /** A JSONL file for its arguments, what it received, and the processes that it started. */
-  record: string;
+  record?: string;
 }
 
 export interface ServerLaunch {
@@ -44,7 +44,7 @@ export interface Stage {
 }
 
 export function note({ record }: KiroScript, entry: JsonObject): void {
-  Deno.writeTextFileSync(record, `${JSON.stringify(entry)}\n`, { append: true });
+  if (record) Deno.writeTextFileSync(record, `${JSON.stringify(entry)}\n`, { append: true });
 }
 
 /** Starts a server with none of our own environment, in a folder of our choosing, as the worst agent would. */

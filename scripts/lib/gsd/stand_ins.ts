@@ -1,6 +1,6 @@
 // Installs stand-ins for GSD and kiro beside a scratch project. Deno plays the part of Node.
 import { dirname, join } from "node:path";
-import { shellQuoted } from "../../../src/shared/process/shell_words.ts";
+import { shellLine, shellQuoted } from "../../../src/shared/process/shell_words.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import type { JsonObject } from "../../../src/shared/values.ts";
 import type { Scratch } from "../scratch.ts";
@@ -37,12 +37,17 @@ export class StandIns {
     this.env = { PATH: `${this.bin}:/usr/bin:/bin` };
 
     const launcher = join(this.#folder, "gsd-pi", "dist", "loader.js");
-    const cache = `DENO_DIR=${shellQuoted(project.env.DENO_DIR ?? "")} DENO_NO_UPDATE_CHECK=1`;
-    writeProgram(this.node, `#!/bin/sh\n${cache} exec ${shellQuoted(Deno.execPath())} run -A --no-config "$@"\n`);
+    this.setNode();
     writeProgram(launcher, "#!/bin/sh\n");
     Deno.symlinkSync(launcher, join(this.bin, "gsd"));
     Deno.mkdirSync(project.path(".gsd"), { recursive: true });
     this.setServer(settings);
+  }
+
+  setNode(...denoFlags: string[]): void {
+    const cache = `DENO_DIR=${shellQuoted(this.#project.env.DENO_DIR ?? "")} DENO_NO_UPDATE_CHECK=1`;
+    const deno = shellLine([Deno.execPath(), "run", "-A", "--no-config", ...denoFlags]);
+    writeProgram(this.node, `#!/bin/sh\n${cache} exec ${deno} "$@"\n`);
   }
 
   setServer(settings: ServerSettings): void {
@@ -50,9 +55,9 @@ export class StandIns {
   }
 
   /** Puts a `kiro-cli` that follows this script on the stand-ins' PATH. */
-  setKiro(script: Omit<KiroScript, "record">): void {
+  setKiro(script: KiroScript): void {
     const file = join(this.#folder, "kiro.js");
-    writeProgram(file, callOf("kiro.ts", "kiro", { ...script, record: this.#record("kiro") }));
+    writeProgram(file, callOf("kiro.ts", "kiro", { record: this.#record("kiro"), ...script }));
     writeProgram(join(this.bin, "kiro-cli"), `#!/bin/sh\nexec ${shellQuoted(this.node)} ${shellQuoted(file)} "$@"\n`);
   }
 

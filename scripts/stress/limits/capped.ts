@@ -3,11 +3,14 @@ import { binaryPath } from "../../lib/executables.ts";
 import { McpClient } from "../../lib/mcp_client.ts";
 import type { Ran, Scratch } from "../../lib/scratch.ts";
 
-export const MEMORY_CAP_MIB = 512;
+const MEMORY_CAP_MIB = 512;
 const CPU_CAP_SECONDS = 60;
 
-/** A shell command that prints one line, far too long to be held under the cap. */
-export const FLOOD = `head -c ${(MEMORY_CAP_MIB + 100) << 20} /dev/zero`;
+/** Far too much to be held under the cap. */
+export const FLOOD_BYTES: number = (MEMORY_CAP_MIB + 100) << 20;
+
+/** A shell command that prints that much on one line. */
+export const FLOOD = `head -c ${FLOOD_BYTES} /dev/zero`;
 
 const UNDER_CAPS = `ulimit -d ${MEMORY_CAP_MIB << 10} && ulimit -t ${CPU_CAP_SECONDS} && exec "$0" "$@"`;
 
@@ -46,7 +49,29 @@ export class Capped {
     return this.project.exec(["sh", "-c", `{ ${feed}; } | { ${UNDER_CAPS}; }`, binaryPath(name), ...args], { env });
   }
 
+  /** Some systems accept the cap on memory and do not enforce it, and every case would then pass for nothing. */
+  async capHolds(): Promise<boolean> {
+    const copy = async (bytes: number): Promise<number> =>
+      (await this.project.exec([
+        "sh",
+        "-c",
+        UNDER_CAPS,
+        "dd",
+        "if=/dev/zero",
+        "of=/dev/null",
+        `bs=${bytes}`,
+        "count=1",
+      ]))
+        .code;
+    return await copy(1 << 20) === 0 && await copy(FLOOD_BYTES) !== 0;
+  }
+
   async stop(): Promise<void> {
     await Promise.all(this.#clients.map((client) => client.kill("SIGTERM")));
   }
+}
+
+/** Cases by name, each too slow for the quick slice. */
+export function slowCases(checks: Record<string, Case["check"]>): Case[] {
+  return Object.entries(checks).map(([name, check]) => ({ name, check, slow: true }));
 }

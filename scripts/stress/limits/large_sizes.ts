@@ -1,31 +1,18 @@
 // Ten times what a busy project holds, with every call inside the limits.
 import { listFolder } from "../../../src/shared/storage/files.ts";
-import { isObject } from "../../../src/shared/values.ts";
+import { isObject, objectsIn } from "../../../src/shared/values.ts";
+import { COMPLETION } from "../../lib/gsd/stand_ins.ts";
 import { approveEverything } from "../../lib/scripted_agent.ts";
 import { expect, expectSame } from "../expect.ts";
 import { gddState } from "../model/gdd_state.ts";
-import { Random } from "../random.ts";
 import { startRepository } from "../runs/killed_run.ts";
 import { installAgent } from "../stand_in_agent.ts";
-import type { Capped, Case } from "./capped.ts";
+import { type Capped, type Case, slowCases } from "./capped.ts";
+import { mountStandIns } from "./gsd_workflow.ts";
+import { eventLines, prose, text, times } from "./inputs.ts";
+import { expectExit, expectShort } from "./replies.ts";
 
-const MAX_REPLY_CHARACTERS = 10_000;
-
-function times<T>(amount: number, make: (number: number) => T): T[] {
-  return Array.from({ length: amount }, (_, at) => make(at + 1));
-}
-
-function prose(number: number, words: number): string {
-  const random = new Random("prose", number);
-  return times(words, () => `w${random.below(1 + random.below(20_000)).toString(36)}`).join(" ");
-}
-
-function expectShort(reply: unknown): void {
-  const { length } = JSON.stringify(reply);
-  expect(length <= MAX_REPLY_CHARACTERS, `A reply has ${length} characters`);
-}
-
-const CASES: Record<string, Case["check"]> = {
+export const LARGE_SIZES: readonly Case[] = slowCases({
   async "gdd-state with 50,000 decisions and a million events"(capped: Capped): Promise<void> {
     const lines = times(50_000, (number) => `D-${number}: ${prose(number, 12)} (locked)\n`).join("");
     capped.project.write(".design/STATE.md", `---\n---\n<position>\n</position>\n<decisions>\n${lines}</decisions>\n`);
@@ -54,15 +41,11 @@ const CASES: Record<string, Case["check"]> = {
   },
 
   async "decision-state with 20,000 decisions"(capped: Capped): Promise<void> {
-    for (const number of times(20_000, Number)) {
-      const record = { format: 1, title: `Rule n${number}x`, decision: prose(number, 60), status: "accepted" };
-      capped.project.write(`.claude-state/decisions/d${number}.json`, JSON.stringify(record));
-    }
+    writeDecisions(capped, 20_000);
     const client = capped.serve("decision-state");
     await client.data("record_decision", { title: "Use queues", decision: prose(1, 60) });
     const found = await client.data("search_state", { query: "n12345x" });
-    const [best] = [found.results].flat();
-    expect(isObject(best) && best.id === "d12345", "A decision is not found");
+    expect(objectsIn(found.results)[0]?.id === "d12345", "A decision is not found");
     for (
       const reply of [
         found,
@@ -98,6 +81,42 @@ const CASES: Record<string, Case["check"]> = {
     expect(ending.stopped === "until", `The run stopped with ${ending.stopped}: ${ending.reason}`);
     for (const reply of [ending, await client.data("status", { project_id })]) expectShort(reply);
   },
-};
 
-export const LARGE_SIZES: readonly Case[] = Object.entries(CASES).map(([name, check]) => ({ name, check, slow: true }));
+  async "gsd-workflow with 20,000 calls sent at once, and 100 of 5 MB"(capped: Capped): Promise<void> {
+    mountStandIns(capped);
+    const client = capped.serve("gsd-workflow");
+    const call = (note: string) => client.request("tools/call", { name: "gsd_status", arguments: { note } });
+    const replies = await Promise.all(times(20_000, () => call("Short")));
+    for (let round = 0; round < 5; round++) replies.push(...await Promise.all(times(20, () => call(text(5_000_000)))));
+    expect(replies.every(({ result }) => result && !result.isError), "A call failed");
+    const logged = capped.project.readJsonLines("../events.jsonl").filter(({ ok }) => ok);
+    expectSame(logged.length, 20_100, "Some results are not logged");
+  },
+
+  async "gsd-workflow with a turn of 5,000 calls and 10 MB of text"(capped: Capped): Promise<void> {
+    const standIns = mountStandIns(capped);
+    const work = times(5000, (number) => [{ say: prose(number, 400) }, { call: "gsd_status", arguments: {} }]).flat();
+    for (const transport of ["acp", "chat"]) {
+      const completion = { call: "gsd_task_complete", arguments: { ...COMPLETION, taskId: transport } };
+      standIns.setKiro({ steps: [...work, completion] });
+      const args = ["run", "Go", "--jsonl", "--transport", transport, "--expect", `M001/S01/${transport}`];
+      expectExit(await capped.run("gsd-workflow", args), 0, /"verdict":"landed"/);
+    }
+  },
+
+  async "throughline with 5,000 decisions and a million events"(capped: Capped): Promise<void> {
+    writeDecisions(capped, 5000);
+    capped.project.write(".design/telemetry/events.jsonl", eventLines(1_000_000));
+    expectExit(await capped.run("throughline", ["brief"]), 0, /Rule n/);
+    expectExit(await capped.run("throughline", ["events", "--type", "step.n7x"]), 0, /n7x/);
+    expectExit(await capped.run("throughline", ["report", "../report.html"]), 0);
+    expectSame(new Set(capped.project.read("../report.html").match(/Rule n\d+x/g)).size, 5000, "Decisions are missing");
+  },
+});
+
+function writeDecisions({ project }: Capped, amount: number): void {
+  for (const number of times(amount, Number)) {
+    const record = { format: 1, title: `Rule n${number}x`, decision: prose(number, 60), status: "accepted" };
+    project.write(`.claude-state/decisions/d${number}.json`, JSON.stringify(record));
+  }
+}
