@@ -3,6 +3,7 @@ import { listFolder } from "../../src/shared/storage/files.ts";
 import { readJsonFile } from "../../src/shared/storage/json_file.ts";
 import { ancestors, isWithin } from "../../src/shared/storage/paths.ts";
 import { readTextFile } from "../../src/shared/storage/text_file.ts";
+import { compareText } from "../../src/shared/values.ts";
 import { bundledFiles } from "../lib/bundle.ts";
 import { ROOT } from "../lib/project.ts";
 
@@ -24,7 +25,7 @@ export async function bundledLibraries(executable: string, scratch: string): Pro
 /** Each library once, in order of name. */
 export function distinct(libraries: readonly Library[]): Library[] {
   const byId = new Map(libraries.map((library) => [`${library.name}@${library.version}`, library]));
-  return [...byId].sort(([left], [right]) => left < right ? -1 : 1).map(([, library]) => library);
+  return [...byId].sort(([left], [right]) => compareText(left, right)).map(([, library]) => library);
 }
 
 /** @throws if the licence cannot be found: a release must not go out without it. */

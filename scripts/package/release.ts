@@ -8,6 +8,7 @@ import { listFolder } from "../../src/shared/storage/files.ts";
 import { removeIfPresent } from "../../src/shared/storage/folders.ts";
 import { sha256 } from "../../src/shared/storage/hash.ts";
 import { formatJson } from "../../src/shared/storage/json_file.ts";
+import { compareText } from "../../src/shared/values.ts";
 import { VERSION } from "../../src/shared/version.ts";
 import { build, compileExecutable } from "../lib/build.ts";
 import { type Compiler, findCompiler } from "../lib/compiler.ts";
@@ -44,7 +45,7 @@ export function releaseFiles(target: string): Promise<ReleaseFiles> {
 export async function writeRelease(folder: string, files: ReleaseFiles): Promise<string[]> {
   removeIfPresent(folder, { recursive: true });
   await Deno.mkdir(folder, { recursive: true });
-  const sorted = [...files].sort(([left], [right]) => left < right ? -1 : 1);
+  const sorted = [...files].sort(([left], [right]) => compareText(left, right));
   const sums = await Promise.all(sorted.map(async ([name, content]) => {
     await Deno.writeFile(join(folder, name), typeof content === "string" ? new TextEncoder().encode(content) : content);
     return `${await sha256(content)}  ${name}\n`;

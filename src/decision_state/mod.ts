@@ -18,7 +18,7 @@ import { search, type SearchPage, type SearchRequest } from "./search/search.ts"
 import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } from "./search/task_context.ts";
 import { tryReadState } from "./state/state_file.ts";
 import type { Draft } from "./store/draft.ts";
-import { listOf } from "./store/entry.ts";
+import { listOf } from "./store/lenient.ts";
 import { eventLogPath, locateStore } from "./store/location.ts";
 import type { Problem } from "./store/record_files.ts";
 import { Store } from "./store/store.ts";

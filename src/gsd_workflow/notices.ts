@@ -1,11 +1,9 @@
-import { printable } from "../shared/cli/output.ts";
+import { asEscape, printable } from "../shared/cli/output.ts";
 import { logLine, writeAllSync } from "../shared/stdio.ts";
 
 /** Text from a file name or a server, made safe to show as exactly one line. */
 export function escapedLine(text: string): string {
-  return printable(text).replace(/[\n\t\u2028\u2029]/g, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
+  return printable(text).replace(/[\n\t\u2028\u2029]/g, asEscape);
 }
 
 export function notice(message: string): void {

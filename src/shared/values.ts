@@ -41,13 +41,18 @@ export function canonicalJson(value: unknown): string {
   return JSON.stringify(
     value,
     (_key, item: unknown) =>
-      isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1)) : item,
+      isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b))) : item,
   );
 }
 
 /** Whether two JSON values are equal, whatever the order of their keys. */
 export function sameValue(left: unknown, right: unknown): boolean {
   return left === right || canonicalJson(left) === canonicalJson(right);
+}
+
+/** Orders by code unit, so that the order is the same in every locale. */
+export function compareText(left: string, right: string): number {
+  return left < right ? -1 : left > right ? 1 : 0;
 }
 
 export function messageOf(error: unknown): string {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readLines } from "../../../src/shared/lines.ts";
 import { logLine, stdinChunks, writeAllSync } from "../../../src/shared/stdio.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
-import { isObject, type JsonObject } from "../../../src/shared/values.ts";
+import { asObject, isObject, type JsonObject } from "../../../src/shared/values.ts";
 
 export interface ServerSettings {
   mode?: "2.79" | "current";
@@ -39,7 +39,7 @@ export async function serve({ mode = "2.79", fault, record }: ServerSettings): P
     note({ line });
     const { id, method, params }: JsonObject = JSON.parse(String(line));
     if (fault === "hang" || method === undefined) continue;
-    const given = isObject(params) ? params : {};
+    const given = asObject(params);
     // A test's hand on the server: it prints what it is told to, or dies.
     if (method === "stand-in/print") print(String(given.line));
     else if (method === "stand-in/exit") Deno.exit(9);
@@ -75,14 +75,14 @@ function refusal(text: string): JsonObject {
 }
 
 function call({ name, arguments: given, _meta }: JsonObject, isCurrent: boolean): JsonObject {
-  const args = isObject(given) ? given : {};
+  const args = asObject(given);
   if (name === "gsd_status") return reply("ok");
   if (!TOOLS.includes(String(name))) return refusal(`Tool ${name} not found`);
   if (Deno.cwd() !== Deno.env.get("GSD_WORKFLOW_PROJECT_ROOT")) return refusal("projectDir is outside the project");
 
   const state: StandInState = JSON.parse(readTextFile(STATE_FILE) ?? '{"tasks":{},"keys":{}}');
   if (isCurrent) {
-    const meta = isObject(_meta) ? _meta : {};
+    const meta = asObject(_meta);
     const key = String(meta["io.opengsd/idempotency-key"] ?? meta["claudecode/toolUseId"] ?? "");
     if (!key.trim()) return refusal("A mutation needs an identity in _meta");
     const operation = JSON.stringify([name, args]);

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { runCommandLine } from "../../../src/shared/cli/run_program.ts";
 import { realDisk, useDisk } from "../../../src/shared/storage/disk.ts";
-import { clip, isObject, type JsonObject, tryParseJson } from "../../../src/shared/values.ts";
+import { asObject, clip, type JsonObject, tryParseJson } from "../../../src/shared/values.ts";
 import { program } from "../../../src/throughline/program.ts";
 import { innerWrites } from "./inner_writes.ts";
 import { PageCache } from "./page_cache.ts";
@@ -53,7 +53,7 @@ export class Ground {
     const ran = await this.run(args);
     if (ran.code !== 0) throw new Error(`${args.join(" ")} failed: ${said(ran)}`);
     const printed = tryParseJson(ran.stdout);
-    return isObject(printed) && isObject(printed.data) ? printed.data : {};
+    return asObject(asObject(printed).data);
   }
 
   git(...args: string[]): string {

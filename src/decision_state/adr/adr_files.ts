@@ -3,8 +3,7 @@ import { ToolError } from "../../shared/errors.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { conflictLine, decodeText, encodingOf, withLineFeeds } from "../../shared/storage/text_file.ts";
-import { messageOf, quote } from "../../shared/values.ts";
-import { compareText } from "../store/entry.ts";
+import { compareText, messageOf, quote } from "../../shared/values.ts";
 import { parseMadr } from "./madr.ts";
 
 /** A file's text, or why it is not a decision record. */

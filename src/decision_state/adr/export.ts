@@ -3,9 +3,10 @@ import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write
 import { listFolder } from "../../shared/storage/files.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
+import { compareText } from "../../shared/values.ts";
 import { escapeText } from "../records/markdown.ts";
 import { evidenceOf, predecessors, reflectionsOn, successors } from "../records/standing.ts";
-import { compareText, type Entry } from "../store/entry.ts";
+import type { Entry } from "../store/entry.ts";
 import { slugOf } from "../store/ids.ts";
 import type { View } from "../store/view.ts";
 import { type Skipped, sourcePathOf } from "./candidates.ts";

@@ -4,7 +4,7 @@ import { withLineFeeds } from "../../shared/storage/text_file.ts";
 import { oneLine } from "../../shared/values.ts";
 import type { Alternative, DecisionFields } from "../records/decision_fields.ts";
 import { bulletList, escapeText, section, unescapeText } from "../records/markdown.ts";
-import { textOf, textsOf } from "../store/entry.ts";
+import { textOf, textsOf } from "../store/lenient.ts";
 import { frontMatter, splitFrontMatter } from "./front_matter.ts";
 import { listItems, sectionsOf } from "./outline.ts";
 

@@ -2,7 +2,8 @@
 import { clip, oneLine } from "../../shared/values.ts";
 import type { DecisionFields } from "../records/decision_fields.ts";
 import { fencedLines } from "../records/markdown.ts";
-import { MAX_TITLE_LENGTH, type Status, textsOf } from "../store/entry.ts";
+import { MAX_TITLE_LENGTH, type Status } from "../store/entry.ts";
+import { textsOf } from "../store/lenient.ts";
 import { dateIn } from "./dates.ts";
 import { extractsOf, plainName, shortened } from "./extracts.ts";
 import { type Metadata, splitFrontMatter } from "./front_matter.ts";

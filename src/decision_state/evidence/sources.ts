@@ -110,10 +110,10 @@ function locate({ location }: View, given: string): { path: string; lines?: stri
 
 /** Gives the source that stands for `source` in the list. */
 function mergeInto(sources: Source[], source: Source): Source {
-  const placeOf = ({ path, uri }: Source): string | undefined => path ?? uri;
-  const place = placeOf(source);
+  const addressOf = ({ path, uri }: Source): string | undefined => path ?? uri;
+  const address = addressOf(source);
   const same = sources.find((other) =>
-    place && placeOf(other) ? placeOf(other) === place : other.source_id === source.source_id
+    address && addressOf(other) ? addressOf(other) === address : other.source_id === source.source_id
   );
   if (!same) {
     // One id for two different files must not hide either of them.

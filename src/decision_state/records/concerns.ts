@@ -1,5 +1,6 @@
 import type { StaleSource } from "../evidence/source_files.ts";
-import { type Entry, listOf, newestFirst } from "../store/entry.ts";
+import { type Entry, newestFirst } from "../store/entry.ts";
+import { listOf } from "../store/lenient.ts";
 import type { View } from "../store/view.ts";
 import { evidenceOf, isLive, reflectionsOn } from "./standing.ts";
 import { type RecordSummary, summarizeAll } from "./summary.ts";

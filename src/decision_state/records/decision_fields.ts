@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../shared/values.ts";
-import { listOf, textOf, textsOf } from "../store/entry.ts";
+import { listOf, textOf, textsOf } from "../store/lenient.ts";
 
 export type Alternative = { option: string; reason?: string };
 

@@ -1,6 +1,7 @@
 // Records are written once, so how a decision stands today is derived from the records that came after it.
+import { compareText } from "../../shared/values.ts";
 import type { Catalog } from "../store/catalog.ts";
-import { compareText, type Entry, newestFirst, type Status } from "../store/entry.ts";
+import { type Entry, newestFirst, type Status } from "../store/entry.ts";
 
 const LIVE: readonly Status[] = ["accepted", "proposed", "unknown"];
 /** Only a decision that took effect, now or once, displaces another. */

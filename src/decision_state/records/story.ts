@@ -1,7 +1,7 @@
 // A decision with all that surrounds it, in one fixed shape whoever wrote the files.
 import type { JsonObject } from "../../shared/values.ts";
 import type { StaleSource } from "../evidence/source_files.ts";
-import { textOf, textsOf } from "../store/entry.ts";
+import { textOf, textsOf } from "../store/lenient.ts";
 import { requireRecord, type View } from "../store/view.ts";
 import { type DecisionFields, decisionFields } from "./decision_fields.ts";
 import { evidenceFields } from "./evidence_fields.ts";

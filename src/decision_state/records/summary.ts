@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../shared/values.ts";
 import type { StaleSource } from "../evidence/source_files.ts";
-import { type Entry, listOf, newestFirst, type RecordType, type Status, textOf } from "../store/entry.ts";
+import { type Entry, newestFirst, type RecordType, type Status } from "../store/entry.ts";
+import { listOf, textOf } from "../store/lenient.ts";
 import { shownPath } from "../store/record_files.ts";
 import { requireRecord, type View } from "../store/view.ts";
 import { evidenceOf, predecessors, reachable, reflectionsOn, statusOf, successorIds, successors } from "./standing.ts";

@@ -1,4 +1,4 @@
-import { compareText } from "../store/entry.ts";
+import { compareText } from "../../shared/values.ts";
 import type { InvertedIndex } from "./inverted_index.ts";
 import { eachWord, isStopWord, isUnspaced, isVague, type WordKind } from "./words.ts";
 

@@ -1,6 +1,8 @@
 import { statusOf } from "../records/standing.ts";
 import { type RecordSummary, summarize } from "../records/summary.ts";
-import { bodyOf, type Entry, newestFirst, type RecordType, type Status, textOf } from "../store/entry.ts";
+import { type Entry, newestFirst, type RecordType, type Status } from "../store/entry.ts";
+import { textOf } from "../store/lenient.ts";
+import { bodyOf } from "../store/record_text.ts";
 import type { View } from "../store/view.ts";
 import { bestOf } from "./best_of.ts";
 import { parseQuery, type QueryWord } from "./query.ts";

@@ -1,6 +1,6 @@
 // JSON values as data: `undefined` means absent, and `__proto__` is a key like any other.
 import { sha256 } from "../../shared/storage/hash.ts";
-import { canonicalJson, isObject, type JsonObject, ownValue } from "../../shared/values.ts";
+import { asObject, canonicalJson, isObject, type JsonObject, ownValue } from "../../shared/values.ts";
 
 export async function contentHash(value: unknown): Promise<string> {
   return (await sha256(canonicalJson(value))).slice(0, 16);
@@ -33,7 +33,7 @@ export function valueAt(value: unknown, steps: readonly string[]): unknown {
 export function withValueAt(object: JsonObject, [key = "", ...rest]: readonly string[], value: unknown): JsonObject {
   const entries = new Map(Object.entries(object));
   const inner = entries.get(key);
-  const next = rest.length === 0 ? value : withValueAt(isObject(inner) ? inner : {}, rest, value);
+  const next = rest.length === 0 ? value : withValueAt(asObject(inner), rest, value);
   if (next === undefined) entries.delete(key);
   else entries.set(key, next);
   return Object.fromEntries(entries);

@@ -1,6 +1,6 @@
-// What is kept in memory about each record file. Files come from other tools and people too, so reading is lenient.
-import { clip, isObject, type JsonObject, oneLine } from "../../shared/values.ts";
-import type { IndexedText } from "../search/inverted_index.ts";
+// What is kept in memory about each record file.
+import { clip, compareText, isObject, type JsonObject, oneLine } from "../../shared/values.ts";
+import { listOf, textOf, textsOf } from "./lenient.ts";
 
 export const FORMAT = 1;
 export const MAX_TITLE_LENGTH = 200;
@@ -51,13 +51,6 @@ export interface Entry {
   parents?: string[];
 }
 
-/** Keys whose values are bookkeeping, and would only add noise to a search. */
-const UNSEARCHED_KEYS = new Set(
-  ("format id type title tags date created_at status status_text session_id call_hash supersedes superseded_by " +
-    "evidence_ids decision_id checkout source_id source_type source_refs sha256 verification_status confidence " +
-    "source_path").split(" "),
-);
-
 export function recordFile(type: RecordType, id: string): string {
   return `${RECORD_FOLDERS[type]}/${id}.json`;
 }
@@ -66,18 +59,6 @@ export function recordFile(type: RecordType, id: string): string {
 export function typeOfFile(file: string): RecordType | undefined {
   const folder = /^(\w+)\/[^./\\][^/\\]*\.json$/i.exec(file)?.[1];
   return RECORD_TYPES.find((type) => RECORD_FOLDERS[type] === folder);
-}
-
-export function textOf(value: unknown): string | undefined {
-  return (typeof value === "string" || typeof value === "number") && String(value).trim() || undefined;
-}
-
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
-}
-
-export function textsOf(value: unknown): string[] {
-  return listOf(value).flatMap((item) => textOf(item) ?? []);
 }
 
 export function entryOf(record: JsonObject, type: RecordType, file: string, stamp: string): Entry {
@@ -128,57 +109,8 @@ function dateOf(value: unknown): string | undefined {
   return text.length === 10 ? text : new Date(text).toISOString();
 }
 
-/** The whole of the Markdown that a decision was imported from. */
-export function importedText({ text, more_text, source_path }: JsonObject): string | undefined {
-  return typeof text === "string" && source_path !== undefined ? [text, ...listOf(more_text)].join("") : undefined;
-}
-
-/** All the prose in a record but its title and tags. */
-export function bodyOf(record: JsonObject): string {
-  const imported = importedText(record);
-  if (imported !== undefined) {
-    // Its other fields are extracts of that text, unless someone has edited them since.
-    const edited = textsOf([record.decision, record.context, record.rationale])
-      .filter((field) => !imported.includes(field.replace(/ …$/, "")));
-    return [imported, ...edited, ...textsOf(record.files)].join("\n");
-  }
-  const texts: string[] = [];
-  const pending: unknown[] = Object.keys(record).filter((key) => key !== "decision" && !UNSEARCHED_KEYS.has(key))
-    .map((key) => record[key]).reverse();
-  // What was decided leads, wherever it stands in the file.
-  pending.push(record.decision);
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (typeof value === "string") texts.push(value);
-    else if (typeof value === "object" && value !== null) {
-      for (const [key, item] of Object.entries(value).reverse()) {
-        if (!UNSEARCHED_KEYS.has(key) || key === "title") pending.push(item);
-      }
-    }
-  }
-  return texts.join("\n");
-}
-
-export function indexedTextOf(entry: Entry, record: JsonObject): IndexedText {
-  if (entry.type === "update") return { title: "", labels: "", body: "" };
-  const fileName = entry.sourcePath?.split("/").at(-1)?.replace(/\.\w+$/, "");
-  return {
-    // A session's title is made up, and would match every search about the project's own kind of sessions.
-    title: entry.type === "session" ? textOf(record.title) ?? "" : entry.title,
-    labels: [...entry.tags ?? [], fileName ?? ""].join("\n"),
-    // A summary that serves as the title must not count twice.
-    body: bodyOf(
-      record.summary === entry.title && entry.type !== "session" ? { ...record, summary: undefined } : record,
-    ),
-  };
-}
-
 /** Equal dates go by id and undated records come last, so the order is total and paging never skips or repeats. */
 export function newestFirst(left: Entry, right: Entry): number {
   return compareText(right.date ?? "", left.date ?? "") || compareText(left.id, right.id) ||
     compareText(left.file, right.file);
-}
-
-export function compareText(left: string, right: string): number {
-  return left < right ? -1 : left > right ? 1 : 0;
 }

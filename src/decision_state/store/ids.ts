@@ -1,5 +1,6 @@
+import { compareText } from "../../shared/values.ts";
 import { foldText } from "../search/words.ts";
-import { compareText, type Entry, type RecordType } from "./entry.ts";
+import type { Entry, RecordType } from "./entry.ts";
 
 const PREFIXES: Record<RecordType, string> = {
   decision: "dec",

@@ -2,7 +2,8 @@ import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
 import { currentBranch } from "../../shared/storage/repository.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Entry, FORMAT, newestFirst, textOf } from "./entry.ts";
+import { type Entry, FORMAT, newestFirst } from "./entry.ts";
+import { textOf } from "./lenient.ts";
 import { localPath, type StoreLocation } from "./location.ts";
 
 const SESSION_IDLE_MS = 12 * 60 * 60 * 1000;

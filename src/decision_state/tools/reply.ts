@@ -1,4 +1,5 @@
 // What every tool does around its own work: redaction on the way in; warnings and a size limit on the way out.
+import { counted } from "../../shared/amounts.ts";
 import { redact } from "../../shared/storage/redact.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
@@ -76,7 +77,7 @@ export class Reply {
   #shownWarnings(): Warning[] {
     const all = [...this.#warnings, ...this.#aboutFiles];
     const more = (count: number): Warning => ({
-      message: `${count} more warnings.${this.#aboutFiles.length > 0 ? " Run `decision-state check`." : ""}`,
+      message: `${counted(count, "more warning")}.${this.#aboutFiles.length > 0 ? " Run `decision-state check`." : ""}`,
     });
     const shown: Warning[] = [];
     for (const warning of all) {

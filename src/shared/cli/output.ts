@@ -4,10 +4,11 @@ import { isObject, type JsonObject } from "../values.ts";
 
 /** Shows control and direction characters as escapes, so that stored text cannot drive the terminal. */
 export function printable(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, asEscape);
+}
+
+export function asEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 /** Prints a line on stdout exactly as given. A reader that has had enough, such as `head`, ends the program. */

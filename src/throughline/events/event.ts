@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../shared/values.ts";
+import { compareText, isObject, type JsonObject } from "../../shared/values.ts";
 
 export const SOURCES = ["gdd-state", "decision-state", "manifestation", "gsd-workflow"] as const;
 
@@ -35,5 +35,5 @@ export function toEvent(source: Source, line: JsonObject): TimelineEvent | undef
 }
 
 export function oldestFirst(left: TimelineEvent, right: TimelineEvent): number {
-  return left.timestamp < right.timestamp ? -1 : left.timestamp > right.timestamp ? 1 : 0;
+  return compareText(left.timestamp, right.timestamp);
 }
