@@ -31,11 +31,13 @@ export async function setupCommand(invocation: Invocation): Promise<number> {
   for (const target of targets) {
     if (!json) print(heading(target));
     if (!dryRun) settleFolders(target);
+    const earlierSteps = steps.length;
     for await (const planned of stepsFor(target, wish)) {
       const { action, subject, file, detail } = dryRun ? planned : await applyOrFail(planned);
       steps.push({ client: target.client.id, scope: target.place.scope, action, subject, file, detail });
       if (!json) print(describe({ action, subject, file, detail }, dryRun));
     }
+    if (!json && steps.length === earlierSteps) print("  nothing to remove");
   }
 
   const changes = steps.filter(({ action }) => ["add", "update", "remove"].includes(action)).length;

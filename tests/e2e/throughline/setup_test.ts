@@ -26,6 +26,15 @@ projectTest("a dry run names each change for each installed client, and makes no
   assert.deepEqual(snapshot(project.outer), before);
 });
 
+projectTest("--remove says so under a client that has nothing of setup's", async (project) => {
+  const setup = setupIn(project, { claude: ACCEPTING, codex: ACCEPTING });
+  await setup("--client=claude");
+  const { stdout } = await setup("--remove");
+  assert.match(stdout, /\(local scope\)\n {2}removed /);
+  assert.match(stdout, /^Codex, .*\n {2}nothing to remove$/m);
+  assert.equal(stdout.match(/nothing to remove/g).length, 1);
+});
+
 projectTest("a settings file that cannot be parsed is named and left alone", async (project) => {
   const setup = setupIn(project, { claude: ACCEPTING, codex: ACCEPTING });
   const broken = [
