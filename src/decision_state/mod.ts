@@ -1,5 +1,4 @@
 // What other executables may use. Import it lazily: it brings the search engine with it.
-import { statIfPresent } from "../shared/storage/files.ts";
 import { redact } from "../shared/storage/redact.ts";
 import { brokenFiles, type CheckReport, checkStore } from "./records/check.ts";
 import { type Concerns, findConcerns } from "./records/concerns.ts";
@@ -19,22 +18,17 @@ import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } fr
 import { tryReadState } from "./state/state_file.ts";
 import type { Draft } from "./store/draft.ts";
 import { listOf } from "./store/lenient.ts";
-import { eventLogPath, locateStore } from "./store/location.ts";
+import { locateStore } from "./store/location.ts";
 import type { Problem } from "./store/record_files.ts";
 import { Store } from "./store/store.ts";
 
 export type { CheckReport, Counts, DecisionRequest, Problem, RecordDetail, Recorded, RecordedDecision, RecordSummary };
 export type { ReflectionRequest, SearchPage, SearchRequest, TaskContext, TaskRequest };
 export type { Concerns, DecisionStory };
+export { type DecisionStorePaths, locateDecisions } from "./locate.ts";
 export { STATUSES as DECISION_STATUSES } from "./store/entry.ts";
 export type { SearchResult } from "./search/search.ts";
 export type { TaskMatch } from "./search/task_context.ts";
-
-export interface DecisionStorePaths {
-  folder: string;
-  eventLog: string;
-  exists: boolean;
-}
 
 export interface DecisionOverview {
   /** Items that are not text are given as JSON. */
@@ -45,13 +39,6 @@ export interface DecisionOverview {
   recent: RecordSummary[];
   /** Files that are broken, conflicted or of a newer format. The rest of the store still shows. */
   broken: Problem[];
-}
-
-/** Where a project's store is or would be, honouring `DECISION_STATE_DIR`. */
-export function locateDecisions(project: string): DecisionStorePaths {
-  const location = locateStore(project);
-  const exists = statIfPresent(location.folder)?.isDirectory ?? false;
-  return { folder: location.folder, eventLog: eventLogPath(location), exists };
 }
 
 /**

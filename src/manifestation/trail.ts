@@ -1,4 +1,5 @@
 // One trail: what the project has decided goes into the prompts, and how the work went goes back.
+import { locateDecisions } from "../decision_state/locate.ts";
 import type { Decisions } from "../decision_state/mod.ts";
 import { isWithin, portablePath } from "../shared/storage/paths.ts";
 import { clip, messageOf, oneLine } from "../shared/values.ts";
@@ -124,12 +125,12 @@ async function withDecisions<T>(
 ): Promise<T | undefined> {
   if (/^(off|0|false|no)$/i.test(env.MANIFESTATION_MEMORY?.trim() ?? "")) return undefined;
   try {
-    const { Decisions, locateDecisions } = await import("../decision_state/mod.ts");
     const { exists, folder } = locateDecisions(root);
     if (!exists) return undefined;
     if (access === "write" && isWithin(root, folder) && !isStatePath(portablePath(root, folder))) {
       throw new Error(`${folder} lies among the repository's sources, where a write would dirty the run`);
     }
+    const { Decisions } = await import("../decision_state/mod.ts");
     const decisions = new Decisions(root);
     return await work(decisions).finally(() => decisions.close());
   } catch (error) {

@@ -10,6 +10,7 @@ import { success } from "../shared/tools/envelope.ts";
 import { quote } from "../shared/values.ts";
 import { addedLines, changedPaths, textAt } from "./checkout/history.ts";
 import { withScratchFolder } from "./checkout/local_files.ts";
+import { Worktrees } from "./checkout/worktree.ts";
 import { keepsLines } from "./gate/change_rules.ts";
 import { looksLikeTest, matcher } from "./gate/paths.ts";
 import { replayInWorktree } from "./gate/replay.ts";
@@ -53,14 +54,13 @@ export async function verifyCommand(invocation: Invocation): Promise<number> {
   const replay = { red, green, command, setup: invocation.value("setup"), testPaths, sourcePaths };
   // The command runs in the same folder of the worktree as the caller is in.
   const subfolder = relative(root, realLocation(Deno.cwd()));
-  const replayed = await withScratchFolder(
-    env,
-    (scratch) =>
-      replayInWorktree(git, scratch, replay, (line, worktree, purpose) => {
-        if (!json) printNotice(`${purpose}: ${line}`);
-        return shell.run(line, join(worktree, subfolder));
-      }),
-  );
+  const replayed = await withScratchFolder(env, (scratch) => {
+    const worktrees = new Worktrees(git, scratch);
+    return replayInWorktree(worktrees, replay, (line, worktree, purpose) => {
+      if (!json) printNotice(`${purpose}: ${line}`);
+      return shell.run(line, join(worktree, subfolder));
+    }).finally(() => worktrees.cleared());
+  });
   if (replayed.problem !== undefined) {
     if (!json) printNotice(redactText(tail(replayed.evidence.output.trimEnd(), 3000)));
     throw notVerified(replayed.problem);

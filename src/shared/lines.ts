@@ -1,4 +1,5 @@
 const LINE_FEED = 0x0a;
+const START_LENGTH = 256;
 
 /** Stands for a line that passed the limit. Its bytes are dropped as they arrive, so memory stays bounded. */
 export interface OversizedLine {
@@ -13,6 +14,8 @@ export class LineSplitter {
   readonly #decoder = new TextDecoder();
   readonly #maxBytes: number;
   #text = "";
+  /** Kept apart, since cutting it from a long line would first copy all of that line. */
+  #start = "";
   #bytes = 0;
 
   constructor(maxBytes: number) {
@@ -27,9 +30,9 @@ export class LineSplitter {
       this.#take(chunk.subarray(start, end), true);
       start = end + 1;
       const text = this.#text.endsWith("\r") ? this.#text.slice(0, -1) : this.#text;
-      if (this.#bytes > this.#maxBytes) lines.push({ start: text.slice(0, 256) });
+      if (this.#bytes > this.#maxBytes) lines.push({ start: this.#start });
       else if (/\S/.test(text)) lines.push(text);
-      this.#text = "";
+      this.#text = this.#start = "";
       this.#bytes = 0;
     }
     if (start < chunk.length) this.#take(chunk.subarray(start), false);
@@ -42,9 +45,12 @@ export class LineSplitter {
 
   #take(piece: Uint8Array, endsLine: boolean): void {
     if (this.#bytes <= this.#maxBytes) {
-      this.#text += this.#decoder.decode(piece, endsLine ? undefined : { stream: true });
+      const text = this.#decoder.decode(piece, endsLine ? undefined : { stream: true });
+      if (this.#start.length < START_LENGTH) this.#start += text.slice(0, START_LENGTH - this.#start.length);
+      this.#text += text;
     } else if (endsLine) this.#decoder.decode();
     this.#bytes += piece.length;
+    if (this.#bytes > this.#maxBytes) this.#text = "";
   }
 }
 

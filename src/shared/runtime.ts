@@ -2,9 +2,6 @@
 
 const IS_OFFLINE_RUNTIME: boolean = Deno.version.deno.startsWith("1.");
 
-/** Deno 1.41 accepts `detached` and ignores it, so there a new process group needs the `setsid` program. */
-export const NEEDS_SETSID: boolean = IS_OFFLINE_RUNTIME;
-
 /** Takes an exclusive lock if that needs no wait. Always false on 1.41, which cannot ask without waiting. */
 export function tryLockNow(file: Deno.FsFile): boolean {
   return !IS_OFFLINE_RUNTIME && file.tryLockSync(true);

@@ -10,10 +10,6 @@ export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
   }
 }
 
-export async function readStdinText(): Promise<string> {
-  return await new Response(Deno.stdin.readable).text();
-}
-
 /** A single `write` may take only part of what it is given. */
 export function writeAllSync(sink: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length;) written += sink.writeSync(bytes.subarray(written));

@@ -1,6 +1,7 @@
 // Asks an agent for one role's output: counted, validated, and asked for once more if it is not usable.
 import { ToolError } from "../../shared/errors.ts";
 import { isShuttingDown } from "../../shared/process/shutdown.ts";
+import { isTooDeep } from "../../shared/storage/json_file.ts";
 import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
 import { type JsonSchema, toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { clip, isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
@@ -28,13 +29,16 @@ export interface Question<Output> {
   problems?(output: Output): string[];
 }
 
+const outputSchemas = new WeakMap<RoleDefinition<unknown>, JsonSchema>();
+
 /** @throws {ToolError} with the remedy. */
 export async function ask<Output>(
   desk: Desk,
   role: RoleDefinition<Output>,
   question: Question<Output>,
 ): Promise<Output> {
-  const schema = toJsonSchema(role.output, "input");
+  const schema = outputSchemas.get(role) ?? toJsonSchema(role.output, "input");
+  outputSchemas.set(role, schema);
   let prompt = question.prompt;
   for (let isRetry = false;; isRetry = true) {
     const reply = await callOnce(desk, role, { prompt, schema, task: question.task });
@@ -58,7 +62,7 @@ export async function ask<Output>(
       question.prompt,
       "# Your last answer was refused",
       problems.slice(0, 30).map((problem) => `- ${problem}`).join("\n"),
-      answer === undefined ? "" : data("your last answer", clip(JSON.stringify(answer), 30_000)),
+      answer === undefined || isTooDeep(answer) ? "" : data("your last answer", clip(JSON.stringify(answer), 30_000)),
       `Answer again in full, with these errors put right.${
         role.readOnly ? "" : " Your changes to files are still there."
       }`,

@@ -11,19 +11,21 @@ import { type Agent, agentError, type AgentReply, type AgentRequest, timedOut } 
 export function commandAgent(program: string, args: readonly string[], env: Variables): Agent {
   const timeoutMs = agentTimeoutMs(env);
 
-  function check(repository: string): Promise<void> {
-    if (which(program, env, repository)) return Promise.resolve();
+  function locate(repository: string): string {
+    const path = which(program, env, repository);
+    if (path) return path;
     const message = `Cannot find the agent's program ${
       quote(program)
     }. Install it, or correct MANIFESTATION_AGENT_COMMAND.`;
-    return Promise.reject(agentError("AGENT_NOT_FOUND", message));
+    throw agentError("AGENT_NOT_FOUND", message);
   }
+
+  const check = (repository: string): Promise<void> => Promise.resolve().then(() => void locate(repository));
 
   async function call(request: AgentRequest): Promise<AgentReply> {
     const { role, instructions, prompt, schema, readOnly, task, cwd, budgetUsd, signal, onStart } = request;
-    await check(cwd);
     const input = JSON.stringify({ role, prompt: `${instructions}\n\n${prompt}`, schema, read_only: readOnly, task });
-    const { code, ending, stdout, stderr } = await runCommand(program, args, {
+    const { code, ending, stdout, stderr } = await runCommand(locate(cwd), args, {
       cwd,
       env: { ...agentVariables(env), ...budgetUsd !== undefined && { MANIFESTATION_BUDGET_USD: String(budgetUsd) } },
       input: `${input}\n`,

@@ -54,7 +54,14 @@ export class Checkout {
   }
 
   async look(): Promise<Sight> {
-    const [status, { paths, flagged }] = await Promise.all([readStatus(this.git), this.index()]);
+    return this.#interpret(...await this.#read());
+  }
+
+  #read(): Promise<[Status, Index]> {
+    return Promise.all([readStatus(this.git), this.index()]);
+  }
+
+  #interpret(status: Status, { paths, flagged }: Index): Sight {
     // A changed ignore rule must not turn the user's .env into something to commit or delete.
     const onceIgnored = new Set(this.#memory.ignored);
     const isListed = (path: string): boolean => this.listed.includes(path);
@@ -89,11 +96,18 @@ export class Checkout {
   }
 
   /** Takes what is ignored and flagged now, while no agent is at work, as the user's own doing. */
-  async takeStock(): Promise<void> {
+  async takeStock(): Promise<Sight> {
     this.#remember({ ignored: [] });
-    const { ignored, flagged } = await this.look();
+    const seen = await this.#read();
+    const { ignored, flagged } = this.#interpret(...seen);
     this.#remember({ ignored, flagged });
-    this.forgetSight();
+    return this.#interpret(...seen);
+  }
+
+  /** Creates the project's branch where HEAD is, and switches to it. */
+  async createBranch(): Promise<void> {
+    await this.git.run(["switch", "--quiet", "--no-track", "--create", this.branch]);
+    this.#lastSight &&= { ...this.#lastSight, branch: this.branch };
   }
 
   /** As `takeStock`, between two tasks of a run. */

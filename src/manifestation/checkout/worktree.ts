@@ -17,38 +17,66 @@ export interface Worktree {
   moveTo(commit: string): Promise<void>;
 }
 
-/** The worktree lies in `scratch`, under the repository's own name, which some tools depend on. */
-export async function withWorktree<T>(
-  git: Git,
-  scratch: string,
-  commit: string,
-  work: (worktree: Worktree) => Promise<T>,
-): Promise<T> {
-  const path = join(scratch, "replay", basename(git.folder) || "repository");
-  const remove = (): void => removeWorktree(git.folder, scratch);
-  const withdraw = onShutdown(remove);
-  async function moveTo(next: string): Promise<void> {
-    const inside = git.in(path);
-    await inside.run(["checkout", "--quiet", "--force", "--detach", next]);
-    await inside.run(["clean", "-ffdxq", ...KEPT_BETWEEN_COMMITS.flatMap((name) => ["-e", name])]);
+/** Makes one worktree at a time in `scratch`, under the repository's own name, which some tools depend on. */
+export class Worktrees {
+  readonly #git: Git;
+  readonly #scratch: string;
+  #cleared: Promise<void> = Promise.resolve();
+
+  constructor(git: Git, scratch: string) {
+    this.#git = git;
+    this.#scratch = scratch;
   }
-  try {
-    await git.run(["worktree", "add", "--quiet", "--detach", path, commit]);
-    return await work({ path, moveTo });
-  } finally {
-    withdraw();
-    remove();
+
+  /** The worktree is removed afterwards in the background, since that can take seconds where packages were installed. */
+  async use<T>(commit: string, work: (worktree: Worktree) => Promise<T>): Promise<T> {
+    const git = this.#git;
+    const path = join(this.#scratch, "replay", basename(git.folder) || "repository");
+    const inside = git.in(path);
+    async function moveTo(next: string): Promise<void> {
+      await inside.run(["checkout", "--quiet", "--force", "--detach", next]);
+      await inside.run(["clean", "-ffdxq", ...KEPT_BETWEEN_COMMITS.flatMap((name) => ["-e", name])]);
+    }
+    await this.#cleared;
+    const withdraw = onShutdown(() => removeWorktree(git.folder, this.#scratch));
+    try {
+      await git.run(["worktree", "add", "--quiet", "--detach", path, commit]);
+      return await work({ path, moveTo });
+    } finally {
+      this.#cleared = this.#clear().finally(withdraw);
+      // Whoever waits for it next reports a failure.
+      this.#cleared.catch(() => {});
+    }
+  }
+
+  /** Resolves once the last worktree is gone. @throws {ToolError} `WRITE_FAILED` */
+  cleared(): Promise<void> {
+    return this.#cleared;
+  }
+
+  async #clear(): Promise<void> {
+    const parts = partsOf(this.#git.folder, this.#scratch);
+    await Promise.allSettled(parts.map((path) => Deno.remove(path, { recursive: true })));
+    removeWorktree(this.#git.folder, this.#scratch);
   }
 }
 
 /** Also works on one that is half made. Unlike `git worktree prune`, it leaves the user's worktrees alone. */
 export function removeWorktree(root: string, scratch: string): void {
-  const records = join(commonGitFolder(root), "worktrees");
-  for (const { name } of listFolder(records)) {
-    const target = readTextFile(join(records, name, "gitdir"))?.trim() ?? "";
-    const isOurs = basename(dirname(dirname(dirname(target)))) === basename(scratch);
-    if (isOurs) removeIfPresent(join(records, name), { recursive: true });
-  }
-  discard(records);
-  removeIfPresent(join(scratch, "replay"), { recursive: true });
+  for (const path of partsOf(root, scratch)) removeIfPresent(path, { recursive: true });
+  discard(recordsFolder(root));
+}
+
+/** Git's record of the worktree, and its files. */
+function partsOf(root: string, scratch: string): string[] {
+  const folder = recordsFolder(root);
+  const records = listFolder(folder).map(({ name }) => join(folder, name)).filter((record) => {
+    const target = readTextFile(join(record, "gitdir"))?.trim() ?? "";
+    return basename(dirname(dirname(dirname(target)))) === basename(scratch);
+  });
+  return [...records, join(scratch, "replay")];
+}
+
+function recordsFolder(root: string): string {
+  return join(commonGitFolder(root), "worktrees");
 }

@@ -1,6 +1,5 @@
 // The replay in a throwaway worktree: RED at one commit and, as the control, a pass at the other.
-import type { Git } from "../../shared/process/git.ts";
-import { withWorktree } from "../checkout/worktree.ts";
+import type { Worktrees } from "../checkout/worktree.ts";
 import type { RedKind } from "../project/state.ts";
 import { failedTests, failure, judgeGreen } from "./green.ts";
 import { judgeRed } from "./red.ts";
@@ -22,9 +21,9 @@ export type Replayed =
 
 export type RunIn = (command: string, cwd: string, purpose: string) => Promise<Ran>;
 
-export function replayInWorktree(git: Git, scratch: string, replay: Replay, run: RunIn): Promise<Replayed> {
+export function replayInWorktree(worktrees: Worktrees, replay: Replay, run: RunIn): Promise<Replayed> {
   const { command, setup, testPaths, sourcePaths } = replay;
-  return withWorktree(git, scratch, replay.red ?? replay.green, async (worktree): Promise<Replayed> => {
+  return worktrees.use(replay.red ?? replay.green, async (worktree): Promise<Replayed> => {
     async function failedSetup(side: string): Promise<Replayed | undefined> {
       const ran = setup ? await run(setup, worktree.path, `setup-${side}`) : undefined;
       if (!ran || (ran.code === 0 && !ran.timedOut)) return undefined;

@@ -20,10 +20,9 @@ export async function preflight(run: Run): Promise<void> {
   const task = run.plan.tasks.find(({ id }) => id === work?.task_id);
   if (task) checkout.listed = [...task.test_files, ...task.shared_files];
   if (work?.interrupted) await clearGitLocks(run);
-  else await checkout.takeStock();
 
   const [sight, author, committer, tip] = await Promise.all([
-    checkout.look(),
+    work?.interrupted ? checkout.look() : checkout.takeStock(),
     git.attempt(["var", "GIT_AUTHOR_IDENT"]),
     git.attempt(["var", "GIT_COMMITTER_IDENT"]),
     git.attempt(["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]),
@@ -47,8 +46,7 @@ export async function preflight(run: Run): Promise<void> {
   }
   await desk.agent.check(project.root);
   if (isOnBranch) return;
-  await git.run(["switch", "--quiet", "--no-track", "--create", branch]);
-  checkout.forgetSight();
+  await checkout.createBranch();
   run.log("branch.created", { branch, from: sight.branch, commit: sight.head });
 }
 

@@ -52,7 +52,7 @@ export async function replay(job: Job): Promise<Outcome> {
 
 async function replayWith(job: Job, given: Pick<Replay, "red" | "setup">, logPrefix: string): Promise<Replayed> {
   const { run, task, work } = job;
-  return await replayInWorktree(run.checkout.git, run.record.scratch, {
+  return await replayInWorktree(run.worktrees, {
     ...given,
     green: anchorOf(work),
     command: task.test_command,

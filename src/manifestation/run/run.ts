@@ -1,4 +1,5 @@
 // One run: its limits and spending, and the means by which its steps act and leave a trail.
+import { dirname } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { ownMark } from "../../shared/process/process_mark.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
@@ -12,12 +13,14 @@ import type { Agent } from "../agents/agent.ts";
 import type { Desk } from "../agents/ask.ts";
 import { Checkout } from "../checkout/checkout.ts";
 import { scratchPath } from "../checkout/local_files.ts";
+import { Worktrees } from "../checkout/worktree.ts";
 import { type Ran, Shell } from "../gate/shell.ts";
 import { branchOf } from "../project/next.ts";
 import { renderPlan } from "../project/pages.ts";
 import { logEvent, type Page, type Project, projectPath, saveProject } from "../project/project.ts";
 import { addCost, type Plan, progressOf, type Stopped } from "../project/state.ts";
 import type { Variables } from "../settings.ts";
+import { giveHeadStart } from "./head_start.ts";
 import { type RunRecord, writeRunRecord } from "./run_record.ts";
 
 export interface Limits {
@@ -50,6 +53,7 @@ export class Run {
   readonly env: Variables;
   readonly limits: Limits;
   readonly checkout: Checkout;
+  readonly worktrees: Worktrees;
   readonly shell: Shell;
   readonly desk: Desk;
   readonly record: RunRecord;
@@ -65,6 +69,8 @@ export class Run {
   /** Tells whether an agent has been at work in the step in hand. */
   callsBeforeStep = 0;
   #savedState?: string;
+  /** The failure to write a log, for the next checkpoint to throw. */
+  #unreported?: unknown;
 
   constructor(
     { project, plan, planHash }: { project: Project; plan: Plan; planHash: string },
@@ -81,6 +87,7 @@ export class Run {
     const onStart = (pid: number): void =>
       writeRunRecord(project.root, { ...this.record, child: { pid, started: Date.now() } });
     this.checkout = new Checkout(project.root, branchOf(project), env);
+    this.worktrees = new Worktrees(this.checkout.git, this.record.scratch);
     this.shell = new Shell(env, { signal, onStart });
     this.desk = {
       agent,
@@ -115,6 +122,9 @@ export class Run {
       ...isGone("spec.md") && { "spec.md": project.spec, "plan.md": renderPlan(project.id, plan) },
       ...pages,
     });
+    const error = this.#unreported;
+    this.#unreported = undefined;
+    if (error) throw error;
   }
 
   /** Whether something other than this run has changed state.json. The next checkpoint overwrites that. */
@@ -131,7 +141,7 @@ export class Run {
     const start = performance.now();
     this.checkout.forgetSight();
     const ran = await this.shell.run(command, cwd);
-    this.#writeLog(log, ran.output);
+    giveHeadStart().then(() => this.#writeLog(log, ran.output)).catch((error) => this.#unreported = error);
     this.log("command.run", {
       purpose,
       command,
@@ -147,7 +157,7 @@ export class Run {
   #writeLog(name: string, output: string): void {
     const path = projectPath(this.project, "logs", name);
     try {
-      ensureFolder(projectPath(this.project, "logs"));
+      ensureFolder(dirname(path));
       removeIfPresent(path);
       createFile(path, redactText(output), { sync: false });
     } catch (error) {

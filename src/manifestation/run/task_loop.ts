@@ -6,6 +6,7 @@ import { cancelled } from "../project/change.ts";
 import { giveUpWork, leftoversIn } from "../project/leftovers.ts";
 import { EXIT_CODE_ONLY, progressOf, type Proof, type Step, type Task, type Work } from "../project/state.ts";
 import { recordBlocked } from "../trail.ts";
+import { giveHeadStart } from "./head_start.ts";
 import { proveGreen, proveRed } from "./proving_steps.ts";
 import { qualityGate, recordBaseline } from "./quality_steps.ts";
 import { replay } from "./replay_step.ts";
@@ -55,19 +56,19 @@ export async function workOn(run: Run, task: Task): Promise<void> {
   run.say(`${place}: ${progress.status}`);
 }
 
-/** These start a process while the checkpoint is written. It is harmless, or follows a step that is free to repeat. */
-const START_EARLY: readonly Step[] = ["commit_tests", "red", "commit_implementation", "green", "replay", "review"];
+/** The others start a process while the checkpoint is written. It is harmless, or follows a step that is free to repeat. */
+const SAVE_FIRST: readonly Step[] = ["baseline", "tests", "implementation"];
 
 /** Saves the checkpoint and takes the step. */
 async function withCheckpoint(job: Job, take: (job: Job) => Promise<Outcome>): Promise<Outcome> {
-  const early = START_EARLY.includes(job.work.step) ? take(job) : undefined;
-  try {
+  if (SAVE_FIRST.includes(job.work.step)) {
     job.run.save();
-  } catch (error) {
-    await early?.catch(() => {});
-    throw error;
+    return await take(job);
   }
-  return await (early ?? take(job));
+  const [outcome, saved] = await Promise.allSettled([take(job), giveHeadStart().then(() => job.run.save())]);
+  if (saved.status === "rejected") throw saved.reason;
+  if (outcome.status === "rejected") throw outcome.reason;
+  return outcome.value;
 }
 
 export function firstStep(task: Task): Step {
@@ -128,8 +129,8 @@ async function finish({ run, task, work }: Job): Promise<void> {
   await recordApproval(run.env, { ...project, state: proven });
   Object.assign(progress, done);
   progress.history.push({ number: progress.history.length + 1, step: "gate", findings: [], ended_at: now() });
+  // Saved with the next task's first checkpoint, or as the run ends. A crash before that repeats only the gate.
   project.state.work = null;
-  run.save();
   run.log("task.done", { task_id: task.id, title: task.title, proof: progress.proof });
 }
 

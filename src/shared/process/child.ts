@@ -1,11 +1,10 @@
 import { ToolError } from "../errors.ts";
 import { hasProcessGroups } from "../platform.ts";
-import { NEEDS_SETSID } from "../runtime.ts";
 import { finishesWithin } from "../time.ts";
 import { messageOf, quote } from "../values.ts";
 import { descendantsOf, killTree, signalGroup, signalIfAlive } from "./kill_tree.ts";
 import { onShutdown } from "./shutdown.ts";
-import { which } from "./which.ts";
+import { isExecutableFile, which } from "./which.ts";
 
 export interface ChildOptions {
   cwd?: string;
@@ -26,6 +25,8 @@ export interface Child {
   /** Sends `signal`, and kills the whole tree once the child has gone or `graceMs` has passed. */
   stop(options?: { signal?: Deno.Signal; graceMs?: number }): Promise<void>;
 }
+
+const SETSID_PLACES = ["/usr/bin/setsid", "/bin/setsid"];
 
 /** @throws {ToolError} `COMMAND_NOT_FOUND` or `COMMAND_NOT_STARTED` */
 export function startChild(command: string, args: readonly string[], options: ChildOptions = {}): Child {
@@ -69,14 +70,15 @@ function spawnInOwnGroup(command: string, args: readonly string[], options: Chil
     const message = `Cannot find the program ${quote(command)}. Install it, put it on PATH, or give its full path.`;
     throw new ToolError("operation_failed", "COMMAND_NOT_FOUND", message, { command });
   }
-  const setsid = NEEDS_SETSID ? which("setsid", { PATH: "/usr/bin:/bin" }) : undefined;
+  // Deno 1.41 accepts `detached` and ignores it. On 2.x it costs a fork of this whole process.
+  const setsid = hasProcessGroups() ? SETSID_PLACES.find(isExecutableFile) : undefined;
   try {
     return new Deno.Command(setsid ?? path, {
       args: setsid ? [path, ...args] : [...args],
       cwd,
       env,
       clearEnv: env !== undefined,
-      detached: hasProcessGroups(),
+      detached: hasProcessGroups() && !setsid,
       stdin,
       stdout,
       stderr,
