@@ -1,12 +1,14 @@
+import { sleep } from "../../src/shared/time.ts";
 import { isObject } from "../../src/shared/values.ts";
 import type { Flavour } from "../lib/executables.ts";
+import type { McpClient } from "../lib/mcp_client.ts";
 import { type Scratch, withScratch } from "../lib/scratch.ts";
 import { approveEverything, ScriptedAgent } from "../lib/scripted_agent.ts";
 import { type BenchPart, interleave, Report, residentMiB, timed } from "./measure.ts";
 import { compareStartUp } from "./start_up.ts";
 
 const TASKS = 5;
-const ROUNDS = 5;
+const ROUNDS = 11;
 const REPOSITORY_SIZES = [10, 1000];
 const TEST_COMMAND = "for file in tests/*.sh; do . $file || exit 1; done";
 
@@ -43,6 +45,7 @@ const bench: BenchPart = async ({ flavours }) => {
     report.figure(`peak memory while a test prints 1 GB, ${flavour}`, await peakMemory(flavour), "MiB", {
       atMost: 150,
     });
+    report.figure(`cancelling a run whose test hangs, ${flavour}`, await cancelTime(flavour), "ms", { atMost: 2000 });
   }
   report.print();
 };
@@ -82,13 +85,31 @@ function peakMemory(flavour: Flavour): Promise<number> {
     await fillRepository(scratch, 10);
     const once = scratch.path("../flooded");
     const flood = `[ -e ${once} ] || { touch ${once}; yes 'A line of output' | head -c 1000000000; }`;
-    const { run, pid } = await plannedRun(scratch, 1, `${flood}; ${TEST_COMMAND}`);
+    const { run, client } = await plannedRun(scratch, 1, `${flood}; ${TEST_COMMAND}`);
     let running = true;
     let peak = 0;
     const finished = run().finally(() => running = false);
-    while (running) peak = Math.max(peak, await residentMiB(pid));
+    while (running) peak = Math.max(peak, await residentMiB(client.process.pid));
     await finished;
     return peak;
+  });
+}
+
+/** From the cancellation until the run has stopped and the hanging test, which ignores SIGTERM, has closed its pipe. */
+function cancelTime(flavour: Flavour): Promise<number> {
+  return withScratch(flavour, async (scratch) => {
+    await fillRepository(scratch, 10);
+    const pipe = scratch.path("../alive");
+    await shell(scratch, `mkfifo ${pipe}`);
+    const { run, client, projectId } = await plannedRun(scratch, 1, `trap '' TERM; sleep 600 > ${pipe} & wait`);
+    run().catch(() => {});
+    const requestId = client.lastId;
+    const alive = await Deno.open(pipe);
+    return await timed(async () => {
+      client.notify("notifications/cancelled", { requestId });
+      await new Response(alive.readable).arrayBuffer();
+      while (!scratch.read(`.manifestation/${projectId}/events.jsonl`).includes("run.stopped")) await sleep(2);
+    });
   });
 }
 
@@ -96,7 +117,7 @@ async function plannedRun(
   scratch: Scratch,
   count: number,
   command: string,
-): Promise<{ run(): Promise<void>; projectId: string; pid: number }> {
+): Promise<{ run(): Promise<void>; projectId: string; client: McpClient }> {
   const tasks = Array.from({ length: count }, (_, at) => {
     const id = `t${at + 1}`;
     return { id, title: id, body: "", kind: "tdd", test_files: [`tests/${id}.sh`], test_command: command };
@@ -112,7 +133,7 @@ async function plannedRun(
     const { stopped, reason } = await client.data("run", { project_id: projectId });
     if (stopped !== "done") throw new Error(`The run did not finish: ${reason}`);
   }
-  return { run, projectId, pid: client.process.pid };
+  return { run, projectId, client };
 }
 
 async function shell(scratch: Scratch, script: string): Promise<void> {

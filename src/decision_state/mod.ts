@@ -1,5 +1,6 @@
 // What other executables may use. Import it lazily: it brings the search engine with it.
 import { redact } from "../shared/storage/redact.ts";
+import { asText } from "../shared/values.ts";
 import { brokenFiles, type CheckReport, checkStore } from "./records/check.ts";
 import { type Concerns, findConcerns } from "./records/concerns.ts";
 import { countRecords, type Counts, recentDecisions } from "./records/overview.ts";
@@ -56,7 +57,6 @@ export class Decisions {
   async overview({ recent = 10 }: { recent?: number } = {}): Promise<DecisionOverview> {
     const view = await this.#store.read();
     const { state } = tryReadState(view.location);
-    const asText = (item: unknown): string => typeof item === "string" ? item : JSON.stringify(item);
     return {
       constraints: listOf(state.constraints).map(asText),
       goals: listOf(state.goals).map(asText),

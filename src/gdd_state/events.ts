@@ -1,6 +1,4 @@
-import { logLine } from "../shared/stdio.ts";
 import { appendEvent, newEventSessionId } from "../shared/storage/event_log.ts";
-import { messageOf } from "../shared/values.ts";
 import { readFrontmatter, readPosition } from "./document/key_values.ts";
 import { type PathSetting, refuseStrayFolder } from "./settings.ts";
 import type { EventSink } from "./state_file.ts";
@@ -11,11 +9,6 @@ export function eventLog(setting: PathSetting): EventSink {
   const sessionId = newEventSessionId("gdd-mcp");
   const origin = { pid: Deno.pid, host: Deno.hostname(), source: "event-stream" };
   return ({ type, payload, stage }, document) => {
-    try {
-      refuseStrayFolder(setting);
-    } catch (error) {
-      return logLine(`Could not log an event: ${messageOf(error)}`);
-    }
     const current = readPosition(document).stage;
     appendEvent(setting.absolute, {
       type,
@@ -25,6 +18,6 @@ export function eventLog(setting: PathSetting): EventSink {
       cycle: readFrontmatter(document).cycle || undefined,
       payload,
       _meta: origin,
-    });
+    }, () => refuseStrayFolder(setting));
   };
 }

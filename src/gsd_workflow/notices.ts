@@ -1,5 +1,5 @@
 import { asEscape, printable } from "../shared/cli/output.ts";
-import { logLine, writeAllSync } from "../shared/stdio.ts";
+import { logLine, writeIfOpen } from "../shared/stdio.ts";
 
 /** Text from a file name or a server, made safe to show as exactly one line. */
 export function escapedLine(text: string): string {
@@ -17,12 +17,4 @@ export function warn(message: string): void {
 /** Passes on a child's stderr as it comes. */
 export function passOnStderr(text: string): void {
   writeIfOpen(Deno.stderr, text);
-}
-
-export function writeIfOpen(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
-  try {
-    writeAllSync(stream, new TextEncoder().encode(text));
-  } catch {
-    // A reader that has had enough, such as `head`, must change neither the work nor its exit code.
-  }
 }

@@ -2,10 +2,10 @@
 import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
 import type { CommandLine } from "../shared/process/own_command.ts";
+import { type LineHandler, pumpLines } from "../shared/pump.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
 import { PipeSink, pipeSource } from "./pipes.ts";
-import { type LineHandler, pumpLines } from "./pump.ts";
 
 /** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
 export const MAX_PEER_LINE_BYTES: number = 256 * 1024 * 1024;
@@ -101,6 +101,8 @@ export function byLine(onLine: LineHandler<string>): PeerOptions["readStdout"] {
 }
 
 export function unlessOversized(onLine: LineHandler<string>): LineHandler {
-  return (line) =>
-    typeof line === "string" ? onLine(line) : notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
+  return (line, cameAlone) =>
+    typeof line === "string"
+      ? onLine(line, cameAlone)
+      : notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
 }

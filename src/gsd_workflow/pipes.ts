@@ -1,15 +1,8 @@
-// Bytes to and from stdin and a child, by the cheapest way that the runtime has: every relayed call passes here.
+// Bytes to and from a child, by the cheapest way that the runtime has: every relayed call passes here.
+import type { ChunkSource } from "../shared/pump.ts";
 import { barePipe } from "../shared/runtime.ts";
 
-/** Gives the next bytes, which need only last until the next call, or nothing at the end. */
-export type ChunkSource = () => Promise<Uint8Array | undefined>;
-
 const CHUNK_BYTES = 64 * 1024;
-
-export function stdinSource(): ChunkSource {
-  const buffer = new Uint8Array(CHUNK_BYTES);
-  return () => Deno.stdin.read(buffer).then((count) => count === null ? undefined : buffer.subarray(0, count));
-}
 
 /** Reads into one buffer again and again, where the default reader would allocate one for each read. */
 export function pipeSource(stream: ReadableStream<Uint8Array>): ChunkSource {

@@ -1,13 +1,11 @@
 import { join, resolve } from "node:path";
 import { type Environment, homeVariable, userBaseFolder } from "../shared/platform.ts";
+import { LONGEST_TIMER_MS } from "../shared/time.ts";
 import { ownValue, quote } from "../shared/values.ts";
 
 export type TrustMode = "audit" | "strict";
 export type Transport = "acp" | "chat";
 export type Warn = (message: string) => void;
-
-/** A longer delay overflows `setTimeout`, which then fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A variable's value, where a blank one counts as unset. */
 export function variable(env: Environment, name: string): string | undefined {

@@ -2,6 +2,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { userBaseFolder } from "../shared/platform.ts";
 import { withoutGitLocation } from "../shared/process/git.ts";
+import { LONGEST_TIMER_MS } from "../shared/time.ts";
 import { quote } from "../shared/values.ts";
 
 export type Variables = Record<string, string>;
@@ -23,9 +24,6 @@ export function testTimeoutMs(env: Variables): number {
 export function agentTimeoutMs(env: Variables): number {
   return timeLimit(env, "MANIFESTATION_AGENT_TIMEOUT_S", 1800);
 }
-
-/** A timer that is set further ahead fires at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function timeLimit(env: Variables, name: string, defaultSeconds: number): number {
   const text = env[name]?.trim();

@@ -2,7 +2,7 @@
 import { locateDecisions } from "../decision_state/locate.ts";
 import type { Decisions } from "../decision_state/mod.ts";
 import { isWithin, portablePath } from "../shared/storage/paths.ts";
-import { clip, messageOf, oneLine } from "../shared/values.ts";
+import { asText, clip, messageOf, oneLine } from "../shared/values.ts";
 import { data } from "./agents/quoting.ts";
 import { isStatePath } from "./checkout/build_output.ts";
 import { branchOf } from "./project/next.ts";
@@ -137,8 +137,4 @@ async function withDecisions<T>(
     warn(`Could not ${access} the project's decisions, and went on without: ${messageOf(error)}`);
     return undefined;
   }
-}
-
-function asText(item: unknown): string {
-  return typeof item === "string" ? item : JSON.stringify(item);
 }

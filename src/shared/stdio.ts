@@ -1,13 +1,18 @@
+import type { ChunkSource } from "./pump.ts";
 import { SerialQueue } from "./queue.ts";
 
 const encoder = new TextEncoder();
 
-/** Standard input as chunks, each valid until the next. Cheaper to start than `Deno.stdin.readable`. */
-export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
+/** Standard input. Cheaper to start than `Deno.stdin.readable`. */
+export function stdinSource(): ChunkSource {
   const buffer = new Uint8Array(64 * 1024);
-  for (let count = await Deno.stdin.read(buffer); count !== null; count = await Deno.stdin.read(buffer)) {
-    yield buffer.subarray(0, count);
-  }
+  return () => Deno.stdin.read(buffer).then((count) => count === null ? undefined : buffer.subarray(0, count));
+}
+
+/** Standard input as chunks, each valid until the next. */
+export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
+  const next = stdinSource();
+  for (let chunk = await next(); chunk; chunk = await next()) yield chunk;
 }
 
 /** A single `write` may take only part of what it is given. */
@@ -36,11 +41,14 @@ export class LineWriter {
   }
 }
 
-/** Reports on stderr. A closed stderr is ignored: a diagnostic must never fail the work it describes. */
 export function logLine(message: string): void {
+  writeIfOpen(Deno.stderr, `${message}\n`);
+}
+
+export function writeIfOpen(stream: typeof Deno.stdout | typeof Deno.stderr, text: string): void {
   try {
-    writeAllSync(Deno.stderr, encoder.encode(`${message}\n`));
+    writeAllSync(stream, encoder.encode(text));
   } catch {
-    // Nowhere is left to say so.
+    // A reader that has had enough, such as `head`, must change neither the work nor its exit code.
   }
 }

@@ -1,3 +1,6 @@
+/** A longer delay overflows `setTimeout`, which then fires at once. */
+export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
+
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
@@ -11,4 +14,14 @@ export async function finishesWithin(work: Promise<unknown>, ms: number): Promis
   } finally {
     clearTimeout(timer);
   }
+}
+
+const HEAD_START_TURNS = 20;
+
+/**
+ * Lets work that is under way get as far as its next wait for a process or the kernel, so that something else can be
+ * done during that wait. It passes promise turns only: after a timer, the wait might be over and the work far ahead.
+ */
+export async function giveHeadStart(): Promise<void> {
+  for (let turn = 0; turn < HEAD_START_TURNS; turn++) await undefined;
 }

@@ -2,7 +2,7 @@ import { type JsonObject, oneLine } from "../../shared/values.ts";
 import type { Entry } from "../store/entry.ts";
 import type { DecisionFields } from "./decision_fields.ts";
 import { type EvidenceFields, evidenceFields, type StoredFinding, type StoredSource } from "./evidence_fields.ts";
-import { bulletList, codeSpan, escapeText, section } from "./markdown.ts";
+import { bulletList, escapeText, inlineCode, section } from "./markdown.ts";
 
 export interface BriefSubject extends DecisionFields {
   id: string;
@@ -24,8 +24,8 @@ export function renderBrief(subject: BriefSubject): string {
   const facts = [
     `**Status:** ${status}, ${time.slice(0, 10)}`,
     `**Record:** [${id}](../decisions/${id}.json)`,
-    ...replaced.map((entry) => `**Supersedes:** ${inline(entry.title)} (${codeSpan(entry.id)})`),
-    ...files.length > 0 ? [`**Governs:** ${files.map(codeSpan).join(", ")}`] : [],
+    ...replaced.map((entry) => `**Supersedes:** ${inline(entry.title)} (${inlineCode(entry.id)})`),
+    ...files.length > 0 ? [`**Governs:** ${files.map(inlineCode).join(", ")}`] : [],
     ...tags.length > 0 ? [`**Tags:** ${tags.map(inline).join(", ")}`] : [],
   ];
   const alternatives = subject.alternatives.map(({ option, reason }) => reason ? `${option}: ${reason}` : option);
@@ -64,7 +64,9 @@ function findingText({ text, sourceIds, confidence }: StoredFinding, sources: St
 }
 
 function sourceText({ title, place, lines, excerpts, verification }: StoredSource): string {
-  const name = [title && !place?.endsWith(title) && inline(title), place && codeSpan(place)].filter(Boolean).join(", ");
-  const quotes = excerpts.map((text) => `\n> ${codeSpan(text)}`);
+  const name = [title && !place?.endsWith(title) && inline(title), place && inlineCode(place)].filter(Boolean).join(
+    ", ",
+  );
+  const quotes = excerpts.map((text) => `\n> ${inlineCode(text)}`);
   return `${name}${lines ? inline(`, at line ${lines}`) : ""} (${inline(verification)})${quotes.join("\n>")}`;
 }

@@ -1,4 +1,5 @@
 // Stored text inside a Markdown page. It may use emphasis, lists and code, but cannot reshape the page around it.
+import { codeSpan } from "../../shared/markdown.ts";
 
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 /** A line that would start a heading, a rule or a fence, behind any backslashes it already has. */
@@ -55,8 +56,6 @@ export function section(heading: string, text: string | undefined): string[] {
   return text ? [heading, text] : [];
 }
 
-export function codeSpan(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  const padding = fence.length > 1 ? " " : "";
-  return `${fence}${padding}${text.replace(/\s+/g, " ")}${padding}${fence}`;
+export function inlineCode(text: string): string {
+  return codeSpan(text.replace(/\s+/g, " "));
 }

@@ -1,5 +1,5 @@
 // Turns the difference between a document and a wanted state into the fewest line edits, for the library's `mutate`.
-import { canonicalJson, ownValue, quote } from "../../shared/values.ts";
+import { canonicalJson, ownValue, quote, sameValue } from "../../shared/values.ts";
 import type { State } from "../state.ts";
 import { cleanText, invalid, isName, NAME_RULE } from "../text_rules.ts";
 import {
@@ -25,7 +25,7 @@ type Edit = (document: StateDocument) => StateDocument;
 /** @throws {ToolError} of kind `validation`, if the state cannot be written so that it reads back. */
 export function applyState(document: StateDocument, wanted: State): StateDocument {
   const current = readState(document);
-  const changed = (part: keyof State): boolean => !same(current[part], wanted[part]);
+  const changed = (part: keyof State): boolean => !sameValue(current[part], wanted[part]);
   const edits: [keyof State, Edit][] = [
     ["frontmatter", keyEdits("frontmatter", current.frontmatter, wanted.frontmatter)],
     ["position", keyEdits("position", current.position, wanted.position)],
@@ -47,7 +47,7 @@ export function applyState(document: StateDocument, wanted: State): StateDocumen
   for (const [part] of edits) {
     // Prose may shift when a block beside it comes or goes, and a removed key may read as its default.
     const mayDiffer = part.startsWith("body_") ? !changed(part) : part === "frontmatter" || part === "position";
-    if (mayDiffer || same(cleaned(written[part]), cleaned(wanted[part]))) continue;
+    if (mayDiffer || sameValue(cleaned(written[part]), cleaned(wanted[part]))) continue;
     const message = `The new ${part} would not read back as given. Check its ids, statuses, brackets and quotes.`;
     throw invalid("STATE_INVALID", message, { part });
   }
@@ -167,8 +167,4 @@ function asLines(text: string): string {
 
 function cleaned<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value), (_, item) => typeof item === "string" ? cleanText(item) : item);
-}
-
-function same(left: unknown, right: unknown): boolean {
-  return canonicalJson(left) === canonicalJson(right);
 }

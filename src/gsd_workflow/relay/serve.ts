@@ -59,7 +59,7 @@ export async function serve(invocation: Invocation): Promise<number> {
     const reply = statusReply(line, status, explanation);
     if (reply) client.send(JSON.stringify(reply));
   };
-  unanswered.forEach(client.onLine);
+  for (const line of unanswered) client.onLine(line, false);
   await (endOfInput ?? client.listen(MAX_LINE_BYTES));
   await client.flush();
   return EXIT.success;

@@ -1,7 +1,8 @@
 import { printable } from "../../shared/cli/output.ts";
+import { writeIfOpen } from "../../shared/stdio.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Completion, Verdict } from "../events/completions.ts";
-import { notice, writeIfOpen } from "../notices.ts";
+import { notice } from "../notices.ts";
 import type { ToolCall } from "./tool_calls.ts";
 
 export type TurnVerdict = {

@@ -1,11 +1,11 @@
 // The user's own Claude Code CLI as the agent.
 import { join, parse } from "node:path";
+import { parseSettings } from "../../shared/client_settings.ts";
 import { homeVariable } from "../../shared/platform.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { which } from "../../shared/process/which.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
-import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
 import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
@@ -83,7 +83,7 @@ function forwardedSettings(env: Variables): JsonObject | undefined {
   const folder = env.CLAUDE_CONFIG_DIR || (home && join(home, ".claude"));
   if (!folder) return undefined;
   const path = join(folder, "settings.json");
-  const settings = parseJsonFile(readTextFile(path)?.trim() || "{}", path);
+  const settings = parseSettings(readTextFile(path), path);
   const kept = Object.entries(settings).filter(([key]) => ["model", "env", "apiKeyHelper"].includes(key));
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }

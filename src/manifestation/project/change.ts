@@ -2,12 +2,12 @@
 import { ToolError } from "../../shared/errors.ts";
 import { withLock } from "../../shared/storage/lock.ts";
 import { hasUnfinishedChanges, recoverChanges } from "../../shared/storage/transaction.ts";
+import { LONGEST_TIMER_MS } from "../../shared/time.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
 import { localPath } from "../checkout/local_files.ts";
 import type { Context } from "../context.ts";
 import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { liveRun, runInProgress } from "../run/run_record.ts";
-import { LONGEST_TIMER_MS } from "../settings.ts";
 import { type Place, type Project, readProject, transactionArea } from "./project.ts";
 import { locateProject } from "./registry.ts";
 

@@ -1,4 +1,4 @@
-import { ToolError } from "../../shared/errors.ts";
+import { brokenFile } from "../../shared/errors.ts";
 import { readBytesIfPresent } from "../../shared/storage/files.ts";
 import { encodingOf, withLineFeeds } from "../../shared/storage/text_file.ts";
 
@@ -12,7 +12,6 @@ export function readOwnText(path: string): string | undefined {
   try {
     return bytes && withLineFeeds(new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes));
   } catch {
-    const message = `${path} is not UTF-8 text. Save it again as UTF-8.`;
-    throw new ToolError("state_conflict", "FILE_BROKEN", message, { path });
+    throw brokenFile(path, "is not UTF-8 text", "Save it again as UTF-8");
   }
 }

@@ -1,4 +1,5 @@
 // plan.md and report.md.
+import { codeSpan } from "../../shared/markdown.ts";
 import { oneLine } from "../../shared/values.ts";
 import { branchOf } from "./next.ts";
 import type { Project } from "./project.ts";
@@ -10,17 +11,17 @@ export function renderPlan(id: string, plan: Plan): string {
     `# Plan for ${id}`,
     "This page is a rendering. An edit to it stops `run`, and the next `make_plan` takes the edit as feedback.",
     facts([
-      ["Quality commands, run after every task", plan.quality_commands.map(code).join(", ") || "none"],
-      ["Setup command, run in each replay worktree", plan.setup_command ? code(plan.setup_command) : "none"],
+      ["Quality commands, run after every task", plan.quality_commands.map(codeSpan).join(", ") || "none"],
+      ["Setup command, run in each replay worktree", plan.setup_command ? codeSpan(plan.setup_command) : "none"],
     ]),
     ...plan.tasks.flatMap((task) => [
       `## ${task.id}: ${oneLine(task.title)}`,
       task.body.trim(),
       facts([
         ["Kind", task.kind === "tdd" ? "tdd" : `${task.kind} (no RED: no test has to fail first)`],
-        ["Test command", task.test_command ? code(task.test_command) : "none"],
-        ["Test files", task.test_files.map(code).join(", ")],
-        ["Shared files, which both writers may change", task.shared_files.map(code).join(", ")],
+        ["Test command", task.test_command ? codeSpan(task.test_command) : "none"],
+        ["Test files", task.test_files.map(codeSpan).join(", ")],
+        ["Shared files, which both writers may change", task.shared_files.map(codeSpan).join(", ")],
         ["May rewrite the tests of", task.supersedes.join(", ")],
         ["Covers", task.covers.join(", ")],
       ]),
@@ -33,21 +34,21 @@ export function renderReport(project: Project): string {
   const tasks = state.plan?.tasks ?? [];
   const commits = (task: Task): string => {
     const { red, green } = progressOf(state, task.id).proof ?? {};
-    return `${task.id} (${[red, green].flatMap((commit) => commit?.slice(0, 12) ?? []).map(code).join(" → ")})`;
+    return `${task.id} (${[red, green].flatMap((commit) => commit?.slice(0, 12) ?? []).map(codeSpan).join(" → ")})`;
   };
   const failing = state.baseline?.runs.filter(({ exit_code }) => exit_code !== 0) ?? [];
   return page(
     `# Report on ${id}`,
     state.brief.trim().replace(/^/gm, "> "),
     facts([
-      ["Branch", `${code(branchOf(project))}, neither pushed nor merged`],
+      ["Branch", `${codeSpan(branchOf(project))}, neither pushed nor merged`],
       ["Agent calls", `${state.agent_calls}, costing $${state.cost_usd.toFixed(2)} as the agent reported it`],
-      ["Quality commands", state.plan?.quality_commands.map(code).join(", ") || "none"],
-      ["Already failing before the work began", failing.map(({ command }) => code(command)).join(", ")],
+      ["Quality commands", state.plan?.quality_commands.map(codeSpan).join(", ") || "none"],
+      ["Already failing before the work began", failing.map(({ command }) => codeSpan(command)).join(", ")],
     ]),
     "## From spec to commits",
     facts(chunks.map((chunk) => [
-      `${chunk.title} (${code(chunk.id)})`,
+      `${chunk.title} (${codeSpan(chunk.id)})`,
       tasks.filter(({ covers }) => covers.includes(chunk.id)).map(commits).join(", ") || "no task covers it",
     ])),
     ...tasks.flatMap((task) => {
@@ -55,7 +56,7 @@ export function renderReport(project: Project): string {
       return [
         `## ${task.id}: ${oneLine(task.title)}`,
         facts([
-          ["Command", task.test_command ? code(task.test_command) : "none"],
+          ["Command", task.test_command ? codeSpan(task.test_command) : "none"],
           ...proof ? proofFacts(proof) : [],
           ["Attempts", String(history.length)],
           ...history.flatMap(({ number, findings }) =>
@@ -74,14 +75,14 @@ export function describeCounts(counts: Proof["green_counts"]): string {
 
 function proofFacts(proof: Proof): Fact[] {
   const red = proof.red &&
-    `${code(proof.red)}, exit ${proof.red_exit_code}, ${describeCounts(proof.red_counts)}, kind ${proof.red_kind}`;
+    `${codeSpan(proof.red)}, exit ${proof.red_exit_code}, ${describeCounts(proof.red_counts)}, kind ${proof.red_kind}`;
   const green = proof.green_exit_code === null
     ? "no test command"
     : `exit ${proof.green_exit_code}, ${describeCounts(proof.green_counts)}`;
   return [
-    ["Base", code(proof.base)],
+    ["Base", codeSpan(proof.base)],
     ["RED", red ?? "none, as approved"],
-    ["GREEN", `${code(proof.green)}, ${green}`],
+    ["GREEN", `${codeSpan(proof.green)}, ${green}`],
     ["Replay", proof.replay],
   ];
 }
@@ -94,11 +95,4 @@ function facts(rows: Fact[]): string {
 
 function page(...blocks: string[]): string {
   return `${blocks.filter(Boolean).join("\n\n").replace(/\r\n?/g, "\n")}\n`;
-}
-
-/** Inline code that no backtick inside can end. */
-function code(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
-  return `${fence}${pad}${text}${pad}${fence}`;
 }

@@ -1,6 +1,6 @@
 // One project's folder: reading it, saving it, and its audit trail.
 import { join } from "node:path";
-import { ToolError } from "../../shared/errors.ts";
+import { brokenFile, ToolError } from "../../shared/errors.ts";
 import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
 import { listFolder, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
 import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
@@ -58,7 +58,11 @@ export function readProject(place: Place): Project {
   const spec = state.phase === "DISCOVERY" ? "" : readSpec(place);
   const project = { root: place.root, id: place.id, state, spec, chunks: parseSpec(spec) };
   if (state.phase !== "DISCOVERY" && project.chunks.length === 0) {
-    throw broken(projectPath(place, "spec.md"), "is missing or empty. Restore it, or write its `##` sections again.");
+    throw brokenFile(
+      projectPath(place, "spec.md"),
+      "is missing or empty",
+      "Restore it, or write its `##` sections again",
+    );
   }
   state.phase = impliedPhase(project);
   return project;
@@ -114,7 +118,11 @@ function readState(place: Place): State {
   // The folder's name is the id, so that a copied folder is a project of its own.
   if (parsed.success) return { ...parsed.data, project_id: place.id };
   const [issue] = parsed.error.issues;
-  throw broken(path, `is not a project's state (${issue?.path.join(".")}: ${issue?.message}). Repair or restore it.`);
+  throw brokenFile(
+    path,
+    `is not a project's state (${issue?.path.join(".")}: ${issue?.message})`,
+    "Repair or restore it",
+  );
 }
 
 function readSpec(place: Place): string {
@@ -124,8 +132,4 @@ function readSpec(place: Place): string {
   if (!line) return spec;
   const message = `${path} has a git conflict at line ${line}. Resolve it first.`;
   throw new ToolError("state_conflict", "FILE_CONFLICTED", message, { path, line });
-}
-
-function broken(path: string, problem: string): ToolError {
-  return new ToolError("state_conflict", "FILE_BROKEN", `${path} ${problem}`, { path });
 }

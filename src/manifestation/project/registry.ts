@@ -1,7 +1,7 @@
 // What this machine knows of each project, kept outside the repository so that nothing in there can forge it.
 import { join } from "node:path";
 import * as z from "zod";
-import { ToolError } from "../../shared/errors.ts";
+import { brokenFile, ToolError } from "../../shared/errors.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
@@ -88,6 +88,5 @@ function readEntry(path: string): z.infer<typeof entrySchema> | undefined {
     // The usual remedy is to restore the file from git, which never held this one.
     if (!(error instanceof ToolError) || error.code !== "FILE_BROKEN") throw error;
   }
-  const message = `${path} is not a registry entry. Delete it, then approve the project's plan again.`;
-  throw new ToolError("state_conflict", "FILE_BROKEN", message, { path });
+  throw brokenFile(path, "is not a registry entry", "Delete it, then approve the project's plan again");
 }

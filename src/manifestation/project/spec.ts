@@ -15,7 +15,7 @@ export interface Chunk extends Section {
   section: { start: number; end: number; parts: number };
 }
 
-export const MAX_CHUNK_CHARACTERS = 1500;
+const MAX_CHUNK_CHARACTERS = 1500;
 
 const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)$/;
 

@@ -12,8 +12,8 @@ import { progressOf, type Task } from "../project/state.ts";
 import { recordDone } from "../trail.ts";
 import { awaitsCommit, resume, undo } from "./resume.ts";
 import { type Ending, LimitReached, type Run } from "./run.ts";
-import { anchorOf } from "./step.ts";
-import { firstStep, workOn } from "./task_loop.ts";
+import { anchorOf, firstStep } from "./step.ts";
+import { workOn } from "./task_loop.ts";
 
 /** Never rejects: whatever goes wrong is how the run ended. */
 export async function carryOut(run: Run): Promise<Ending> {

@@ -9,6 +9,7 @@ import { type Counts, EXIT_CODE_ONLY, progressOf, type State, type Task, tasksWi
 import {
   anchorOf,
   badImplementation,
+  firstStep,
   type Job,
   type Outcome,
   sourcesOf,
@@ -25,7 +26,7 @@ export async function recordBaseline(job: Job): Promise<Outcome> {
     runs.push({ command, exit_code: code, counts: results?.counts ?? null });
   }
   run.project.state.baseline = { plan_hash: run.planHash, runs };
-  return task.kind === "tdd" ? "tests" : "implementation";
+  return firstStep(task);
 }
 
 export function baselineWarnings({ baseline }: State): string[] {
@@ -56,7 +57,7 @@ async function qualityFindings(job: Job): Promise<string[]> {
   return findings;
 }
 
-export function regression(ran: Ran, before?: { exit_code: number; counts: Counts | null }): string | undefined {
+function regression(ran: Ran, before?: { exit_code: number; counts: Counts | null }): string | undefined {
   const counts = ran.results?.counts;
   if (before?.counts?.total && !counts) {
     return ran.code === 0 ? "exits with 0 before its tests run" : `no longer runs its tests: ${failure(ran)}`;

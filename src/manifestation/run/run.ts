@@ -8,6 +8,7 @@ import { ensureFolder, removeIfPresent } from "../../shared/storage/folders.ts";
 import { redactText } from "../../shared/storage/redact.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
+import { giveHeadStart } from "../../shared/time.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { Desk } from "../agents/ask.ts";
@@ -20,7 +21,6 @@ import { renderPlan } from "../project/pages.ts";
 import { logEvent, type Page, type Project, projectPath, saveProject } from "../project/project.ts";
 import { addCost, type Plan, progressOf, type Stopped } from "../project/state.ts";
 import type { Variables } from "../settings.ts";
-import { giveHeadStart } from "./head_start.ts";
 import { type RunRecord, writeRunRecord } from "./run_record.ts";
 
 export interface Limits {

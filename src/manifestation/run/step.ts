@@ -26,6 +26,10 @@ export interface Failure {
 
 export type Outcome = Step | "done" | Failure;
 
+export function firstStep(task: Task): Step {
+  return task.kind === "tdd" ? "tests" : "implementation";
+}
+
 export function badTests(...findings: string[]): Failure {
   return { findings, testsSound: false };
 }

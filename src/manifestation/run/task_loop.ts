@@ -1,18 +1,18 @@
 // Takes one task through its steps, with a checkpoint after each.
 import { isShuttingDown } from "../../shared/process/shutdown.ts";
+import { giveHeadStart } from "../../shared/time.ts";
 import { rewind } from "../checkout/rewind.ts";
 import { recordApproval } from "../project/approval.ts";
 import { cancelled } from "../project/change.ts";
 import { giveUpWork, leftoversIn } from "../project/leftovers.ts";
 import { EXIT_CODE_ONLY, progressOf, type Proof, type Step, type Task, type Work } from "../project/state.ts";
 import { recordBlocked } from "../trail.ts";
-import { giveHeadStart } from "./head_start.ts";
 import { proveGreen, proveRed } from "./proving_steps.ts";
 import { qualityGate, recordBaseline } from "./quality_steps.ts";
 import { replay } from "./replay_step.ts";
 import { review } from "./review_step.ts";
 import type { Run } from "./run.ts";
-import { anchorOf, type Failure, type Job, type Outcome } from "./step.ts";
+import { anchorOf, type Failure, firstStep, type Job, type Outcome } from "./step.ts";
 import { commitImplementation, commitTests, writeImplementation, writeTests } from "./writing_steps.ts";
 
 export const MAX_ATTEMPTS = 3;
@@ -69,10 +69,6 @@ async function withCheckpoint(job: Job, take: (job: Job) => Promise<Outcome>): P
   if (saved.status === "rejected") throw saved.reason;
   if (outcome.status === "rejected") throw outcome.reason;
   return outcome.value;
-}
-
-export function firstStep(task: Task): Step {
-  return task.kind === "tdd" ? "tests" : "implementation";
 }
 
 async function freshWork(run: Run, task: Task): Promise<Work> {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { finishesWithin } from "../../shared/time.ts";
+import { finishesWithin, LONGEST_TIMER_MS } from "../../shared/time.ts";
 import { type Call, defineTool } from "../../shared/tools/define_tool.ts";
 import type { Context } from "../context.ts";
 import { HEARTBEAT_MS } from "../design/consult.ts";
@@ -13,7 +13,6 @@ import { pageOfTasks, reply, replySchema, standingOf, summarize, taskSummarySche
 import { baselineWarnings } from "../run/quality_steps.ts";
 import type { Ending } from "../run/run.ts";
 import type { Started } from "../run/runs.ts";
-import { LONGEST_TIMER_MS } from "../settings.ts";
 import { projectId, taskNamed, words } from "./fields.ts";
 import { renderRun } from "./rendering.ts";
 

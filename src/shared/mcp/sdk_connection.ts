@@ -1,7 +1,7 @@
 // The only importer of the MCP SDK, which dispatches requests and carries their cancellation and progress.
 import { Server } from "@modelcontextprotocol/sdk/server";
 // @ts-types="@modelcontextprotocol/sdk/types"
-import { McpError } from "@modelcontextprotocol/sdk/types.js";
+import { isJSONRPCNotification, isJSONRPCRequest, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { finishesWithin } from "../time.ts";
 import { isObject, type JsonObject, quote } from "../values.ts";
 import { VERSION } from "../version.ts";
@@ -22,9 +22,10 @@ const MAX_OPEN_REQUESTS = 1000;
 const CANCEL_GRACE_MS = 3000;
 const RESOURCE_NOT_FOUND = -32002;
 
+/** @param send Is told whether the message answers the only open request. */
 export async function connectSdk(
   definition: ServerDefinition,
-  send: (message: JsonObject) => Promise<void>,
+  send: (message: JsonObject, isLastOwed?: boolean) => Promise<void>,
 ): Promise<SdkConnection> {
   const calls = new ToolCalls(await definition.loadTools());
   const open = new Map<RequestId, PromiseWithResolvers<void>>();
@@ -39,35 +40,34 @@ export async function connectSdk(
     start: () => Promise.resolve(),
     close: () => Promise.resolve(),
     send(message: JsonObject): Promise<void> {
-      const sent = send(message);
-      if (!("method" in message)) settle(message.id);
+      const isAnswer = !("method" in message);
+      const sent = send(message, isAnswer && open.size === 1);
+      if (isAnswer) settle(message.id);
       return sent;
     },
   };
   const server = createServer(definition, calls);
   await server.connect(transport);
-  let errors = 0;
-  server.onerror = (): void => void errors++;
-
-  /** What the SDK's own schema refuses gets no reply from it, only a report, which comes before it returns. */
-  function deliver(message: { id?: RequestId; method: string; params: JsonObject }): boolean {
-    const before = errors;
-    transport.onmessage?.({ jsonrpc: "2.0", ...message });
-    return errors === before;
-  }
+  // `onmessage` would first try each request as two kinds of response, and those failures take a twentieth of a write.
+  const dispatch: (request: JsonObject) => void = Reflect.get(server, "_onrequest").bind(server);
 
   const answers = (): Promise<void>[] => [...open.values()].map(({ promise }) => promise);
   return {
     async request(id: RequestId, method: string, params: JsonObject): Promise<void> {
       while (open.size >= MAX_OPEN_REQUESTS) await Promise.race(answers());
       if (!open.has(id)) open.set(id, Promise.withResolvers());
-      if (deliver({ id, method, params })) return;
+      const request = { jsonrpc: "2.0", id, method, params };
+      // All but `_meta` has been checked already.
+      if (params._meta === undefined || isJSONRPCRequest(request)) return dispatch(request);
       settle(id);
       await send(errorReply(id, INVALID_REQUEST, '"params._meta" is malformed. Leave it out or correct it.'));
     },
     cancel(params: JsonObject): void {
+      const message = { jsonrpc: "2.0", method: "notifications/cancelled", params };
+      if (!isJSONRPCNotification(message)) return;
+      transport.onmessage?.(message);
       // A cancelled request is never answered.
-      if (deliver({ method: "notifications/cancelled", params })) settle(params.requestId);
+      settle(params.requestId);
     },
     async drain(): Promise<void> {
       // The SDK starts a handler a few microtasks after delivery.

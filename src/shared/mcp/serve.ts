@@ -1,8 +1,8 @@
 // The stdio loop. It answers the opening requests itself, so a client is ready before the SDK and zod are loaded.
-import { readLines } from "../lines.ts";
-import { shutDown } from "../process/shutdown.ts";
-import { LineWriter, stdinChunks } from "../stdio.ts";
+import { pumpLines } from "../pump.ts";
+import { stdinSource } from "../stdio.ts";
 import { type JsonObject, quote } from "../values.ts";
+import { ClientOutput } from "./client_output.ts";
 import { initializeResult } from "./handshake.ts";
 import { errorReply, MAX_LINE_BYTES, METHOD_NOT_FOUND, parseMessage, resultReply } from "./json_rpc.ts";
 import type { SdkConnection } from "./sdk_connection.ts";
@@ -12,16 +12,20 @@ import type { ServerDefinition } from "./server_definition.ts";
 export async function serveMcp(server: ServerDefinition): Promise<void> {
   // No stack is ever shown, and capturing one for each missing file and each of the SDK's trial parses slows every call.
   Object.assign(Error, { stackTraceLimit: 0 });
-  const output = new LineWriter(Deno.stdout);
-  // A closed stdout means that the client has gone.
-  const send = (message: JsonObject): Promise<void> => output.write(JSON.stringify(message)).catch(() => shutDown(0));
+  const output = new ClientOutput();
+  let isClientWaiting = false;
   let sdk: SdkConnection | undefined;
 
-  for await (const line of readLines(stdinChunks(), MAX_LINE_BYTES)) {
+  async function send(message: JsonObject, isLastOwed: boolean = false): Promise<void> {
+    await output.send(JSON.stringify(message), isLastOwed && isClientWaiting);
+  }
+
+  await pumpLines(stdinSource(), MAX_LINE_BYTES, async (line, cameAlone) => {
+    isClientWaiting = cameAlone;
     const message = parseMessage(line);
     if (message.kind === "invalid") send(message.reply);
     if (message.kind === "notification" && message.method === "notifications/cancelled") sdk?.cancel(message.params);
-    if (message.kind !== "request") continue;
+    if (message.kind !== "request") return;
 
     const { id, method, params } = message;
     if (method === "initialize") send(resultReply(id, initializeResult(server, params)));
@@ -33,7 +37,7 @@ export async function serveMcp(server: ServerDefinition): Promise<void> {
       sdk ??= await (await import("./sdk_connection.ts")).connectSdk(server, send);
       await sdk.request(id, method, params);
     }
-  }
+  });
   await sdk?.drain();
   await output.flush();
 }

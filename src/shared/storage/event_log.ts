@@ -4,7 +4,7 @@ import { type JsonObject, messageOf } from "../values.ts";
 import { disk } from "./disk.ts";
 import { readRange, statIfPresent } from "./files.ts";
 import { ensureFolder } from "./folders.ts";
-import { redact } from "./redact.ts";
+import { redactedJson } from "./redact.ts";
 
 export interface LoggedEvent extends JsonObject {
   type: string;
@@ -23,11 +23,18 @@ export function newEventSessionId(prefix: string): string {
   return `${prefix}-${new Date().toISOString().replace(/[:.]/g, "-")}-${Deno.pid}`;
 }
 
-/** Appends one redacted line in a single write. A failure goes to stderr and is never thrown. */
-export function appendEvent(path: string, event: LoggedEvent): void {
+/**
+ * Appends one redacted line in a single write. A failure goes to stderr and is never thrown.
+ *
+ * @param vetNewLog Called before a log is created, which it may refuse by throwing.
+ */
+export function appendEvent(path: string, event: LoggedEvent, vetNewLog?: () => void): void {
   try {
     const size = statIfPresent(path)?.size;
-    if (size === undefined) ensureFolder(dirname(path));
+    if (size === undefined) {
+      vetNewLog?.();
+      ensureFolder(dirname(path));
+    }
     // A line that a crash tore must not swallow this one.
     const endsCleanly = !size || (path === lastAppend?.path && size === lastAppend.end) || endsWithLineFeed(path);
     const bytes = new TextEncoder().encode(`${endsCleanly ? "" : "\n"}${eventLine(event)}\n`);
@@ -44,10 +51,9 @@ export function appendEvent(path: string, event: LoggedEvent): void {
 }
 
 function eventLine(event: LoggedEvent): string {
-  const redacted = redact(event);
-  const line = JSON.stringify(redacted);
+  const line = redactedJson(event);
   if (line.length * 3 <= MAX_LINE_BYTES || new TextEncoder().encode(line).length <= MAX_LINE_BYTES) return line;
-  return JSON.stringify({ ...redacted, payload: { _truncated_placeholder: true }, _truncated: true });
+  return redactedJson({ ...event, payload: { _truncated_placeholder: true }, _truncated: true });
 }
 
 export function endsWithLineFeed(path: string): boolean {

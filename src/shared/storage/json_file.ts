@@ -3,7 +3,7 @@ import { isObject, type JsonObject, messageOf } from "../values.ts";
 import { conflictLine, readTextFile } from "./text_file.ts";
 
 /** `JSON.parse` takes any depth, but `JSON.stringify` and whatever else recurses would run out of stack. */
-export const MAX_FILE_DEPTH = 200;
+const MAX_FILE_DEPTH = 200;
 
 export interface JsonFileOptions {
   /** The highest `format` that this release understands. Leave it out for files that other programs own. */

@@ -25,6 +25,9 @@ const SECRETS: ReadonlyArray<[type: string, pattern: RegExp]> = [
 /** One pass rules out nearly every string. */
 const ANY_SECRET = new RegExp(SECRETS.map(([, { source }]) => source).join("|"));
 
+/** Every secret above holds, or follows, one of these. None has a character that JSON escapes. */
+const TELLTALE = /-----BEGIN |eyJ|sk[-_]|xox|gh[psour]_|github_pat_|AIza|AKIA|:\/\//;
+
 /** Replaces each secret with `[REDACTED:<type>]`, adding the types it met to `found`. */
 export function redactText(text: string, found?: Set<string>): string {
   if (!ANY_SECRET.test(text)) return text;
@@ -42,4 +45,10 @@ export function redact(value: unknown, found?: Set<string>): unknown {
   if (Array.isArray(value)) return value.map((item) => redact(item, found));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [redactText(key, found), redact(item, found)]));
+}
+
+/** A JSON value as redacted text. Quicker than `redact` where there is nothing to hide. */
+export function redactedJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  return TELLTALE.test(json) ? JSON.stringify(redact(value)) : json;
 }

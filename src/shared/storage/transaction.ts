@@ -1,6 +1,6 @@
 // Changes that span files. An undo journal is made durable first; removing it is the moment of commit.
 import { dirname, join, relative } from "node:path";
-import { ToolError } from "../errors.ts";
+import { brokenFile } from "../errors.ts";
 import { isObject } from "../values.ts";
 import { discard, stageFile, writeAtomically } from "./atomic_write.ts";
 import { disk } from "./disk.ts";
@@ -105,8 +105,7 @@ export function recoverChanges(area: TransactionArea): string[] {
   if (!journal) return [];
   const { entries } = journal;
   if (!Array.isArray(entries) || !entries.every(isJournalEntry)) {
-    const message = `${path} is not a journal of unfinished changes. Move it away, then try again.`;
-    throw new ToolError("state_conflict", "FILE_BROKEN", message, { path });
+    throw brokenFile(path, "is not a journal of unfinished changes", "Move it away, then try again");
   }
   try {
     rollBack(area, entries);

@@ -92,6 +92,18 @@ projectTest("the end of input answers the calls received, and it and each signal
   }
 });
 
+projectTest("a client that reads nothing until it has sent everything is not kept waiting", async (project) => {
+  project.write(STATE, SAMPLE);
+  const [program, ...args] = commandLine("gdd-state", FLAVOUR);
+  const pipes = { stdin: "piped", stdout: "piped" };
+  const server = new Deno.Command(program, { args, cwd: project.root, env: project.env, ...pipes }).spawn();
+  // Both the requests and the replies are several times what a pipe holds.
+  const call = (id) => JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name: "no_such_tool" } });
+  await new Blob([Array.from({ length: 3000 }, (_, id) => `${call(id)}\n`).join("")]).stream().pipeTo(server.stdin);
+  const replies = new TextDecoder().decode((await server.output()).stdout).trimEnd().split("\n");
+  assert.equal(replies.length, 3000);
+});
+
 if (FLAVOUR === "binary") {
   projectTest(
     "the binary, copied alone, serves with an empty environment and has no network permission",

@@ -1,5 +1,5 @@
 import { appendEvent } from "../../../src/shared/storage/event_log.ts";
-import { redact, redactText } from "../../../src/shared/storage/redact.ts";
+import { redact, redactedJson, redactText } from "../../../src/shared/storage/redact.ts";
 import { assert } from "../../support/assert.ts";
 import { projectTest } from "../../support/project.ts";
 
@@ -41,10 +41,13 @@ Deno.test("each kind of secret is redacted at its shortest length, and only at t
   ];
   for (const [type, secret] of secrets) {
     assert.equal(redactText(`KEY=${secret};`), `KEY=[REDACTED:${type}];`);
+    assert.equal(redactedJson([`\n${secret}`]), `["\\n[REDACTED:${type}]"]`);
     assert.equal(redactText(`x${secret}`), `x${secret}`);
     assert.ok(!redactText(secret.slice(0, -1)).includes(`:${type}]`));
   }
   assert.equal(redactText("a -----BEGIN RSA KEY-----\nxyz\n-----END RSA KEY----- b"), "a [REDACTED:pem] b");
+  assert.equal(redactedJson("-----BEGIN KEY-----\nxyz\n-----END KEY-----"), '"[REDACTED:pem]"');
+  assert.equal(redactedJson("db://me:secret@host"), '"db://me:[REDACTED:password]@host"');
 });
 
 Deno.test("a password in a URL is redacted, in keys too, and a port is not", () => {

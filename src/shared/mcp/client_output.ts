@@ -1,0 +1,32 @@
+import { shutDown } from "../process/shutdown.ts";
+import { LineWriter, writeAllSync } from "../stdio.ts";
+
+const SHORT_LINE_CHARS = 4096;
+
+const encoder = new TextEncoder();
+
+/** Lines to the client on stdout, in order. If stdout is closed the client has gone, and the process ends. */
+export class ClientOutput {
+  readonly #writer = new LineWriter(Deno.stdout);
+  #queued = 0;
+
+  /**
+   * @param isAwaited Whether this answers the one thing that the client has just said. Such a line, if short, is written
+   *   here and now, which saves waking a thread. Any other is queued, so that a slow reader does not stop our work.
+   */
+  send(line: string, isAwaited: boolean = false): void | Promise<void> {
+    if (!isAwaited || this.#queued > 0 || line.length > SHORT_LINE_CHARS) {
+      this.#queued++;
+      return this.#writer.write(line).then(() => void this.#queued--, () => shutDown(0));
+    }
+    try {
+      writeAllSync(Deno.stdout, encoder.encode(`${line}\n`));
+    } catch {
+      return shutDown(0);
+    }
+  }
+
+  flush(): Promise<void> {
+    return this.#writer.flush();
+  }
+}
