@@ -59,7 +59,7 @@ export async function verifyCommand(invocation: Invocation): Promise<number> {
     return replayInWorktree(worktrees, replay, (line, worktree, purpose) => {
       if (!json) printNotice(`${purpose}: ${line}`);
       return shell.run(line, join(worktree, subfolder));
-    }).finally(() => worktrees.cleared());
+    }).finally(() => worktrees.clear());
   });
   if (replayed.problem !== undefined) {
     if (!json) printNotice(redactText(tail(replayed.evidence.output.trimEnd(), 3000)));

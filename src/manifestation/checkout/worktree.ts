@@ -21,44 +21,57 @@ export interface Worktree {
 export class Worktrees {
   readonly #git: Git;
   readonly #scratch: string;
+  readonly #path: string;
+  #current?: { commit: string; made: Promise<unknown>; withdraw(): void };
   #cleared: Promise<void> = Promise.resolve();
 
   constructor(git: Git, scratch: string) {
     this.#git = git;
     this.#scratch = scratch;
+    this.#path = join(scratch, "replay", basename(git.folder) || "repository");
+  }
+
+  /** Starts to make the worktree for the next `use`. Call `clear` if an agent or a command might run before that. */
+  prepare(commit: string): void {
+    if (this.#current?.commit === commit) return;
+    const made = this.clear().then(() => this.#git.run(["worktree", "add", "--quiet", "--detach", this.#path, commit]));
+    // A failure is reported by `use`.
+    made.catch(() => {});
+    this.#current = { commit, made, withdraw: onShutdown(() => removeWorktree(this.#git.folder, this.#scratch)) };
   }
 
   /** The worktree is removed afterwards in the background, since that can take seconds where packages were installed. */
   async use<T>(commit: string, work: (worktree: Worktree) => Promise<T>): Promise<T> {
-    const git = this.#git;
-    const path = join(this.#scratch, "replay", basename(git.folder) || "repository");
-    const inside = git.in(path);
-    async function moveTo(next: string): Promise<void> {
-      await inside.run(["checkout", "--quiet", "--force", "--detach", next]);
-      await inside.run(["clean", "-ffdxq", ...KEPT_BETWEEN_COMMITS.flatMap((name) => ["-e", name])]);
-    }
-    await this.#cleared;
-    const withdraw = onShutdown(() => removeWorktree(git.folder, this.#scratch));
+    this.prepare(commit);
     try {
-      await git.run(["worktree", "add", "--quiet", "--detach", path, commit]);
-      return await work({ path, moveTo });
+      const inside = this.#git.in(this.#path);
+      await this.#current?.made;
+      return await work({ path: this.#path, moveTo: (next) => moveTo(inside, next) });
     } finally {
-      this.#cleared = this.#clear().finally(withdraw);
-      // Whoever waits for it next reports a failure.
-      this.#cleared.catch(() => {});
+      this.clear();
     }
   }
 
-  /** Resolves once the last worktree is gone. @throws {ToolError} `WRITE_FAILED` */
-  cleared(): Promise<void> {
+  /** Removes the worktree, if there is one. A failure is reported to each caller that waits. */
+  clear(): Promise<void> {
+    if (!this.#current) return this.#cleared;
+    const { made, withdraw } = this.#current;
+    this.#current = undefined;
+    this.#cleared = Promise.allSettled([made]).then(() => this.#remove()).finally(withdraw);
+    this.#cleared.catch(() => {});
     return this.#cleared;
   }
 
-  async #clear(): Promise<void> {
+  async #remove(): Promise<void> {
     const parts = partsOf(this.#git.folder, this.#scratch);
     await Promise.allSettled(parts.map((path) => Deno.remove(path, { recursive: true })));
     removeWorktree(this.#git.folder, this.#scratch);
   }
+}
+
+async function moveTo(worktree: Git, commit: string): Promise<void> {
+  await worktree.run(["checkout", "--quiet", "--force", "--detach", commit]);
+  await worktree.run(["clean", "-ffdxq", ...KEPT_BETWEEN_COMMITS.flatMap((name) => ["-e", name])]);
 }
 
 /** Also works on one that is half made. Unlike `git worktree prune`, it leaves the user's worktrees alone. */

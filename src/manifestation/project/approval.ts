@@ -19,8 +19,9 @@ export function planHash({ id, state, chunks }: Project): Promise<string> {
 
 /** Approves the plan as it stands, with the tasks that are DONE. */
 export async function recordApproval(env: Variables, project: Project): Promise<void> {
-  const proofHashes = await Promise.all(tasksWith(project.state, "DONE").map((task) => proofHash(project, task)));
-  await writeApproval(env, project, { plan_hash: await planHash(project), proof_hashes: proofHashes });
+  const proofs = tasksWith(project.state, "DONE").map((task) => proofHash(project, task));
+  const [plan_hash, ...proof_hashes] = await Promise.all([planHash(project), ...proofs]);
+  await writeApproval(env, project, { plan_hash, proof_hashes });
 }
 
 /** Why the plan may not run here, or `undefined` if it may. */

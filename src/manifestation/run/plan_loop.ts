@@ -28,7 +28,7 @@ export async function carryOut(run: Run): Promise<Ending> {
   } catch (error) {
     ending = endingFor(run, error);
   }
-  await run.worktrees.cleared().catch((error) => run.warn(messageOf(error)));
+  await run.worktrees.clear().catch((error) => run.warn(messageOf(error)));
   try {
     if (!isResumed) return ending;
     // A cancelled run must end at once, so what it leaves is undone when it resumes.

@@ -7,6 +7,7 @@ import type { Ran } from "../gate/shell.ts";
 import { progressOf } from "../project/state.ts";
 import { listed } from "../text.ts";
 import {
+  anchorOf,
   badImplementation,
   badTests,
   type Job,
@@ -34,12 +35,17 @@ export async function proveGreen(job: Job): Promise<Outcome> {
   if (!task.test_command) return "replay";
   const ran = await runInPlace(job, "green");
   progressOf(run.project.state, task.id).green_log = ran.log;
+  // Made while the tree is looked at: no agent's code runs between here and the replay.
+  if (ran.code === 0) run.worktrees.prepare(work.red ?? anchorOf(work));
   const touched = await tidyAfterCommand(job);
   const problem = touched.length > 0
     ? `the test command changed tracked files or HEAD: ${listed(touched)}`
     : judgeGreen(ran, work.red_run, await sourcesOf(job));
   run.log("green.judged", { problem });
-  if (problem) return badImplementation(withEvidence(`Not GREEN: ${problem}`, ran));
+  if (problem) {
+    await run.worktrees.clear();
+    return badImplementation(withEvidence(`Not GREEN: ${problem}`, ran));
+  }
   work.green_run = { exit_code: ran.code, counts: ran.results?.counts ?? null };
   return "replay";
 }
