@@ -19,7 +19,7 @@ import { type Ran, Shell } from "../gate/shell.ts";
 import { branchOf } from "../project/next.ts";
 import { renderPlan } from "../project/pages.ts";
 import { logEvent, type Page, type Project, projectPath, saveProject } from "../project/project.ts";
-import { addCost, type Plan, progressOf, type Stopped } from "../project/state.ts";
+import { addCost, type Plan, progressOf, type State, type Stopped } from "../project/state.ts";
 import type { Variables } from "../settings.ts";
 import { type RunRecord, writeRunRecord } from "./run_record.ts";
 
@@ -115,10 +115,10 @@ export class Run {
   }
 
   /** The checkpoint. It also brings back pages that an agent's `git clean` took. */
-  save(pages: Partial<Record<Page, string>> = {}): void {
+  save(pages: Partial<Record<Page, string>> = {}, state: State = this.project.state): void {
     const { project, plan } = this;
     const isGone = (page: Page): boolean => !statIfPresent(projectPath(project, page));
-    this.#savedState = saveProject(project, {
+    this.#savedState = saveProject({ ...project, state }, {
       ...isGone("spec.md") && { "spec.md": project.spec, "plan.md": renderPlan(project.id, plan) },
       ...pages,
     });

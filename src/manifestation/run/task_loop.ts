@@ -44,13 +44,11 @@ export async function workOn(run: Run, task: Task): Promise<void> {
 
   for (let work: Work | null = state.work; work; work = state.work) {
     if (run.control.signal.aborted || isShuttingDown()) throw cancelled();
-    const [doing, take] = STEPS[work.step];
-    run.say(`${place}, attempt ${progress.history.length + 1}: ${doing}`);
     run.callsBeforeStep = run.agentCalls;
     const job = { run, task, work };
-    const outcome = await withCheckpoint(job, take);
-    if (outcome === "done") await finish(job);
-    else if (typeof outcome === "string") work.step = outcome;
+    const outcome = await takeStep(job, `${place}, attempt ${progress.history.length + 1}`);
+    if (isStep(outcome)) work.step = outcome;
+    else if (outcome === "done") await finish(job);
     else await failAttempt(job, outcome);
   }
   run.say(`${place}: ${progress.status}`);
@@ -59,16 +57,30 @@ export async function workOn(run: Run, task: Task): Promise<void> {
 /** The others start a process while the checkpoint is written. It is harmless, or follows a step that is free to repeat. */
 const SAVE_FIRST: readonly Step[] = ["baseline", "tests", "implementation"];
 
-/** Saves the checkpoint and takes the step. */
-async function withCheckpoint(job: Job, take: (job: Job) => Promise<Outcome>): Promise<Outcome> {
-  if (SAVE_FIRST.includes(job.work.step)) {
-    job.run.save();
+async function takeStep(job: Job, place: string): Promise<Outcome> {
+  const { run, work } = job;
+  const [doing, take] = STEPS[work.step];
+  // To announce a step is to say that the one before it is finished, which must then survive a crash.
+  function checkpoint(): void {
+    run.save();
+    run.say(`${place}: ${doing}`);
+  }
+  if (SAVE_FIRST.includes(work.step)) {
+    checkpoint();
     return await take(job);
   }
-  const [outcome, saved] = await Promise.allSettled([take(job), giveHeadStart().then(() => job.run.save())]);
-  if (saved.status === "rejected") throw saved.reason;
+  const [outcome, saved] = await Promise.allSettled([take(job), giveHeadStart().then(checkpoint)]);
+  if (saved.status === "rejected") {
+    // The run saves once more as it ends, and a commit that was made must not be asked for again.
+    if (outcome.status === "fulfilled" && isStep(outcome.value)) work.step = outcome.value;
+    throw saved.reason;
+  }
   if (outcome.status === "rejected") throw outcome.reason;
   return outcome.value;
+}
+
+function isStep(outcome: Outcome): outcome is Step {
+  return typeof outcome === "string" && outcome !== "done";
 }
 
 async function freshWork(run: Run, task: Task): Promise<Work> {
@@ -118,14 +130,14 @@ async function failAttempt({ run, task, work }: Job, { findings, testsSound, nee
 async function finish({ run, task, work }: Job): Promise<void> {
   const { project } = run;
   const progress = progressOf(project.state, task.id);
-  const done = { status: "DONE", proof: proofOf(work) };
-  // On a copy, so that state.json never claims a proof that this machine does not know, even if this write fails.
-  const proven = structuredClone(project.state);
+  const attempt = { number: progress.history.length + 1, step: "gate", findings: [], ended_at: now() };
+  const done = { status: "DONE", proof: proofOf(work), history: [...progress.history, attempt] };
+  // On a copy, so that nobody is told of a DONE that is not stored, nor is one stored that this machine does not know.
+  const proven = structuredClone({ ...project.state, work: null });
   Object.assign(progressOf(proven, task.id), done);
   await recordApproval(run.env, { ...project, state: proven });
+  run.save({}, proven);
   Object.assign(progress, done);
-  progress.history.push({ number: progress.history.length + 1, step: "gate", findings: [], ended_at: now() });
-  // Saved with the next task's first checkpoint, or as the run ends. A crash before that repeats only the gate.
   project.state.work = null;
   run.log("task.done", { task_id: task.id, title: task.title, proof: progress.proof });
 }

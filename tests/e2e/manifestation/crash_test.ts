@@ -75,6 +75,48 @@ projectTest(
   },
 );
 
+// A folder where the next state.json is staged makes every save fail, which shows what is said before a save.
+const BLOCK_SAVING = 'mkdir -p "$(echo .manifestation/*/.local)/0.tmp/blocked"';
+
+for (
+  const [what, script, lastSaid] of [
+    ["tester", { "tester:add": { write: { "tests/add_test.sh": ADD_TEST }, shell: BLOCK_SAVING } }, /tester is/],
+    ["implementer", { "implementer:add": { write: { "add.sh": ADD }, shell: BLOCK_SAVING } }, /implementer is/],
+    [
+      "task",
+      plan([task("add")], { quality_commands: ["test -e README.md", `[ ! -e add.sh ] || ${BLOCK_SAVING}`] }),
+      /gate/,
+    ],
+  ] as const
+) {
+  projectTest(`a finished ${what} is not announced until it is saved`, async (project) => {
+    const { client, id, folder } = await approved(project, script);
+    const call = { name: "run", arguments: { project_id: id }, _meta: { progressToken: 1 } };
+    const { result } = await client.request("tools/call", call);
+    assert.partialDeepStrictEqual(result?.structuredContent, {
+      data: { stopped: "error", code: "WRITE_FAILED", tasks: [{ status: "IN_PROGRESS" }] },
+    });
+    assert.match(String(client.unsolicited.at(-1)?.params?.message), lastSaid);
+    assert.doesNotMatch(project.read(`${folder}/events.jsonl`), /task\.done/);
+  });
+}
+
+projectTest("a step that finishes while its checkpoint fails is not taken again", async (project) => {
+  const git = (await project.exec(["bash", "-c", "command -v git"])).stdout.trim();
+  project.write(
+    "../bin/git",
+    `#!/bin/bash\ncase " $* " in *" commit --quiet "*) rm -rf .manifestation/*/.local/0.tmp;; esac\nexec ${git} "$@"\n`,
+  );
+  Deno.chmodSync(project.path("../bin/git"), 0o755);
+  const { call, agent } = await approved(project, {
+    "tester:add": { write: { "tests/add_test.sh": ADD_TEST }, shell: BLOCK_SAVING },
+    "implementer:add": { write: { "add.sh": ADD }, shell: BLOCK_SAVING },
+  }, { env: { PATH: `${project.outer}/bin:${project.env.PATH}` } });
+  for (const step of ["tests", "implementation"]) assert.equal((await call("run")).code, "WRITE_FAILED", step);
+  assert.partialDeepStrictEqual(await call("run"), { stopped: "done", tasks: [{ attempts: 1 }] });
+  assert.deepEqual([agent.calls("tester").length, agent.calls("implementer").length], [1, 1]);
+});
+
 projectTest("after kill -9 in each design phase, the next call ends the agent that was left", async (project) => {
   const hang = hangOnce(project);
   const hanging = (role: string, output: object) => ({ [role]: { shell: hang.command(role), output } });
