@@ -8,7 +8,7 @@ import { notice } from "./notices.ts";
 import { PipeSink, pipeSource } from "./pipes.ts";
 
 /** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
-export const MAX_PEER_LINE_BYTES: number = 256 * 1024 * 1024;
+export const MAX_PEER_LINE_BYTES: number = 64 * 1024 * 1024;
 
 const STDERR_TAIL_CHARS = 1000;
 
@@ -104,5 +104,5 @@ export function unlessOversized(onLine: LineHandler<string>): LineHandler {
   return (line, cameAlone) =>
     typeof line === "string"
       ? onLine(line, cameAlone)
-      : notice(`A line of over 256 MiB was dropped. It began: ${line.start}`);
+      : notice(`A line of over 64 MiB was dropped. It began: ${line.start}`);
 }

@@ -1,5 +1,7 @@
 const LINE_FEED = 0x0a;
-const START_LENGTH = 256;
+const CARRIAGE_RETURN = 0x0d;
+const START_BYTES = 256;
+const NOTHING = new Uint8Array();
 
 /** Stands for a line that passed the limit. Its bytes are dropped as they arrive, so memory stays bounded. */
 export interface OversizedLine {
@@ -13,10 +15,10 @@ export type Line = string | OversizedLine;
 export class LineSplitter {
   readonly #decoder = new TextDecoder();
   readonly #maxBytes: number;
-  #text = "";
-  /** Kept apart, since cutting it from a long line would first copy all of that line. */
-  #start = "";
-  #bytes = 0;
+  /** The unended line, in one buffer: as a piece for each chunk, it would cost more the smaller the chunks are. */
+  #held: Uint8Array = NOTHING;
+  #length = 0;
+  #oversized?: OversizedLine;
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
@@ -27,15 +29,11 @@ export class LineSplitter {
     const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
-      this.#take(chunk.subarray(start, end), true);
+      const line = this.#endLine(chunk.subarray(start, end));
+      if (typeof line !== "string" || /\S/.test(line)) lines.push(line);
       start = end + 1;
-      const text = this.#text.endsWith("\r") ? this.#text.slice(0, -1) : this.#text;
-      if (this.#bytes > this.#maxBytes) lines.push({ start: this.#start });
-      else if (/\S/.test(text)) lines.push(text);
-      this.#text = this.#start = "";
-      this.#bytes = 0;
     }
-    if (start < chunk.length) this.#take(chunk.subarray(start), false);
+    if (start < chunk.length) this.#hold(chunk.subarray(start));
     return lines;
   }
 
@@ -43,14 +41,35 @@ export class LineSplitter {
     return this.push(Uint8Array.of(LINE_FEED));
   }
 
-  #take(piece: Uint8Array, endsLine: boolean): void {
-    if (this.#bytes <= this.#maxBytes) {
-      const text = this.#decoder.decode(piece, endsLine ? undefined : { stream: true });
-      if (this.#start.length < START_LENGTH) this.#start += text.slice(0, START_LENGTH - this.#start.length);
-      this.#text += text;
-    } else if (endsLine) this.#decoder.decode();
-    this.#bytes += piece.length;
-    if (this.#bytes > this.#maxBytes) this.#text = "";
+  #endLine(last: Uint8Array): Line {
+    if (this.#length === 0 && last.length <= this.#maxBytes) return this.#decode(last);
+    this.#hold(last);
+    const line = this.#oversized ?? this.#decode(this.#held.subarray(0, this.#length));
+    this.#held = NOTHING;
+    this.#length = 0;
+    this.#oversized = undefined;
+    return line;
+  }
+
+  #hold(piece: Uint8Array): void {
+    if (this.#oversized) return;
+    const held = this.#held.subarray(0, this.#length);
+    this.#length += piece.length;
+    if (this.#length > this.#maxBytes) {
+      const first = Uint8Array.of(...held.subarray(0, START_BYTES), ...piece.subarray(0, START_BYTES));
+      this.#oversized = { start: this.#decoder.decode(first.subarray(0, START_BYTES)) };
+      this.#held = NOTHING;
+      return;
+    }
+    if (this.#length > this.#held.length) {
+      this.#held = new Uint8Array(Math.min(this.#length * 2, this.#maxBytes));
+      this.#held.set(held);
+    }
+    this.#held.set(piece, held.length);
+  }
+
+  #decode(line: Uint8Array): string {
+    return this.#decoder.decode(line.at(-1) === CARRIAGE_RETURN ? line.subarray(0, -1) : line);
   }
 }
 

@@ -18,3 +18,13 @@ Deno.test("lines come out the same wherever the chunks are cut, and one too long
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+Deno.test("a long line that comes a byte at a time fits in a small heap", async () => {
+  const script = `import { LineSplitter } from "${import.meta.resolve("../../src/shared/lines.ts")}";
+    const [splitter, byte] = [new LineSplitter(4e6), Uint8Array.of(97)];
+    for (let sent = 0; sent < 4e6; sent++) splitter.push(byte);
+    console.log(String(splitter.end()[0].length));`;
+  const args = ["eval", "--no-config", "--v8-flags=--max-old-space-size=48", script];
+  const { stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  assert.equal(new TextDecoder().decode(stdout).trim(), "4000000", new TextDecoder().decode(stderr));
+});

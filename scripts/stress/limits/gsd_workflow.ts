@@ -4,12 +4,17 @@ import type { KiroScript } from "../../lib/gsd/kiro_script.ts";
 import type { ServerSettings } from "../../lib/gsd/server.ts";
 import { StandIns } from "../../lib/gsd/stand_ins.ts";
 import { expect, expectSame } from "../expect.ts";
+import { JOB_HANG_MS } from "../part.ts";
 import { type Capped, type Case, FLOOD, slowCases } from "./capped.ts";
 import { nested, text } from "./inputs.ts";
 import { expectExit } from "./replies.ts";
 
 const NAME = "gsd-workflow";
 const MAX_LINE_BYTES = 10 << 20;
+const MAX_PEER_LINE_BYTES = 64 << 20;
+
+/** On a busy machine a flood outlasts the usual time for a mount. */
+const PATIENT = { GSDW_STARTUP_TIMEOUT_MS: String(JOB_HANG_MS) };
 
 /** Makes it a GSD project. Its events go to `../events.jsonl`. */
 export function mountStandIns(
@@ -54,7 +59,7 @@ export const GSD_WORKFLOW_LIMITS: readonly Case[] = slowCases({
   async "gsd-workflow server output"(capped: Capped): Promise<void> {
     const { node, serverFile } = mountStandIns(capped);
     const [GSD_WORKFLOW_MCP_COMMAND = "", ...args] = after(`${FLOOD}; echo`, [node, serverFile]);
-    const env = { GSD_WORKFLOW_MCP_COMMAND, GSD_WORKFLOW_MCP_ARGS: JSON.stringify(args) };
+    const env = { ...PATIENT, GSD_WORKFLOW_MCP_COMMAND, GSD_WORKFLOW_MCP_ARGS: JSON.stringify(args) };
     const { result } = await capped.serve(NAME, env).request("tools/call", { name: "gsd_status" });
     expect(result && !result.isError, `It gave ${JSON.stringify(result)}`);
   },
@@ -63,13 +68,21 @@ export const GSD_WORKFLOW_LIMITS: readonly Case[] = slowCases({
     mountStandIns(capped, { steps: [{ say: "Finished" }] });
     for (const [transport, agent] of [["acp", ["kiro-cli", "acp"]], ["chat", ["kiro-cli"]]] as const) {
       const flooding = after(`[ "$1" = --version ] || { ${FLOOD}; echo; ${FLOOD} >&2; }`, [...agent]);
-      expectExit(await capped.run(NAME, ["run", "Go", "--transport", transport, "--", ...flooding]), 0, /Finished/);
+      const args = ["run", "Go", "--transport", transport, "--", ...flooding];
+      expectExit(await capped.run(NAME, args, { env: PATIENT }), 0, /Finished/);
     }
   },
 
   async "gsd-workflow editor's line"(capped: Capped): Promise<void> {
     const ran = await capped.run(NAME, ["acp", "--", "cat"], { feed: `${FLOOD}; echo; echo '{"method":"next"}'` });
     expectExit(ran, 0, /^\{"method":"next"\}\n.*MiB/);
+  },
+
+  async "gsd-workflow longest line"(capped: Capped): Promise<void> {
+    const line = `{"method":"${text(MAX_PEER_LINE_BYTES - '{"method":""}'.length)}"}\n`;
+    capped.project.write("../line", line);
+    const ran = await capped.run(NAME, ["acp", "--", "cat"], { feed: "cat ../line" });
+    expect(ran.code === 0 && ran.stdout === line, `It gave ${ran.stdout.length} bytes and said: ${ran.stderr}`);
   },
 
   async "gsd-workflow prompt"(capped: Capped): Promise<void> {
