@@ -14,6 +14,9 @@ import { ROOT, runVisibly } from "./lib/project.ts";
 const POSIX_ONLY = ["gsd_workflow", "throughline/doctor_test.ts", "throughline/setup_test.ts"]
   .map((path) => `tests/e2e/${path}`);
 
+/** Tests with real clients mostly wait for them, so more files run at once than there are cores. */
+const CLIENT_JOBS = String(Math.min(navigator.hardwareConcurrency * 2, 8));
+
 const tally = { passed: 0, failed: 0, skipped: 0 };
 const failures: string[] = [];
 
@@ -32,7 +35,7 @@ async function check(title: string, args: string[]): Promise<void> {
   if (!await runVisibly(Deno.execPath(), args)) fail(title);
 }
 
-async function runTests(title: string, folders: string[], flavour?: Flavour): Promise<void> {
+async function runTests(title: string, folders: string[], flavour?: Flavour, jobs?: string): Promise<void> {
   const leftOut = hasPosixShell() ? [] : POSIX_ONLY;
   const present = folders.filter((folder) => statIfPresent(join(ROOT, folder)) && !leftOut.includes(folder));
   if (present.length === 0) return;
@@ -43,7 +46,8 @@ async function runTests(title: string, folders: string[], flavour?: Flavour): Pr
     console.log(`Left out, for want of a POSIX shell: ${leftOut.join(", ")}`);
     args.push(`--ignore=${leftOut.join(",")}`);
   }
-  const succeeded = await runVisibly(Deno.execPath(), args, flavour ? { THROUGHLINE_FLAVOUR: flavour } : {});
+  const env = { ...flavour && { THROUGHLINE_FLAVOUR: flavour }, ...jobs && { DENO_JOBS: jobs } };
+  const succeeded = await runVisibly(Deno.execPath(), args, env);
   const cases = (readTextFile(report) ?? "").split("<testcase ").slice(1);
   await Deno.remove(report);
   const failed = cases.filter((text) => /<(failure|error)\b/.test(text)).length;
@@ -90,7 +94,7 @@ async function runSuites(names: string[]): Promise<void> {
   if (flavours.includes("binary") && subjects.includes("throughline")) {
     await runServersThroughThroughline(under("tests/e2e"));
   }
-  await runTests("Tests with real clients", under("tests/clients"), flavours[0]);
+  await runTests("Tests with real clients", under("tests/clients"), flavours[0], CLIENT_JOBS);
 }
 
 await runScript(async () => {
