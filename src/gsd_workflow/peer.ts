@@ -7,15 +7,13 @@ import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
 import { PipeSink, pipeSource } from "./pipes.ts";
 
-/** Far above any real message. It only keeps a child that never ends its line from taking all memory. */
-export const MAX_PEER_LINE_BYTES: number = 64 * 1024 * 1024;
+/** The ACP SDK has the same limit. Relaying a line takes up to ten times its size in memory. */
+export const MAX_PEER_LINE_BYTES: number = 32 * 1024 * 1024;
 
 const STDERR_TAIL_CHARS = 1000;
 
 /** A descendant that left the process group may hold the pipes open for ever. */
 const PIPE_GRACE_MS = 1000;
-
-const encoder = new TextEncoder();
 
 export interface PeerOptions extends Pick<ChildOptions, "cwd" | "env" | "stdin" | "shutdownGraceMs"> {
   /** Takes all that the child prints. */
@@ -64,7 +62,7 @@ export class Peer {
 
   /** Never fails: a child that no longer reads is noticed by its exit. */
   send(line: string): Promise<void> {
-    return this.#stdin?.write(encoder.encode(`${line}\n`)) ?? Promise.resolve();
+    return this.#stdin?.writeLine(line) ?? Promise.resolve();
   }
 
   closeInput(): void {
@@ -104,5 +102,5 @@ export function unlessOversized(onLine: LineHandler<string>): LineHandler {
   return (line, cameAlone) =>
     typeof line === "string"
       ? onLine(line, cameAlone)
-      : notice(`A line of over 64 MiB was dropped. It began: ${line.start}`);
+      : notice(`A line of over 32 MiB was dropped. It began: ${line.start}`);
 }

@@ -1,4 +1,5 @@
 // Bytes to and from a child, by the cheapest way that the runtime has: every relayed call passes here.
+import { encodeLine } from "../shared/lines.ts";
 import type { ChunkSource } from "../shared/pump.ts";
 import { barePipe } from "../shared/runtime.ts";
 
@@ -34,8 +35,10 @@ export class PipeSink {
     this.#writeAll = barePipe(stream)?.writeAll ?? ((bytes) => this.#writer.write(bytes));
   }
 
-  write(bytes: Uint8Array): Promise<void> {
-    return this.#inTurn(async () => await this.#writeAll(bytes));
+  writeLine(line: string): Promise<void> {
+    return this.#inTurn(async () => {
+      for (const bytes of encodeLine(line)) await this.#writeAll(bytes);
+    });
   }
 
   /** Takes effect after all that has been written. */

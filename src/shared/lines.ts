@@ -1,7 +1,10 @@
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const START_BYTES = 256;
+const PIECE_CHARS = 64 * 1024;
 const NOTHING = new Uint8Array();
+
+const encoder = new TextEncoder();
 
 /** Stands for a line that passed the limit. Its bytes are dropped as they arrive, so memory stays bounded. */
 export interface OversizedLine {
@@ -78,4 +81,16 @@ export async function* readLines(chunks: AsyncIterable<Uint8Array>, maxBytes: nu
   const splitter = new LineSplitter(maxBytes);
   for await (const chunk of chunks) yield* splitter.push(chunk);
   yield* splitter.end();
+}
+
+/** A line and its ending as bytes, a piece at a time: encoded whole, a long line would be held twice more. */
+export function* encodeLine(line: string): Generator<Uint8Array> {
+  let start = 0;
+  while (line.length - start > PIECE_CHARS) {
+    const splitsPair = (line.codePointAt(start + PIECE_CHARS - 1) ?? 0) > 0xffff;
+    const end = start + PIECE_CHARS - (splitsPair ? 1 : 0);
+    yield encoder.encode(line.slice(start, end));
+    start = end;
+  }
+  yield encoder.encode(`${line.slice(start)}\n`);
 }

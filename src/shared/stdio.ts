@@ -1,3 +1,4 @@
+import { encodeLine } from "./lines.ts";
 import type { ChunkSource } from "./pump.ts";
 import { SerialQueue } from "./queue.ts";
 
@@ -31,8 +32,9 @@ export class LineWriter {
 
   write(line: string): Promise<void> {
     return this.#queue.add(async () => {
-      const bytes = encoder.encode(`${line}\n`);
-      for (let written = 0; written < bytes.length;) written += await this.#sink.write(bytes.subarray(written));
+      for (const bytes of encodeLine(line)) {
+        for (let written = 0; written < bytes.length;) written += await this.#sink.write(bytes.subarray(written));
+      }
     });
   }
 

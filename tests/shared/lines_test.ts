@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { readLines } from "../../src/shared/lines.ts";
+import { encodeLine, readLines } from "../../src/shared/lines.ts";
 import { assert } from "../support/assert.ts";
 
 Deno.test("lines come out the same wherever the chunks are cut, and one too long spoils no other", async () => {
@@ -27,4 +27,12 @@ Deno.test("a long line that comes a byte at a time fits in a small heap", async 
   const args = ["eval", "--no-config", "--v8-flags=--max-old-space-size=48", script];
   const { stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
   assert.equal(new TextDecoder().decode(stdout).trim(), "4000000", new TextDecoder().decode(stderr));
+});
+
+Deno.test("a long line is encoded in small pieces, none of which cuts a letter in two", () => {
+  for (const line of ["", "🌊".repeat(200_000), `a${"🌊".repeat(200_000)}`, "a".repeat(1 << 17)]) {
+    const pieces = [...encodeLine(line)];
+    assert.ok(pieces.every((piece) => piece.length < 200_000));
+    assert.ok(pieces.map((piece) => new TextDecoder().decode(piece)).join("") === `${line}\n`);
+  }
 });

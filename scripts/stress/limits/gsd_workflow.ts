@@ -11,7 +11,7 @@ import { expectExit } from "./replies.ts";
 
 const NAME = "gsd-workflow";
 const MAX_LINE_BYTES = 10 << 20;
-const MAX_PEER_LINE_BYTES = 64 << 20;
+const MAX_PEER_LINE_BYTES = 32 << 20;
 
 /** On a busy machine a flood outlasts the usual time for a mount. */
 const PATIENT = { GSDW_STARTUP_TIMEOUT_MS: String(JOB_HANG_MS) };
@@ -79,7 +79,9 @@ export const GSD_WORKFLOW_LIMITS: readonly Case[] = slowCases({
   },
 
   async "gsd-workflow longest line"(capped: Capped): Promise<void> {
-    const line = `{"method":"${text(MAX_PEER_LINE_BYTES - '{"method":""}'.length)}"}\n`;
+    // One letter outside Latin-1 doubles what the whole line takes in memory.
+    const frame = (padding: string): string => `{"method":"🌊${padding}"}`;
+    const line = `${frame(text(MAX_PEER_LINE_BYTES - new TextEncoder().encode(frame("")).length))}\n`;
     capped.project.write("../line", line);
     const ran = await capped.run(NAME, ["acp", "--", "cat"], { feed: "cat ../line" });
     expect(ran.code === 0 && ran.stdout === line, `It gave ${ran.stdout.length} bytes and said: ${ran.stderr}`);
