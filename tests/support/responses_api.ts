@@ -64,9 +64,13 @@ stream_max_retries = 0
   return { CODEX_HOME: home, TMPDIR: temporary, SCRIPTED_API_KEY: "dummy", ...proxy };
 }
 
-/** Options for `codex exec` that let a server's writing tools run with nobody there to approve them. */
-export function approveTools(server: string): string[] {
-  return ["-c", `mcp_servers.${server}.default_tools_approval_mode="approve"`];
+/**
+ * Options for `codex exec` that let a server's writing tools run with nobody there to approve them.
+ * It is also made required, since Codex begins the turn without an optional server that is slow to start.
+ */
+export function relyOnServer(server: string): string[] {
+  return ['default_tools_approval_mode="approve"', "required=true"]
+    .flatMap((setting) => ["-c", `mcp_servers.${server}.${setting}`]);
 }
 
 function toolResults(body: any): CodexRequest["results"] {

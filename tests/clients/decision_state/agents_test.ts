@@ -1,15 +1,19 @@
 import { commandLine } from "../../../scripts/lib/executables.ts";
 import { claudeCli, codexCli } from "../../../scripts/lib/outside_tools.ts";
+import { hasPosixShell } from "../../../src/shared/platform.ts";
 import { assert } from "../../support/assert.ts";
 import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";
 import { FLAVOUR, outsideTool, projectTest } from "../../support/project.ts";
-import { approveTools, codexEnvironment, startResponsesApi } from "../../support/responses_api.ts";
+import { codexEnvironment, relyOnServer, startResponsesApi } from "../../support/responses_api.ts";
 import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
 const codex = await outsideTool("Codex", codexCli);
 
-const REGISTER = ["mcp", "add", "decision-state", "--", ...commandLine("decision-state", FLAVOUR)];
+const ADD = ["mcp", "add", "decision-state", "--"];
+const SERVER = commandLine("decision-state", FLAVOUR);
+/** Starts the server as late as an overloaded machine can. */
+const LATE = hasPosixShell() ? ["/bin/sh", "-c", 'sleep 3; exec "$@"', "sh"] : [];
 const RECORD = {
   tool: "record_decision",
   input: { title: "Keep tide tables in SQLite", decision: "One file per harbour, opened read-only" },
@@ -35,7 +39,7 @@ projectTest("Claude Code records a decision, and a second run retrieves it", asy
   const replies = [];
   try {
     const env = claudeEnvironment(project, api);
-    await succeed(project, [claude, ...REGISTER], env);
+    await succeed(project, [claude, ...ADD, ...SERVER], env);
     for (turn of [RECORD, RETRIEVE]) {
       await succeed(project, [claude, "-p", "--allowedTools", "mcp__decision-state"], env, "Go.");
       replies.push(api.requests.at(-1).results[0].text);
@@ -47,20 +51,24 @@ projectTest("Claude Code records a decision, and a second run retrieves it", asy
   assert.match(api.requests.at(-1).raw, /Before a task, call get_task_context/);
 }, { ignore: !claude });
 
-projectTest("Codex records a decision, and a second run retrieves it", async (project) => {
-  await project.git("init", "--quiet");
-  let turn;
-  const api = startResponsesApi((request) => inOrder({ ...turn, namespace: "mcp__decision_state" })(request));
-  const replies = [];
-  try {
-    const env = codexEnvironment(project, api);
-    await succeed(project, [codex, ...REGISTER], env);
-    for (turn of [RECORD, RETRIEVE]) {
-      await succeed(project, [codex, "exec", "--ephemeral", ...approveTools("decision-state"), "Go."], env);
-      replies.push(api.requests.at(-1).results[0].text);
+projectTest(
+  "Codex records a decision and a second run retrieves it, from a server that starts late",
+  async (project) => {
+    await project.git("init", "--quiet");
+    let turn;
+    const api = startResponsesApi((request) => inOrder({ ...turn, namespace: "mcp__decision_state" })(request));
+    const replies = [];
+    try {
+      const env = codexEnvironment(project, api);
+      await succeed(project, [codex, ...ADD, ...LATE, ...SERVER], env);
+      for (turn of [RECORD, RETRIEVE]) {
+        await succeed(project, [codex, "exec", "--ephemeral", ...relyOnServer("decision-state"), "Go."], env);
+        replies.push(api.requests.at(-1).results[0].text);
+      }
+    } finally {
+      await api.close();
     }
-  } finally {
-    await api.close();
-  }
-  assertCarriedOver(...replies);
-}, { ignore: !codex });
+    assertCarriedOver(...replies);
+  },
+  { ignore: !codex },
+);

@@ -4,7 +4,7 @@ import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { installAt, pathWith, snapshot, systemPrograms } from "../../support/installation.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
-import { approveTools, codexEnvironment, startResponsesApi } from "../../support/responses_api.ts";
+import { codexEnvironment, relyOnServer, startResponsesApi } from "../../support/responses_api.ts";
 import { inOrder } from "../../support/scripted_api.ts";
 
 const codex = await outsideTool("Codex", codexCli);
@@ -37,7 +37,7 @@ projectTest("setup gives Codex the servers and the skill, once, and --remove res
     assert.match(await run(...installed, "setup"), /Nothing to change/);
     assert.deepEqual(snapshot(project.home), afterFirst);
 
-    await run(codex, "exec", "--ephemeral", ...approveTools("gdd_state"), "Where were we?");
+    await run(codex, "exec", "--ephemeral", ...relyOnServer("gdd_state"), "Where were we?");
     assert.match(api.requests[0].raw, /- manifestation: /);
     assert.match(api.requests.at(-1).results[0].text, /"stage":"plan"/);
 
