@@ -30,7 +30,7 @@ export class McpClient {
   readonly #lines: LineWriter;
   readonly #pending = new Map<unknown, PromiseWithResolvers<Reply>>();
   #lastId = 0;
-  #gone = false;
+  #status: Deno.CommandStatus | undefined;
   #killed = false;
 
   constructor([program, ...args]: readonly [string, ...string[]], { cwd, env = {}, uid }: ClientOptions) {
@@ -39,8 +39,8 @@ export class McpClient {
     this.#stdin = this.process.stdin.getWriter();
     this.#lines = new LineWriter({ write: (bytes) => this.#stdin.write(bytes).then(() => bytes.length) });
     this.exited = Promise.all([this.process.status, this.#readReplies(), this.#readStderr()]).then(([status]) => {
-      this.#gone = true;
-      for (const { reject } of this.#pending.values()) reject(this.#exitError());
+      this.#status = status;
+      for (const { reject } of this.#pending.values()) reject(this.#exitError(status));
       return status;
     });
   }
@@ -59,7 +59,7 @@ export class McpClient {
 
   /** Sends at once, so calls made without awaiting are pipelined in order. Rejects if the server dies first. */
   request(method: string, params?: JsonObject): Promise<Reply> {
-    if (this.#gone) return Promise.reject(this.#exitError());
+    if (this.#status) return Promise.reject(this.#exitError(this.#status));
     const id = ++this.#lastId;
     const reply = Promise.withResolvers<Reply>();
     this.#pending.set(id, reply);
@@ -114,8 +114,8 @@ export class McpClient {
     return await this.close();
   }
 
-  #exitError(): Error {
-    return new Error(`The server exited. ${this.stderr}`.trim());
+  #exitError({ code, signal }: Deno.CommandStatus): Error {
+    return new Error(`The server exited with ${signal ?? `code ${code}`}. ${this.stderr}`.trim());
   }
 
   async #readReplies(): Promise<void> {

@@ -5,7 +5,7 @@ import { realLocation } from "../shared/storage/paths.ts";
 import { messageOf } from "../shared/values.ts";
 import { chooseAgent } from "./agents/choose.ts";
 import { branchOf, type NextCall, nextCall } from "./project/next.ts";
-import { isApproved, type Place, placesIn, PROJECTS_FOLDER, readLog, readProject } from "./project/project.ts";
+import { openChunks, type Place, placesIn, PROJECTS_FOLDER, readLog, readProject } from "./project/project.ts";
 import { type Phase, type Progress, progressOf, type Proof, type State, type Task } from "./project/state.ts";
 import { findingsOf, standingOf } from "./project/views.ts";
 import type { Variables } from "./settings.ts";
@@ -108,6 +108,7 @@ async function viewOf(place: Place, env: Variables, outputCharacters: number): P
     const text = outputCharacters > 0 ? readLog(project, log) : null;
     return text && excerpt(text, outputCharacters);
   };
+  const open = new Set(openChunks(project));
   return {
     id: project.id,
     brief: state.brief,
@@ -118,7 +119,7 @@ async function viewOf(place: Place, env: Variables, outputCharacters: number): P
     questions: state.phase === "DISCOVERY" ? state.interview.at(-1)?.questions ?? [] : [],
     spec: project.chunks.map((chunk) => {
       const { id, title, text } = chunk;
-      return { id, title, text, approved: isApproved(project, chunk) };
+      return { id, title, text, approved: !open.has(chunk) };
     }),
     plan_approved: !standing.unapproved && !standing.planPageEdited,
     tasks: (state.plan?.tasks ?? []).map((task) => {

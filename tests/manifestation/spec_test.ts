@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
-import { parseSpec, renderSpec, replaceChunk } from "../../src/manifestation/project/spec.ts";
+import { impliedPhase, openChunks } from "../../src/manifestation/project/project.ts";
+import { finderIn, parseSpec, renderSpec, replaceChunk } from "../../src/manifestation/project/spec.ts";
 import { assert } from "../support/assert.ts";
 
 const outline = (spec: string) => parseSpec(spec).map(({ id, text }) => [id, text]);
@@ -43,4 +44,34 @@ Deno.test("revising one part of a long section keeps its other parts", () => {
     text: "n",
   }]);
   assert.equal(edited, `# T\n\n## Long\n\n${revised}\n\n${second}\n\n## New\n\nn\n\n## After\nKept   as is\n`);
+});
+
+Deno.test("ids stay distinct when a title is another's numbered id", () => {
+  const spec = ["A", "A 3", "A", "A", "A 2", "A", "A 2"].map((title) => `## ${title}\n`).join("");
+  assert.deepEqual(parseSpec(spec).map(({ id }) => id), ["a", "a-3", "a-2", "a-4", "a-2-2", "a-5", "a-2-3"]);
+});
+
+Deno.test("the first section with the same title and text is found, space at the end of a line aside", () => {
+  const sections = [{ title: "AB", text: "C" }, { title: "A", text: "B \nC" }, { title: "A", text: "B\nC" }];
+  const find = finderIn(sections);
+  assert.equal(find({ title: "A", text: "B\nC\t" }), sections[1]);
+  assert.equal(find({ title: "A", text: "BC" }), undefined);
+});
+
+Deno.test("checking a long spec's approvals reads each chunk a few times, not once for every other chunk", () => {
+  const parts = 500;
+  let reads = 0;
+  const sections = () =>
+    Array.from({ length: parts }, (_, number) => ({
+      title: "One long section",
+      get text() {
+        reads++;
+        return `Part ${number}`;
+      },
+    }));
+  const project = { chunks: sections(), state: { phase: "EXECUTE", plan: {}, approved_chunks: sections() } };
+  assert.equal(impliedPhase(project), "EXECUTE");
+  project.state.approved_chunks.pop();
+  assert.deepEqual(openChunks(project).map(({ text }) => text), ["Part 499"]);
+  assert.ok(reads < 10 * parts, `${reads} reads`);
 });

@@ -5,13 +5,13 @@ import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { Variables } from "../settings.ts";
 import { type Project, projectPath } from "./project.ts";
 import { readApproval, writeApproval } from "./registry.ts";
-import { sameText } from "./spec.ts";
+import { finderIn } from "./spec.ts";
 import { progressOf, proofSchema, type Task, taskSchema, tasksWith } from "./state.ts";
 
 export function planHash({ id, state, chunks }: Project): Promise<string> {
   const { tasks = [], quality_commands, setup_command } = state.plan ?? {};
-  const spec = chunks.map((chunk) => state.approved_chunks.find((approved) => sameText(approved, chunk)) ?? chunk)
-    .map(({ title, text }) => [title, text]).sort();
+  const findApproved = finderIn(state.approved_chunks);
+  const spec = chunks.map((chunk) => findApproved(chunk) ?? chunk).map(({ title, text }) => [title, text]).sort();
   // Parsed again, which puts the keys in a fixed order.
   const canonical = tasks.map((task) => taskSchema.parse(task));
   return sha256(JSON.stringify([id, spec, canonical, quality_commands, setup_command]));

@@ -11,7 +11,7 @@ import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
 import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { readOwnText } from "./own_text.ts";
-import { type Chunk, parseSpec, sameText } from "./spec.ts";
+import { type Chunk, finderIn, parseSpec } from "./spec.ts";
 import { FORMAT, type Phase, SAFE_ID, type State, stateSchema } from "./state.ts";
 
 export const PROJECTS_FOLDER = ".manifestation";
@@ -68,19 +68,17 @@ export function readProject(place: Place): Project {
   return project;
 }
 
-export function isApproved({ state }: Project, chunk: Chunk): boolean {
-  return state.approved_chunks.some((approved) => sameText(approved, chunk));
-}
-
-export function openChunks(project: Project): Chunk[] {
-  return project.chunks.filter((chunk) => !isApproved(project, chunk));
+/** The chunks that the user has yet to approve. */
+export function openChunks({ state, chunks }: Project): Chunk[] {
+  const findApproved = finderIn(state.approved_chunks);
+  return chunks.filter((chunk) => !findApproved(chunk));
 }
 
 export function impliedPhase(project: Project): Phase {
   const { phase, approved_chunks } = project.state;
   if (phase === "DISCOVERY") return phase;
   if (openChunks(project).length > 0) return "SPEC";
-  const lostAChunk = approved_chunks.some((approved) => !project.chunks.some((chunk) => sameText(approved, chunk)));
+  const lostAChunk = !approved_chunks.every(finderIn(project.chunks));
   return phase === "SPEC" || lostAChunk || !project.state.plan ? "PLAN" : phase;
 }
 

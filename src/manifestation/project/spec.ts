@@ -30,7 +30,7 @@ export function parseSpec(spec: string): Chunk[] {
   if (spec.slice(pageTitle, headings[0]?.start).trim()) {
     headings.unshift({ title: "Preamble", start: pageTitle, body: pageTitle });
   }
-  const ids = new Set<string>();
+  const ids = new Map<string, number>();
   return headings.flatMap(({ title, start, body }, at) => {
     const end = headings[at + 1]?.start ?? spec.length;
     const ranges = splitRange(spec, body, end);
@@ -59,26 +59,38 @@ export function replaceChunk(spec: string, chunk: Chunk, sections: readonly Sect
   return paragraphs(edited.trimEnd(), renderSections(others), spec.slice(end));
 }
 
-/** Space at the end of a line aside, which editors take out of a whole file as they save it. */
 export function sameText(left: Section, right: Section): boolean {
-  const trimmed = ({ text }: Section): string => text.split("\n").map((line) => line.trimEnd()).join("\n");
-  return left.title === right.title && (left.text === right.text || trimmed(left) === trimmed(right));
+  return wording(left) === wording(right);
+}
+
+/** Finds the first of `sections` with the same text as another. Comparing every pair is too slow for a long spec. */
+export function finderIn(sections: readonly Section[]): (section: Section) => Section | undefined {
+  const byWording = Map.groupBy(sections, wording);
+  return (section) => byWording.get(wording(section))?.[0];
 }
 
 /** The chunks that `name` stands for: the one with that id, or all the parts of the section with that title. */
 export function chunksNamed(chunks: readonly Chunk[], name: string): Chunk[] {
   const byId = chunks.filter(({ id }) => id === name.trim());
-  return byId.length > 0 ? byId : chunks.filter(({ id, title }) => [id, slug(title)].includes(slug(name)));
+  const wanted = slug(name);
+  return byId.length > 0 ? byId : chunks.filter(({ id, title }) => [id, slug(title)].includes(wanted));
 }
 
 export function slug(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 8).join("-");
 }
 
-function unusedId(base: string, taken: Set<string>): string {
+/** Space at the end of a line aside, which editors take out of a whole file as they save it. */
+function wording({ title, text }: Section): string {
+  return `${JSON.stringify(title)}${text.split("\n").map((line) => line.trimEnd()).join("\n")}`;
+}
+
+/** @param taken Each id so far, with the number to try first when it is wanted again. */
+function unusedId(base: string, taken: Map<string, number>): string {
   let id = base;
-  for (let number = 2; taken.has(id); number++) id = `${base}-${number}`;
-  taken.add(id);
+  let number = taken.get(base) ?? 2;
+  while (taken.has(id)) id = `${base}-${number++}`;
+  taken.set(id, 2).set(base, number);
   return id;
 }
 
@@ -129,9 +141,10 @@ function splitRange(text: string, start: number, end: number): [number, number][
 }
 
 function cutPoint(window: string): number {
-  for (const boundary of [/\n[ \t]*\n/g, /\n/g, /(?<=[.!?]) /g, / /g]) {
+  for (const boundary of [/\n[ \t]*\n/g, /\n/g, /(?<=[.!?]) /g]) {
     const at = [...window.matchAll(boundary)].at(-1)?.index;
     if (at) return at;
   }
-  return window.slice(0, -1).replace(/[\ud800-\udbff]$/, "").length;
+  const space = window.lastIndexOf(" ");
+  return space > 0 ? space : window.slice(0, -1).replace(/[\ud800-\udbff]$/, "").length;
 }

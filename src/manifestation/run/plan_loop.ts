@@ -7,7 +7,7 @@ import { editedPlanPage, PLAN_PAGE_EDITED } from "../project/approval.ts";
 import { giveUpWork } from "../project/leftovers.ts";
 import { renderReport } from "../project/pages.ts";
 import { projectPath } from "../project/project.ts";
-import { parseSpec, sameText } from "../project/spec.ts";
+import { finderIn, parseSpec } from "../project/spec.ts";
 import { progressOf, type State, type Task } from "../project/state.ts";
 import { recordDone } from "../trail.ts";
 import { awaitsCommit, resume, undo } from "./resume.ts";
@@ -72,8 +72,7 @@ async function workThrough(run: Run): Promise<Ending> {
 /** The user may change their mind while a run goes on. The task in hand is finished first. */
 async function refuseEditedPages({ project }: Run): Promise<void> {
   const chunks = parseSpec(readTextFile(projectPath(project, "spec.md")) ?? project.spec);
-  const isSameSpec = chunks.length === project.chunks.length &&
-    chunks.every((chunk) => project.chunks.some((approved) => sameText(approved, chunk)));
+  const isSameSpec = chunks.length === project.chunks.length && chunks.every(finderIn(project.chunks));
   const message = isSameSpec
     ? await editedPlanPage(project) !== undefined && PLAN_PAGE_EDITED
     : "spec.md was edited, which voids the plan's approval. Call next_spec_chunk.";

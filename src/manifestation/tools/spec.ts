@@ -8,15 +8,7 @@ import { consult } from "../design/consult.ts";
 import { background, revisionPrompt } from "../design/prompts.ts";
 import { changeProject, viewProject } from "../project/change.ts";
 import { requirePhase } from "../project/next.ts";
-import {
-  impliedPhase,
-  isApproved,
-  logEvent,
-  openChunks,
-  type Project,
-  readProject,
-  saveProject,
-} from "../project/project.ts";
+import { impliedPhase, logEvent, openChunks, type Project, readProject, saveProject } from "../project/project.ts";
 import { type Chunk, chunksNamed, parseSpec, replaceChunk, sameText } from "../project/spec.ts";
 import { reply, replySchema } from "../project/views.ts";
 import { listed } from "../text.ts";
@@ -60,7 +52,9 @@ export const reviewSpecChunk = defineTool({
       const chunk = chosenChunk(project, chunk_id);
       if (decision === "revise") return await revise(context, project, chunk, feedback, call);
       if (feedback) call.warn("The feedback changed nothing, since the chunk was approved. To apply it, use revise.");
-      if (!isApproved(project, chunk)) project.state.approved_chunks.push({ title: chunk.title, text: chunk.text });
+      if (openChunks(project).includes(chunk)) {
+        project.state.approved_chunks.push({ title: chunk.title, text: chunk.text });
+      }
       project.state.phase = impliedPhase(project);
       saveProject(project);
       logEvent(project, "spec.approved", { chunk_id: chunk.id, title: chunk.title });

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { viewProject } from "../project/change.ts";
 import { branchOf } from "../project/next.ts";
-import { isApproved, type Project, projectExists, readLog, readProject } from "../project/project.ts";
+import { openChunks, type Project, projectExists, readLog, readProject } from "../project/project.ts";
 import { enclosingRepository, knownPlaces } from "../project/registry.ts";
 import { attemptSchema, phaseSchema, progressOf, stateSchema, type Task, taskSchema } from "../project/state.ts";
 import {
@@ -70,7 +70,7 @@ export const status = defineTool({
       repo_path: project.root,
       branch: branchOf(project),
       questions: state.phase === "DISCOVERY" ? state.interview.at(-1)?.questions : undefined,
-      spec: { approved: chunks.filter((chunk) => isApproved(project, chunk)).length, total: chunks.length },
+      spec: { approved: chunks.length - openChunks(project).length, total: chunks.length },
       plan_approved: !standing.unapproved && !standing.planPageEdited,
       quality_commands: state.plan?.quality_commands ?? [],
       setup_command: state.plan?.setup_command ?? null,
