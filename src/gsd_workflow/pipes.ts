@@ -1,7 +1,7 @@
 // Bytes to and from a child, by the cheapest way that the runtime has: every relayed call passes here.
-import { encodeLine } from "../shared/lines.ts";
+import { encodeLine, ReusingEncoder } from "../shared/lines.ts";
 import type { ChunkSource } from "../shared/pump.ts";
-import { barePipe } from "../shared/runtime.ts";
+import { barePipe } from "./bare_pipe.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -26,6 +26,7 @@ export function pipeSource(stream: ReadableStream<Uint8Array>): ChunkSource {
 export class PipeSink {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   readonly #writeAll: (bytes: Uint8Array) => Promise<void>;
+  readonly #encoder = new ReusingEncoder();
   #last = Promise.resolve();
   #unfinished = 0;
   readonly #finishOne = (): void => void this.#unfinished--;
@@ -36,6 +37,7 @@ export class PipeSink {
   }
 
   writeLine(line: string): Promise<void> {
+    if (line.length < CHUNK_BYTES) return this.#inTurn(() => this.#writeAll(this.#encoder.encode(`${line}\n`)));
     return this.#inTurn(async () => {
       for (const bytes of encodeLine(line)) await this.#writeAll(bytes);
     });

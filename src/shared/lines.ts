@@ -2,6 +2,8 @@ const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const START_BYTES = 256;
 const PIECE_CHARS = 64 * 1024;
+const REUSED_BYTES = 16 * 1024;
+const MAX_BYTES_A_CHAR = 3;
 const NOTHING = new Uint8Array();
 
 const encoder = new TextEncoder();
@@ -93,4 +95,15 @@ export function* encodeLine(line: string): Generator<Uint8Array> {
     start = end;
   }
   yield encoder.encode(`${line.slice(start)}\n`);
+}
+
+/** Encodes short texts into one buffer again and again: allocating their bytes takes longer than writing them. */
+export class ReusingEncoder {
+  readonly #buffer = new Uint8Array(REUSED_BYTES);
+
+  /** The bytes last only until the next call. */
+  encode(text: string): Uint8Array {
+    if (text.length * MAX_BYTES_A_CHAR > REUSED_BYTES) return encoder.encode(text);
+    return this.#buffer.subarray(0, encoder.encodeInto(text, this.#buffer).written);
+  }
 }

@@ -31,24 +31,5 @@ export function mayExist(path: string): boolean {
 /** Whether this is a compiled executable, and not a bundle under `deno run`. Deno 1.41 only ever runs us compiled. */
 export const IS_COMPILED: boolean = IS_OFFLINE_RUNTIME || Deno.build.standalone;
 
-/** The operations beneath a child's stream. Do not use them together with the stream's own reads or writes. */
-export interface BarePipe {
-  /** Resolves to the count, which is 0 at the end. */
-  read(into: Uint8Array): Promise<number>;
-  /** Must not be called again before it has settled. */
-  writeAll(bytes: Uint8Array): Promise<void>;
-}
-
-/**
- * Deno 1.41's streams take longer over a short message than the pipe does. This reaches past them, by internals that
- * cannot change in that one release. There is no such thing on 2.x, whose streams are quick.
- */
-export function barePipe(stream: ReadableStream<Uint8Array> | WritableStream<Uint8Array>): BarePipe | undefined {
-  if (!IS_OFFLINE_RUNTIME) return undefined;
-  const rid: number | undefined = Object.getOwnPropertySymbols(stream)
-    .filter(({ description }) => description?.startsWith("[[resourceBacking"))
-    .map((symbol) => Reflect.get(stream, symbol)?.rid).find(Boolean);
-  if (rid === undefined) return undefined;
-  const { core } = Reflect.get(Deno, Reflect.get(Deno, "internal"));
-  return { read: (into) => core.read(rid, into), writeAll: (bytes) => core.writeAll(rid, bytes) };
-}
+/** Whether `node:net` can make a socket of a descriptor that we were started with. */
+export const CAN_ADOPT_DESCRIPTORS: boolean = !IS_OFFLINE_RUNTIME;

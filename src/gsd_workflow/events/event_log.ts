@@ -1,4 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
+import { ReusingEncoder } from "../../shared/lines.ts";
 import { comparableName, type Environment } from "../../shared/platform.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { disk, type DiskFile } from "../../shared/storage/disk.ts";
@@ -14,7 +15,7 @@ export type EventType = "mount" | "unmounted" | "audit" | "ready" | "call" | "re
 /** The file stays open this long: a burst of calls pays for one open, and a deleted log is soon made anew. */
 const REOPEN_AFTER_MS = 20;
 
-const encoder = new TextEncoder();
+const encoder = new ReusingEncoder();
 
 /** Where events go. There is no such place when they are off, or for a user without a home. */
 export function eventLogPath(flag: string | undefined, env: Environment, warn: Warn): string | undefined {

@@ -1,5 +1,5 @@
 import { ClientOutput } from "../../shared/mcp/client_output.ts";
-import { type LineHandler, pumpLines } from "../../shared/pump.ts";
+import { type ChunkSource, type LineHandler, pumpLines } from "../../shared/pump.ts";
 import { stdinSource } from "../../shared/stdio.ts";
 
 /** Whoever is on our stdin and stdout. */
@@ -10,8 +10,8 @@ export class Client {
   #isOurTurn = false;
 
   /** Resolves at the end of input. */
-  listen(maxLineBytes: number): Promise<void> {
-    return pumpLines(stdinSource(), maxLineBytes, (line, cameAlone) => {
+  listen(maxLineBytes: number, source: ChunkSource = stdinSource()): Promise<void> {
+    return pumpLines(source, maxLineBytes, (line, cameAlone) => {
       this.#isOurTurn = cameAlone;
       return this.onLine(line, cameAlone);
     });

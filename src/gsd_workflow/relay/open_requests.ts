@@ -19,7 +19,7 @@ const MAX_CANCELLED = 1000;
 /** The client's requests that the server has yet to answer, and the events that they give rise to. */
 export class OpenRequests {
   readonly #log: EventLog;
-  readonly #open = new Map<unknown, OpenRequest>();
+  #open = new Map<unknown, OpenRequest>();
   readonly #cancelled = new Map<unknown, OpenRequest>();
   #calls = 0;
   #isReady = false;
@@ -39,7 +39,8 @@ export class OpenRequests {
 
   openCall({ id, method, params }: JsonObject, key: KeyOrigin): void {
     const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
-    const call = `c${++this.#calls}`;
+    // Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected.
+    const call = `c${(++this.#calls).toFixed()}`;
     const tool = nameOf(name);
     const task = taskOf(args);
     this.#open.set(id, { method, about: { call, tool, task, sentAt: Date.now() } });
@@ -59,6 +60,8 @@ export class OpenRequests {
     const holder = this.#open.has(id) ? this.#open : this.#cancelled;
     const request = holder.get(id);
     holder.delete(id);
+    // A long-lived map would make each new table in the old space.
+    if (this.#open.size === 0) this.#open = new Map();
     if (request?.about) {
       const { call, tool, task, sentAt } = request.about;
       const { ok, nextStage, failure } = outcomeOf(result, error);

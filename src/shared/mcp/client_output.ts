@@ -1,9 +1,10 @@
+import { ReusingEncoder } from "../lines.ts";
 import { shutDown } from "../process/shutdown.ts";
 import { LineWriter, writeAllSync } from "../stdio.ts";
 
 const SHORT_LINE_CHARS = 4096;
 
-const encoder = new TextEncoder();
+const encoder = new ReusingEncoder();
 
 /** Lines to the client on stdout, in order. If stdout is closed the client has gone, and the process ends. */
 export class ClientOutput {

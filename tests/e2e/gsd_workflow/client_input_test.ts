@@ -1,0 +1,61 @@
+// The relay reads a pipe or a socket of its own in one way, and every other kind of input in another.
+import { commandLine } from "../../../scripts/lib/executables.ts";
+import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { assert } from "../../support/assert.ts";
+import { eventually } from "../../support/project.ts";
+import { allGone, gsdTest, jsonLines, NAME } from "./setup.ts";
+
+const call = (id: number) =>
+  JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name: "gsd_status" } });
+
+function relayWith(project: Scratch, redirections: string) {
+  return project.exec(["bash", "-c", `exec "$@" ${redirections}`, "bash", ...commandLine(NAME, project.flavour)]);
+}
+
+/** Starts the relay with descriptor 3 connected to us, for `redirections` to use. */
+async function relayOnSocket(project: Scratch, redirections: string) {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const ran = relayWith(project, `3<>/dev/tcp/127.0.0.1/${listener.addr.port} ${redirections} 3>&-`);
+  const connection = await listener.accept();
+  const send = (text: string) => new Blob([text]).stream().pipeTo(connection.writable, { preventClose: true });
+  return { ran, connection, send };
+}
+
+gsdTest("calls may come from a file", async (_gsd, project) => {
+  project.write("calls.jsonl", `${call(1)}\r\n${call(2)}`);
+  const { code, stdout, stderr } = await relayWith(project, "<calls.jsonl");
+  assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id), stderr], [0, [1, 2], ""]);
+});
+
+gsdTest("calls may come from a socket, whose closing ends the relay and its server", async (gsd, project) => {
+  const { ran, connection, send } = await relayOnSocket(project, "<&3");
+  await send(`${call(1)}\n${call(2)}\n`);
+  connection.close();
+  const { code, stdout, stderr } = await ran;
+  assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id), stderr], [0, [1, 2], ""]);
+  await allGone(gsd.serverStarts()[0].pid);
+});
+
+for (const output of ["1", "2"]) {
+  gsdTest(`one socket as both input and descriptor ${output} gives a late reader every byte`, async (gsd, project) => {
+    const text = "x".repeat(4 << 20);
+    const line = output === "1" ? JSON.stringify({ jsonrpc: "2.0", method: "unheard/of", params: { text } }) : text;
+    const { ran, connection, send } = await relayOnSocket(project, `<&3 ${output}>&3`);
+    const print = JSON.stringify({ jsonrpc: "2.0", method: "stand-in/print", params: { line } });
+    const expected = `${line}\n`.repeat(4);
+    const sent = send(`${call(1)}\n${`${print}\n`.repeat(4)}`);
+    await eventually("the first answer", () => gsd.events("result").length);
+    // Long enough, on most runs, for the socket to fill. A run on which it does not fill passes too.
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    const giveUp = setTimeout(() => connection.closeWrite(), 60_000);
+    let received = "";
+    for await (const piece of connection.readable.pipeThrough(new TextDecoderStream())) {
+      received += piece;
+      if (received.length >= expected.length && piece.endsWith("\n")) await connection.closeWrite();
+    }
+    clearTimeout(giveUp);
+    assert.ok(received.endsWith(expected), `${received.length} characters of ${expected.length} arrived.`);
+    await sent;
+    assert.equal((await ran).code, 0);
+  });
+}
