@@ -7,6 +7,7 @@ const MAX_BYTES_A_CHAR = 3;
 const NOTHING = new Uint8Array();
 
 const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 /** Stands for a line that passed the limit. Its bytes are dropped as they arrive, so memory stays bounded. */
 export interface OversizedLine {
@@ -18,7 +19,6 @@ export type Line = string | OversizedLine;
 
 /** Splits bytes into lines without their endings. Blank lines are skipped; a last unended line counts. */
 export class LineSplitter {
-  readonly #decoder = new TextDecoder();
   readonly #maxBytes: number;
   /** The unended line, in one buffer: as a piece for each chunk, it would cost more the smaller the chunks are. */
   #held: Uint8Array = NOTHING;
@@ -47,9 +47,9 @@ export class LineSplitter {
   }
 
   #endLine(last: Uint8Array): Line {
-    if (this.#length === 0 && last.length <= this.#maxBytes) return this.#decode(last);
+    if (this.#length === 0 && last.length <= this.#maxBytes) return decodeLine(last);
     this.#hold(last);
-    const line = this.#oversized ?? this.#decode(this.#held.subarray(0, this.#length));
+    const line = this.#oversized ?? decodeLine(this.#held.subarray(0, this.#length));
     this.#held = NOTHING;
     this.#length = 0;
     this.#oversized = undefined;
@@ -62,7 +62,7 @@ export class LineSplitter {
     this.#length += piece.length;
     if (this.#length > this.#maxBytes) {
       const first = Uint8Array.of(...held.subarray(0, START_BYTES), ...piece.subarray(0, START_BYTES));
-      this.#oversized = { start: this.#decoder.decode(first.subarray(0, START_BYTES)) };
+      this.#oversized = { start: decoder.decode(first.subarray(0, START_BYTES)) };
       this.#held = NOTHING;
       return;
     }
@@ -72,10 +72,11 @@ export class LineSplitter {
     }
     this.#held.set(piece, held.length);
   }
+}
 
-  #decode(line: Uint8Array): string {
-    return this.#decoder.decode(line.at(-1) === CARRIAGE_RETURN ? line.subarray(0, -1) : line);
-  }
+/** The text of the bytes before a line feed. */
+export function decodeLine(line: Uint8Array): string {
+  return decoder.decode(line[line.length - 1] === CARRIAGE_RETURN ? line.subarray(0, -1) : line);
 }
 
 /** The lines of a byte stream, as `LineSplitter` gives them. */

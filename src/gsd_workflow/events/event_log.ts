@@ -32,7 +32,9 @@ export function eventLogPath(flag: string | undefined, env: Environment, warn: W
 
 /** Appends one project's events, a line in each write. A failure is reported once and never thrown. */
 export class EventLog {
-  readonly #path: string | undefined;
+  readonly path: string | undefined;
+  readonly root: string | undefined;
+  readonly #onFailure: Warn;
   /** What ends every line. */
   readonly #ending: string;
   #clock = { ms: 0, text: "" };
@@ -40,26 +42,28 @@ export class EventLog {
   #openedAt = 0;
   #hasFailed = false;
 
-  constructor(path: string | undefined, root: string | undefined) {
-    this.#path = path;
+  constructor(path: string | undefined, root: string | undefined, onFailure: Warn = warn) {
+    this.#onFailure = onFailure;
+    this.path = path;
+    this.root = root;
     this.#ending = `"root":${JSON.stringify(root ?? null)}}\n`;
   }
 
   append(type: EventType, fields: JsonObject): void {
-    if (this.#path === undefined) return;
+    if (this.path === undefined) return;
     try {
       const now = Date.now();
       if (Math.abs(now - this.#openedAt) > REOPEN_AFTER_MS) this.close();
       let lead = "";
       if (!this.#file) {
-        this.#file = openPrivately(this.#path);
+        this.#file = openPrivately(this.path);
         this.#openedAt = now;
         // A line that a crash tore must not swallow this one.
-        if (!endsWithLineFeed(this.#path)) lead = "\n";
+        if (!endsWithLineFeed(this.path)) lead = "\n";
       }
       this.#file.write(encoder.encode(lead + this.#line(now, type, fields)));
     } catch (error) {
-      if (!this.#hasFailed) warn(`Could not log events to ${this.#path}: ${messageOf(error)}`);
+      if (!this.#hasFailed) this.#onFailure(`Could not log events to ${this.path}: ${messageOf(error)}`);
       this.#hasFailed = true;
     }
   }

@@ -17,6 +17,11 @@ export class Client {
     });
   }
 
+  /** For a line that came alone and did not pass through `listen`. */
+  noteLoneLine(): void {
+    this.#isOurTurn = true;
+  }
+
   send(line: string): void | Promise<void> {
     const isAwaited = this.#isOurTurn;
     this.#isOurTurn = false;

@@ -1,12 +1,11 @@
 // Deno reads stdin on a second thread, and waking that costs a relayed call more than all our own work on it.
 import { canWatchPipes } from "../../shared/platform.ts";
 import type { ChunkSource } from "../../shared/pump.ts";
-import { CAN_ADOPT_DESCRIPTORS } from "../../shared/runtime.ts";
 import { stdinSource } from "../../shared/stdio.ts";
 
 /** Standard input, read by the event loop itself where that can be done. It takes some 30 ms and 12 MiB to set up. */
 export async function watchedStdin(): Promise<ChunkSource> {
-  if (!CAN_ADOPT_DESCRIPTORS || !canWatchPipes()) return stdinSource();
+  if (!canWatchPipes()) return stdinSource();
   try {
     const [{ Socket }, { fstatSync }] = await Promise.all([import("node:net"), import("node:fs")]);
     const [input, ...outputs] = [0, 1, 2].map((descriptor) => fstatSync(descriptor));

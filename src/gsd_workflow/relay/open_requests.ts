@@ -10,6 +10,10 @@ interface OpenRequest {
   about?: { call: string; tool?: string; task?: string; sentAt: number };
 }
 
+export interface SentCall extends Required<OpenRequest> {
+  id: unknown;
+}
+
 const MAX_NAME_CHARS = 200;
 const MAX_ERROR_CHARS = 300;
 
@@ -37,14 +41,19 @@ export class OpenRequests {
     this.#open.set(id, { method });
   }
 
-  openCall({ id, method, params }: JsonObject, key: KeyOrigin): void {
-    const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
-    // Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected.
-    const call = `c${(++this.#calls).toFixed()}`;
-    const tool = nameOf(name);
-    const task = taskOf(args);
-    this.#open.set(id, { method, about: { call, tool, task, sentAt: Date.now() } });
-    this.#log.append("call", { call, tool, task, key });
+  get nextCallNumber(): number {
+    return this.#calls + 1;
+  }
+
+  openCall(message: JsonObject, key: KeyOrigin): void {
+    const call = describeCall(message, this.nextCallNumber);
+    this.openLoggedCall(call);
+    logCall(this.#log, call, key);
+  }
+
+  openLoggedCall(call: SentCall): void {
+    this.#calls++;
+    this.#open.set(call.id, call);
   }
 
   cancel(params: unknown): void {
@@ -60,7 +69,7 @@ export class OpenRequests {
     const holder = this.#open.has(id) ? this.#open : this.#cancelled;
     const request = holder.get(id);
     holder.delete(id);
-    // A long-lived map would make each new table in the old space.
+    // A long-lived map would make each new table in V8's old space.
     if (this.#open.size === 0) this.#open = new Map();
     if (request?.about) {
       const { call, tool, task, sentAt } = request.about;
@@ -71,6 +80,21 @@ export class OpenRequests {
       this.#log.append("ready", summariseTools(result));
     }
   }
+}
+
+export function isToolCall(message: unknown): message is JsonObject & { method: "tools/call" } {
+  return isObject(message) && message.method === "tools/call" && message.id !== undefined;
+}
+
+export function describeCall({ id, method, params }: JsonObject, callNumber: number): SentCall {
+  const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
+  // Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected.
+  const call = `c${callNumber.toFixed()}`;
+  return { id, method, about: { call, tool: nameOf(name), task: taskOf(args), sentAt: Date.now() } };
+}
+
+export function logCall(log: EventLog, { about: { call, tool, task } }: SentCall, key: KeyOrigin): void {
+  log.append("call", { call, tool, task, key });
 }
 
 export function summariseTools({ tools }: JsonObject): { tools: number; hasCompletion: boolean } {

@@ -2,15 +2,19 @@
 import type { Line } from "../../shared/lines.ts";
 import { INTERNAL_ERROR, parseMessage } from "../../shared/mcp/json_rpc.ts";
 import { isShuttingDown, onShutdown } from "../../shared/process/shutdown.ts";
+import type { ChunkSource } from "../../shared/pump.ts";
+import { CAN_ADOPT_DESCRIPTORS } from "../../shared/runtime.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import type { Server } from "../discovery/findings.ts";
 import type { EventLog } from "../events/event_log.ts";
 import { notice } from "../notices.ts";
 import type { Peer } from "../peer.ts";
 import type { Client } from "./client.ts";
+import { watchedStdin } from "./client_input.ts";
 import { type KeyOrigin, withIdentity } from "./idempotency.ts";
-import { OpenRequests } from "./open_requests.ts";
+import { isToolCall, OpenRequests } from "./open_requests.ts";
 import { startServer, stopServer } from "./server_process.ts";
+import type { Permit } from "./shortcut/permit.ts";
 
 /** Our exit code, or why the server never answered, with the requests that another must now answer. */
 export type RelayEnd = { code: number } | { problem: string; unanswered: string[] };
@@ -37,6 +41,10 @@ export class Relay {
   #silenceTimer: ReturnType<typeof setTimeout> | undefined;
   #isAbandoned = false;
   #backlogChars = 0;
+  /** Only with the shortcut. */
+  #permit: Permit | undefined;
+  /** The id of the last line sent, if that was a request. Its answer shows that the server has read everything. */
+  #lastSentId: unknown;
 
   /** @throws {ToolError} if the server cannot be started. */
   constructor(options: RelayOptions) {
@@ -49,6 +57,14 @@ export class Relay {
     onShutdown(() => logged);
   }
 
+  /** Our standard input, by the quickest way that the runtime has. */
+  async openInput(): Promise<ChunkSource> {
+    if (CAN_ADOPT_DESCRIPTORS) return await watchedStdin();
+    const { source, permit } = (await import("./shortcut/mod.ts")).startShortcut(this.#peer.pid, this.#options.log);
+    this.#permit = permit;
+    return source;
+  }
+
   async run(endOfInput: Promise<void>): Promise<RelayEnd> {
     let stopped: Promise<void> | undefined;
     endOfInput.then(() => stopped = this.#isAbandoned ? undefined : stopServer(this.#peer));
@@ -56,6 +72,7 @@ export class Relay {
     clearTimeout(this.#silenceTimer);
     if (isShuttingDown()) return { code: 0 };
     this.#isAbandoned = true;
+    this.#withdrawPermit();
     await (status ? stopped : this.#peer.stop(0, 500));
 
     const { wasSignalled } = this.#peer;
@@ -73,14 +90,14 @@ export class Relay {
   }
 
   #fromClient(line: Line): void | Promise<void> {
+    this.#withdrawPermit();
     const message = typeof line === "string" ? tryParseJson(line) : undefined;
     if (typeof line !== "string" || message === undefined) {
       // GSD's server would drop such a line without a word.
       const parsed = parseMessage(line);
       return parsed.kind === "invalid" ? void this.#options.client.send(JSON.stringify(parsed.reply)) : undefined;
     }
-    const isCall = isObject(message) && message.method === "tools/call" && message.id !== undefined;
-    const identified = isCall ? withIdentity(line, message) : undefined;
+    const identified = isToolCall(message) ? withIdentity(line, message) : undefined;
     // Sent first, so that the server works while we keep the books. Its answer cannot be read until we have.
     const sent = this.#toServer(identified?.line ?? line);
     if (isObject(message)) this.#track(line, message, identified?.key);
@@ -88,6 +105,7 @@ export class Relay {
   }
 
   #toServer(line: string): void | Promise<void> {
+    this.#lastSentId = undefined;
     this.#backlogChars += line.length;
     const sent = this.#peer.send(line).then(() => void (this.#backlogChars -= line.length));
     return this.#backlogChars > MAX_BACKLOG_CHARS ? sent : undefined;
@@ -97,6 +115,7 @@ export class Relay {
   #track(line: string, message: JsonObject, key?: KeyOrigin): void {
     if (message.method === "notifications/cancelled") this.#requests.cancel(message.params);
     if (message.method === undefined || message.id === undefined) return;
+    this.#lastSentId = message.id;
     if (this.#opening) {
       this.#opening.push(line);
       this.#silenceTimer ??= setTimeout(() => this.#silent.resolve(), this.#options.silenceLimitMs);
@@ -107,14 +126,26 @@ export class Relay {
 
   #fromServer(line: string, messages: JsonObject[]): void | Promise<void> {
     if (this.#isAbandoned) return;
+    if (this.#withdrawPermit()) this.#options.client.noteLoneLine();
     for (const message of messages) {
       if ("method" in message) continue;
       if (this.#opening) clearTimeout(this.#silenceTimer);
       this.#opening = undefined;
       // Logged before the client hears of it, so that no agent can end its turn ahead of the evidence.
       this.#requests.answer(message);
+      const isAllRead = message.id !== undefined && message.id === this.#lastSentId && this.#backlogChars === 0;
+      if (isAllRead && messages.length === 1) this.#permit?.offer(this.#requests.nextCallNumber);
     }
     return this.#options.client.send(line);
+  }
+
+  /** Comes first in all that we do, to enter a call that the input thread has sent. Says whether there was one. */
+  #withdrawPermit(): boolean {
+    const call = this.#permit?.withdraw();
+    if (!call) return false;
+    this.#lastSentId = call.id;
+    this.#requests.openLoggedCall(call);
+    return true;
   }
 
   #failOpenRequests(ending: string): number {

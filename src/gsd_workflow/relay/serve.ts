@@ -11,7 +11,6 @@ import { decideMount, explain, isWorthTelling, refuse, statusOf } from "../mount
 import { notice, warn } from "../notices.ts";
 import { startUpLimitMs, trustMode } from "../settings.ts";
 import { Client } from "./client.ts";
-import { watchedStdin } from "./client_input.ts";
 import type { RelayEnd } from "./relay.ts";
 import { statusReply } from "./status_server.ts";
 
@@ -38,7 +37,7 @@ export async function serve(invocation: Invocation): Promise<number> {
       const { Relay } = await import("./relay.ts");
       const relay = new Relay({ server: discovery.server, env, client, log, silenceLimitMs });
       // Set up while the server starts, which takes far longer.
-      endOfInput = watchedStdin().then((source) => client.listen(MAX_LINE_BYTES, source));
+      endOfInput = relay.openInput().then((source) => client.listen(MAX_LINE_BYTES, source));
       end = await relay.run(endOfInput);
     } catch (error) {
       end = { problem: messageOf(error), unanswered: [] };
