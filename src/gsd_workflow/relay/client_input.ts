@@ -11,7 +11,10 @@ export async function watchedStdin(): Promise<ChunkSource> {
     const [input, ...outputs] = [0, 1, 2].map((descriptor) => fstatSync(descriptor));
     // Watching makes it non-blocking. Where one socket is an output too, as under socat, long writes would then fail.
     if (outputs.some(({ dev, ino }) => dev === input?.dev && ino === input.ino)) return stdinSource();
-    const chunks = new Socket({ fd: 0, readable: true, writable: false })[Symbol.asyncIterator]();
+    const socket = new Socket({ fd: 0, readable: true, writable: false });
+    // Whoever reads this input after us expects it to block.
+    addEventListener("unload", () => Reflect.get(socket, "_handle")?.setBlocking?.(true));
+    const chunks = socket[Symbol.asyncIterator]();
     // A connection that breaks is an end of input too.
     return () => chunks.next().then(({ value }) => value, () => undefined);
   } catch {

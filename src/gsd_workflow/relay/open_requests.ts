@@ -37,6 +37,10 @@ export class OpenRequests {
     return [...this.#open.keys()];
   }
 
+  isAnswerPossible(id: unknown): boolean {
+    return this.#open.has(id) || this.#cancelled.has(id);
+  }
+
   open({ id, method }: JsonObject): void {
     this.#open.set(id, { method });
   }

@@ -115,13 +115,18 @@ export class Relay {
   #track(line: string, message: JsonObject, key?: KeyOrigin): void {
     if (message.method === "notifications/cancelled") this.#requests.cancel(message.params);
     if (message.method === undefined || message.id === undefined) return;
-    this.#lastSentId = message.id;
+    this.#noteSent(message.id);
     if (this.#opening) {
       this.#opening.push(line);
       this.#silenceTimer ??= setTimeout(() => this.#silent.resolve(), this.#options.silenceLimitMs);
     }
     if (key) this.#requests.openCall(message, key);
     else this.#requests.open(message);
+  }
+
+  #noteSent(id: unknown): void {
+    // The answer to an id that is used twice may be for the earlier request.
+    this.#lastSentId = this.#requests.isAnswerPossible(id) ? undefined : id;
   }
 
   #fromServer(line: string, messages: JsonObject[]): void | Promise<void> {
@@ -143,7 +148,7 @@ export class Relay {
   #withdrawPermit(): boolean {
     const call = this.#permit?.withdraw();
     if (!call) return false;
-    this.#lastSentId = call.id;
+    this.#noteSent(call.id);
     this.#requests.openLoggedCall(call);
     return true;
   }

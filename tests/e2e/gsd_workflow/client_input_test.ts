@@ -59,3 +59,21 @@ for (const output of ["1", "2"]) {
     assert.equal((await ran).code, 0);
   });
 }
+
+gsdTest("an input that our parent made non-blocking is waited for", async (_gsd, project) => {
+  // Opening it as a socket sets the flag, and a kill leaves it set.
+  const setFlag = 'new (await import("node:net")).Socket({ fd: 0 }); Deno.kill(Deno.pid, "SIGKILL")';
+  const script = `(until [ -e set ]; do sleep 0.05; done; echo '${call(1)}'; sleep 1; echo '${call(2)}') |
+    ("$0" eval --no-config '${setFlag}'; touch set; exec "$@")`;
+  const command = commandLine(NAME, project.flavour);
+  const { code, stdout } = await project.exec(["sh", "-c", script, Deno.execPath(), ...command]);
+  assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id)], [0, [1, 2]]);
+});
+
+gsdTest("the next reader of our input finds it as it was", async (_gsd, project) => {
+  const exit = JSON.stringify({ jsonrpc: "2.0", method: "stand-in/exit" });
+  const script = `(echo '${call(1)}'; echo '${exit}'; until [ -e gone ]; do sleep 0.05; done; sleep 0.3; echo later) |
+    ("$@" >/dev/null; touch gone; cat)`;
+  const { code, stdout } = await project.exec(["sh", "-c", script, "sh", ...commandLine(NAME, project.flavour)]);
+  assert.deepEqual([code, stdout], [0, "later\n"]);
+});

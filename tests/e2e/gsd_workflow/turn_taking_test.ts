@@ -2,6 +2,7 @@
 import * as fc from "fast-check";
 import { commandLine } from "../../../scripts/lib/executables.ts";
 import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
 import { type GsdProject, gsdTest, jsonLines, NAME } from "./setup.ts";
@@ -92,4 +93,31 @@ gsdTest("a server that moves its input elsewhere still gets every call", async (
   const client = await project.connect(NAME);
   for (let count = 0; count < 5; count++) assert.ok((await client.request("tools/call", STATUS)).result);
   assert.equal(project.read("other.txt"), "untouched");
+});
+
+gsdTest("a log that stalls for seconds costs no event, and no call is answered twice", async (_gsd, project) => {
+  await project.exec(["mkfifo", "events"]);
+  using log = await Deno.open(project.path("events"), { read: true, write: true });
+  const client = await project.connect(NAME, { args: ["--events", "events"] });
+  await client.request("tools/call", STATUS);
+  const filled = new Blob([" ".repeat(1 << 20), "\n"]).stream().pipeTo(
+    (await Deno.open(project.path("events"), { write: true })).writable,
+  );
+  await sleep(200);
+  const reply = client.request("tools/call", STATUS);
+  await sleep(1500);
+  let logged = "";
+  const drained = (async () => {
+    for (const buffer = new Uint8Array(1 << 16); !logged.includes('"type":"exit"');) {
+      logged += new TextDecoder().decode(buffer.subarray(0, await log.read(buffer) ?? 0));
+    }
+  })();
+  await Promise.all([reply, filled]);
+  await client.request("tools/call", STATUS);
+  assert.deepEqual([(await client.close()).code, client.unsolicited], [0, []]);
+  await drained;
+  assert.deepEqual(
+    jsonLines(logged.replace(/^ +/gm, "")).filter(({ call }) => call).map(({ type, call }) => `${type} ${call}`),
+    ["c1", "c2", "c3"].flatMap((call) => [`call ${call}`, `result ${call}`]),
+  );
 });

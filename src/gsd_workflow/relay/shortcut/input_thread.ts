@@ -19,8 +19,10 @@ export interface ThreadSetup {
 export const THREAD = { name: "gsd-workflow input", url: import.meta.url };
 
 const LINE_FEED = 0x0a;
-/** With its key, such a call fits an empty pipe of the least size, so writing it never blocks. */
-const MAX_CALL_BYTES = 3900;
+/** What an empty pipe of the least size holds. The relay waits for our write, so that must never block. */
+const MAX_CALL_BYTES = 4096;
+const POLL_MS = 5;
+const NEVER_CHANGED = new Int32Array(new SharedArrayBuffer(4));
 
 class InputThread {
   readonly #buffer = new Uint8Array(SHARED_BYTES);
@@ -52,11 +54,15 @@ class InputThread {
   }
 
   #read(): number | null {
-    try {
-      return Deno.stdin.readSync(this.#buffer);
-    } catch {
-      // A connection that breaks is an end of input too.
-      return null;
+    for (;;) {
+      try {
+        return Deno.stdin.readSync(this.#buffer);
+      } catch (error) {
+        if (error instanceof Deno.errors.ConnectionReset) return null;
+        if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+        // Our parent has made the input non-blocking, and this is a thread's only way to sleep.
+        Atomics.wait(NEVER_CHANGED, 0, 0, POLL_MS);
+      }
     }
   }
 
@@ -69,9 +75,10 @@ class InputThread {
     // Another kind of id might not come back from the permit's note as the same value.
     if (!isToolCall(message) || !(typeof message.id === "string" || Number.isSafeInteger(message.id))) return false;
     const { line, key } = withIdentity(text, message);
-    return this.#permit.use(callNumber, () => {
+    const bytes = this.#encoder.encode(`${line}\n`);
+    return bytes.length <= MAX_CALL_BYTES && this.#permit.use(callNumber, () => {
       try {
-        writeAllSync(server, this.#encoder.encode(`${line}\n`));
+        writeAllSync(server, bytes);
       } catch {
         // A server that no longer reads is noticed by its exit.
       }

@@ -11,8 +11,6 @@ const SENT = -2;
 const STATE = 0;
 const NOTE_LENGTH = 1;
 
-const SENDING_LIMIT_MS = 1000;
-
 export type PermitMemory = [header: SharedArrayBuffer, note: SharedArrayBuffer];
 
 /** The relay's leave for the input thread to send one call, and the thread's note of that call, in shared memory. */
@@ -39,11 +37,9 @@ export class Permit {
   withdraw(): SentCall | undefined {
     const state = Atomics.load(this.#header, STATE);
     if (state >= WITHDRAWN && this.#change(state, WITHDRAWN)) return undefined;
-    // A quick answer must not be logged ahead of its call.
-    if (state !== SENT && Atomics.wait(this.#header, STATE, SENDING, SENDING_LIMIT_MS) === "timed-out") {
-      return undefined;
-    }
-    this.#change(SENT, WITHDRAWN);
+    // However long the log takes: an answer must find its call entered and logged.
+    if (state !== SENT) Atomics.wait(this.#header, STATE, SENDING);
+    if (!this.#change(SENT, WITHDRAWN)) return undefined;
     return JSON.parse(this.#decoder.decode(this.#note.take(Atomics.load(this.#header, NOTE_LENGTH))));
   }
 
@@ -56,9 +52,13 @@ export class Permit {
   /** For the thread. Runs `send`, unless the offer has been withdrawn meanwhile. */
   use(callNumber: number, send: () => SentCall): boolean {
     if (!this.#change(callNumber, SENDING)) return false;
-    Atomics.store(this.#header, NOTE_LENGTH, this.#note.put(this.#encoder.encode(JSON.stringify(send()))));
-    this.#change(SENDING, SENT);
-    Atomics.notify(this.#header, STATE);
+    try {
+      Atomics.store(this.#header, NOTE_LENGTH, this.#note.put(this.#encoder.encode(JSON.stringify(send()))));
+      this.#change(SENDING, SENT);
+    } finally {
+      this.#change(SENDING, WITHDRAWN);
+      Atomics.notify(this.#header, STATE);
+    }
     return true;
   }
 
