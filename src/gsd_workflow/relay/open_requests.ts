@@ -7,7 +7,7 @@ import type { KeyOrigin } from "./idempotency.ts";
 interface OpenRequest {
   method: unknown;
   /** For a tool call: the fields that its two events share, and when it was sent. */
-  about?: { call: string; tool?: string; task?: string; sentAt: number };
+  about?: { callNumber: number; tool?: string; task?: string; sentAt: number };
 }
 
 export interface SentCall extends Required<OpenRequest> {
@@ -76,7 +76,8 @@ export class OpenRequests {
     // A long-lived map would make each new table in V8's old space.
     if (this.#open.size === 0) this.#open = new Map();
     if (request?.about) {
-      const { call, tool, task, sentAt } = request.about;
+      const { callNumber, tool, task, sentAt } = request.about;
+      const call = callName(callNumber);
       const { ok, nextStage, failure } = outcomeOf(result, error);
       this.#log.append("result", { call, tool, task, ok, nextStage, error: failure, ms: Date.now() - sentAt });
     } else if (request?.method === "tools/list" && !this.#isReady && isObject(result)) {
@@ -92,13 +93,16 @@ export function isToolCall(message: unknown): message is JsonObject & { method: 
 
 export function describeCall({ id, method, params }: JsonObject, callNumber: number): SentCall {
   const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
-  // Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected.
-  const call = `c${callNumber.toFixed()}`;
-  return { id, method, about: { call, tool: nameOf(name), task: taskOf(args), sentAt: Date.now() } };
+  return { id, method, about: { callNumber, tool: nameOf(name), task: taskOf(args), sentAt: Date.now() } };
 }
 
-export function logCall(log: EventLog, { about: { call, tool, task } }: SentCall, key: KeyOrigin): void {
-  log.append("call", { call, tool, task, key });
+export function logCall(log: EventLog, { about: { callNumber, tool, task } }: SentCall, key: KeyOrigin): void {
+  log.append("call", { call: callName(callNumber), tool, task, key });
+}
+
+/** Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected. */
+function callName(callNumber: number): string {
+  return `c${callNumber.toFixed()}`;
 }
 
 export function summariseTools({ tools }: JsonObject): { tools: number; hasCompletion: boolean } {
