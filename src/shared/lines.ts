@@ -1,4 +1,4 @@
-const LINE_FEED = 0x0a;
+export const LINE_FEED: number = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const START_BYTES = 256;
 const PIECE_CHARS = 64 * 1024;

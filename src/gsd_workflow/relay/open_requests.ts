@@ -1,5 +1,5 @@
 import { redactText } from "../../shared/storage/redact.ts";
-import { clip, isObject, type JsonObject } from "../../shared/values.ts";
+import { asObject, clip, isObject, type JsonObject } from "../../shared/values.ts";
 import { COMPLETION_TOOLS } from "../events/completions.ts";
 import type { EventLog } from "../events/event_log.ts";
 import type { KeyOrigin } from "./idempotency.ts";
@@ -92,7 +92,7 @@ export function isToolCall(message: unknown): message is JsonObject & { method: 
 }
 
 export function describeCall({ id, method, params }: JsonObject, callNumber: number): SentCall {
-  const { name, arguments: args }: JsonObject = isObject(params) ? params : {};
+  const { name, arguments: args } = asObject(params);
   return { id, method, about: { callNumber, tool: nameOf(name), task: taskOf(args), sentAt: Date.now() } };
 }
 

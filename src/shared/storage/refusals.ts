@@ -1,5 +1,6 @@
 import { systemCode } from "../errors.ts";
 import { isPassingRefusal, SYSTEM, type System } from "../platform.ts";
+import { sleepSync } from "../time.ts";
 
 const ATTEMPTS = 50;
 const PAUSE_MS = 20;
@@ -11,7 +12,7 @@ export function outlastRefusals<T>(change: () => T, system: System = SYSTEM): T 
       return change();
     } catch (error) {
       if (attempt === ATTEMPTS || !isPassingRefusal(systemCode(error), system)) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+      sleepSync(PAUSE_MS);
     }
   }
 }

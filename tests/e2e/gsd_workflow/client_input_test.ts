@@ -1,12 +1,10 @@
 // The relay reads a pipe or a socket of its own in one way, and every other kind of input in another.
 import { commandLine } from "../../../scripts/lib/executables.ts";
 import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
-import { allGone, gsdTest, jsonLines, NAME } from "./setup.ts";
-
-const call = (id: number) =>
-  JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name: "gsd_status" } });
+import { allGone, gsdTest, jsonLines, NAME, statusCall } from "./setup.ts";
 
 function relayWith(project: Scratch, redirections: string) {
   return project.exec(["bash", "-c", `exec "$@" ${redirections}`, "bash", ...commandLine(NAME, project.flavour)]);
@@ -22,14 +20,14 @@ async function relayOnSocket(project: Scratch, redirections: string) {
 }
 
 gsdTest("calls may come from a file", async (_gsd, project) => {
-  project.write("calls.jsonl", `${call(1)}\r\n${call(2)}`);
+  project.write("calls.jsonl", `${statusCall(1)}\r\n${statusCall(2)}`);
   const { code, stdout, stderr } = await relayWith(project, "<calls.jsonl");
   assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id), stderr], [0, [1, 2], ""]);
 });
 
 gsdTest("calls may come from a socket, whose closing ends the relay and its server", async (gsd, project) => {
   const { ran, connection, send } = await relayOnSocket(project, "<&3");
-  await send(`${call(1)}\n${call(2)}\n`);
+  await send(`${statusCall(1)}\n${statusCall(2)}\n`);
   connection.close();
   const { code, stdout, stderr } = await ran;
   assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id), stderr], [0, [1, 2], ""]);
@@ -43,10 +41,10 @@ for (const output of ["1", "2"]) {
     const { ran, connection, send } = await relayOnSocket(project, `<&3 ${output}>&3`);
     const print = JSON.stringify({ jsonrpc: "2.0", method: "stand-in/print", params: { line } });
     const expected = `${line}\n`.repeat(4);
-    const sent = send(`${call(1)}\n${`${print}\n`.repeat(4)}`);
+    const sent = send(`${statusCall(1)}\n${`${print}\n`.repeat(4)}`);
     await eventually("the first answer", () => gsd.events("result").length);
     // Long enough, on most runs, for the socket to fill. A run on which it does not fill passes too.
-    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await sleep(1000);
     const giveUp = setTimeout(() => connection.closeWrite(), 60_000);
     let received = "";
     for await (const piece of connection.readable.pipeThrough(new TextDecoderStream())) {
@@ -63,7 +61,7 @@ for (const output of ["1", "2"]) {
 gsdTest("an input that our parent made non-blocking is waited for", async (_gsd, project) => {
   // Opening it as a socket sets the flag, and a kill leaves it set.
   const setFlag = 'new (await import("node:net")).Socket({ fd: 0 }); Deno.kill(Deno.pid, "SIGKILL")';
-  const script = `(until [ -e set ]; do sleep 0.05; done; echo '${call(1)}'; sleep 1; echo '${call(2)}') |
+  const script = `(until [ -e set ]; do sleep 0.05; done; echo '${statusCall(1)}'; sleep 1; echo '${statusCall(2)}') |
     ("$0" eval --no-config '${setFlag}'; touch set; exec "$@")`;
   const command = commandLine(NAME, project.flavour);
   const { code, stdout } = await project.exec(["sh", "-c", script, Deno.execPath(), ...command]);
@@ -72,7 +70,9 @@ gsdTest("an input that our parent made non-blocking is waited for", async (_gsd,
 
 gsdTest("the next reader of our input finds it as it was", async (_gsd, project) => {
   const exit = JSON.stringify({ jsonrpc: "2.0", method: "stand-in/exit" });
-  const script = `(echo '${call(1)}'; echo '${exit}'; until [ -e gone ]; do sleep 0.05; done; sleep 0.3; echo later) |
+  const script = `(echo '${
+    statusCall(1)
+  }'; echo '${exit}'; until [ -e gone ]; do sleep 0.05; done; sleep 0.3; echo later) |
     ("$@" >/dev/null; touch gone; cat)`;
   const { code, stdout } = await project.exec(["sh", "-c", script, "sh", ...commandLine(NAME, project.flavour)]);
   assert.deepEqual([code, stdout], [0, "later\n"]);

@@ -2,7 +2,7 @@
 import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
-import { gsdTest, NAME } from "./setup.ts";
+import { gsdTest, NAME, statusCall } from "./setup.ts";
 
 const KEY = "io.opengsd/idempotency-key";
 const COMPLETE = { name: "gsd_task_complete", arguments: COMPLETION };
@@ -151,9 +151,7 @@ gsdTest("a log that is off, unwritable or inside .gsd fails no call", async (gsd
 
 gsdTest("thousands of calls sent without waiting are all answered, in order", async (_gsd, project) => {
   const ids = Array.from({ length: 3000 }, (_, id) => id);
-  const input = ids.map((id) =>
-    JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name: "gsd_status" } })
-  );
+  const input = ids.map(statusCall);
   const client = await project.connect(NAME);
   client.sendLine(input.join("\n"));
   await eventually("every answer", () => client.unsolicited.length === ids.length);

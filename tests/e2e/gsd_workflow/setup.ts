@@ -67,6 +67,10 @@ export function gsdTest(name: string, body: (gsd: GsdProject, project: Scratch) 
   projectTest(name, (project) => body(new GsdProject(project, settings), project));
 }
 
+export function statusCall(id: number): string {
+  return JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name: "gsd_status" } });
+}
+
 export function jsonLines(text: string): any[] {
   return text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
 }

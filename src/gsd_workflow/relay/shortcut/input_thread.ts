@@ -1,6 +1,8 @@
 // Waits on stdin. It sends a lone, short tool call to the server if it has the permit, and hands all else to the relay.
-import { decodeLine, ReusingEncoder } from "../../../shared/lines.ts";
+import { decodeLine, LINE_FEED, ReusingEncoder } from "../../../shared/lines.ts";
 import { writeAllSync } from "../../../shared/stdio.ts";
+import { listFolder, unlessMissing } from "../../../shared/storage/files.ts";
+import { sleepSync } from "../../../shared/time.ts";
 import { tryParseJson } from "../../../shared/values.ts";
 import { EventLog } from "../../events/event_log.ts";
 import { withIdentity } from "../idempotency.ts";
@@ -18,11 +20,9 @@ export interface ThreadSetup {
 
 export const THREAD = { name: "gsd-workflow input", url: import.meta.url };
 
-const LINE_FEED = 0x0a;
 /** What an empty pipe of the least size holds. The relay waits for our write, so that must never block. */
 const MAX_CALL_BYTES = 4096;
 const POLL_MS = 5;
-const NEVER_CHANGED = new Int32Array(new SharedArrayBuffer(4));
 
 class InputThread {
   readonly #buffer = new Uint8Array(SHARED_BYTES);
@@ -60,8 +60,8 @@ class InputThread {
       } catch (error) {
         if (error instanceof Deno.errors.ConnectionReset) return null;
         if (!(error instanceof Deno.errors.WouldBlock)) throw error;
-        // Our parent has made the input non-blocking, and this is a thread's only way to sleep.
-        Atomics.wait(NEVER_CHANGED, 0, 0, POLL_MS);
+        // Our parent has made the input non-blocking.
+        sleepSync(POLL_MS);
       }
     }
   }
@@ -91,17 +91,11 @@ class InputThread {
 
 /** Threads share no files, so this one finds the relay's end of the pipe to a child and opens it again. */
 function reopenInputOf(pid: number): Deno.FsFile | undefined {
-  const linkAt = (path: string): string | undefined => {
-    try {
-      return Deno.readLinkSync(path);
-    } catch {
-      return undefined;
-    }
-  };
+  const linkAt = (path: string): string | undefined => unlessMissing(() => Deno.readLinkSync(path));
   try {
     const pipe = linkAt(`/proc/${pid}/fd/0`);
     if (!pipe?.startsWith("pipe:")) return undefined;
-    const ours = [...Deno.readDirSync("/proc/self/fd")].map(({ name }) => `/proc/self/fd/${name}`);
+    const ours = listFolder("/proc/self/fd").map(({ name }) => `/proc/self/fd/${name}`);
     const path = ours.find((path) => linkAt(path) === pipe);
     return path === undefined ? undefined : Deno.openSync(path, { write: true });
   } catch {
