@@ -1,13 +1,31 @@
 import { encodeLine } from "./lines.ts";
 import type { ChunkSource } from "./pump.ts";
 import { SerialQueue } from "./queue.ts";
+import { sleep } from "./time.ts";
+
+const POLL_MS = 5;
 
 const encoder = new TextEncoder();
 
 /** Standard input. Cheaper to start than `Deno.stdin.readable`. */
 export function stdinSource(): ChunkSource {
   const buffer = new Uint8Array(64 * 1024);
-  return () => Deno.stdin.read(buffer).then((count) => count === null ? undefined : buffer.subarray(0, count));
+  return async () => {
+    for (;;) {
+      try {
+        const count = await Deno.stdin.read(buffer);
+        return count === null ? undefined : buffer.subarray(0, count);
+      } catch (error) {
+        await sleep(retryDelayMs(error));
+      }
+    }
+  };
+}
+
+/** Deno 1.41 will not wait on an input that our parent made non-blocking. @throws the error of any other failed read. */
+export function retryDelayMs(readError: unknown): number {
+  if (readError instanceof Deno.errors.WouldBlock) return POLL_MS;
+  throw readError;
 }
 
 /** Standard input as chunks, each valid until the next. */

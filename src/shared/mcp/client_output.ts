@@ -1,6 +1,6 @@
 import { ReusingEncoder } from "../lines.ts";
 import { shutDown } from "../process/shutdown.ts";
-import { LineWriter, writeAllSync } from "../stdio.ts";
+import { LineWriter, logLine, writeAllSync } from "../stdio.ts";
 
 const SHORT_LINE_CHARS = 4096;
 
@@ -18,16 +18,23 @@ export class ClientOutput {
   send(line: string, isAwaited: boolean = false): void | Promise<void> {
     if (!isAwaited || this.#queued > 0 || line.length > SHORT_LINE_CHARS) {
       this.#queued++;
-      return this.#writer.write(line).then(() => void this.#queued--, () => shutDown(0));
+      return this.#writer.write(line).then(() => void this.#queued--, giveUp);
     }
     try {
       writeAllSync(Deno.stdout, encoder.encode(`${line}\n`));
-    } catch {
-      return shutDown(0);
+    } catch (error) {
+      return giveUp(error);
     }
   }
 
   flush(): Promise<void> {
     return this.#writer.flush();
   }
+}
+
+/** A write cannot be tried again: Deno does not say how much of it went out. */
+function giveUp(writeError: unknown): Promise<never> {
+  if (!(writeError instanceof Deno.errors.WouldBlock)) return shutDown(0);
+  logLine("Standard output is full and non-blocking, so an answer was cut short. Start this with a blocking output.");
+  return shutDown(1);
 }

@@ -1,6 +1,6 @@
 // Waits on stdin. It sends a lone, short tool call to the server if it has the permit, and hands all else to the relay.
 import { decodeLine, LINE_FEED, ReusingEncoder } from "../../../shared/lines.ts";
-import { writeAllSync } from "../../../shared/stdio.ts";
+import { retryDelayMs, writeAllSync } from "../../../shared/stdio.ts";
 import { listFolder, unlessMissing } from "../../../shared/storage/files.ts";
 import { sleepSync } from "../../../shared/time.ts";
 import { tryParseJson } from "../../../shared/values.ts";
@@ -22,7 +22,6 @@ export const THREAD = { name: "gsd-workflow input", url: import.meta.url };
 
 /** What an empty pipe of the least size holds. The relay waits for our write, so that must never block. */
 const MAX_CALL_BYTES = 4096;
-const POLL_MS = 5;
 
 class InputThread {
   readonly #buffer = new Uint8Array(SHARED_BYTES);
@@ -59,9 +58,7 @@ class InputThread {
         return Deno.stdin.readSync(this.#buffer);
       } catch (error) {
         if (error instanceof Deno.errors.ConnectionReset) return null;
-        if (!(error instanceof Deno.errors.WouldBlock)) throw error;
-        // Our parent has made the input non-blocking.
-        sleepSync(POLL_MS);
+        sleepSync(retryDelayMs(error));
       }
     }
   }
