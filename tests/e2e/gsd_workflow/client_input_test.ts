@@ -3,6 +3,7 @@ import { commandLine } from "../../../scripts/lib/executables.ts";
 import type { Scratch } from "../../../scripts/lib/scratch.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
+import { makeNonBlocking } from "../../support/non_blocking.ts";
 import { eventually } from "../../support/project.ts";
 import { allGone, gsdTest, jsonLines, NAME, statusCall } from "./setup.ts";
 
@@ -59,10 +60,8 @@ for (const output of ["1", "2"]) {
 }
 
 gsdTest("an input that our parent made non-blocking is waited for", async (_gsd, project) => {
-  // Opening it as a socket sets the flag, and a kill leaves it set.
-  const setFlag = 'new (await import("node:net")).Socket({ fd: 0 }); Deno.kill(Deno.pid, "SIGKILL")';
   const script = `(until [ -e set ]; do sleep 0.05; done; echo '${statusCall(1)}'; sleep 1; echo '${statusCall(2)}') |
-    ("$0" eval --no-config '${setFlag}'; touch set; exec "$@")`;
+    (${makeNonBlocking(0)}; touch set; exec "$@")`;
   const command = commandLine(NAME, project.flavour);
   const { code, stdout } = await project.exec(["sh", "-c", script, Deno.execPath(), ...command]);
   assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id)], [0, [1, 2]]);
