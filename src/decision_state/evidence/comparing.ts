@@ -1,8 +1,8 @@
 // What counts as the same content. A source may be 64 MiB, so nothing here holds many copies of one.
+import { LINE_FEED } from "../../shared/lines.ts";
 import { redactText } from "../../shared/storage/redact.ts";
 import { decodeText, encodingOf, withLineFeeds } from "../../shared/storage/text_file.ts";
 
-const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const PIECE_LENGTH = 1 << 16;
 /** No character is composed of more than this many. */

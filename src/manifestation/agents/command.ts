@@ -3,7 +3,7 @@ import type { ToolError } from "../../shared/errors.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { which } from "../../shared/process/which.ts";
 import { redactText } from "../../shared/storage/redact.ts";
-import { isObject, quote, tryParseJson } from "../../shared/values.ts";
+import { asObject, quote, tryParseJson } from "../../shared/values.ts";
 import { tail } from "../text.ts";
 import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
 import { type Agent, agentError, type AgentReply, type AgentRequest, timedOut } from "./agent.ts";
@@ -35,7 +35,7 @@ export function commandAgent(program: string, args: readonly string[], env: Vari
     });
     // Some programs log to stdout before they answer.
     const printed = tryParseJson(stdout) ?? tryParseJson(stdout.trimEnd().split("\n").at(-1) ?? "");
-    const reply = isObject(printed) ? printed : {};
+    const reply = asObject(printed);
     const costUsd = typeof reply.cost_usd === "number" && reply.cost_usd > 0 ? reply.cost_usd : 0;
     if (ending === "timed_out") return { costUsd, error: timedOut(role, timeoutMs) };
     if (code !== 0) return { costUsd, error: failure(code, stderr.trim() || stdout.trim()) };

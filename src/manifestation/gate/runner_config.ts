@@ -1,7 +1,7 @@
 // The files, and the parts of files, that decide which tests run and how.
 import { posix } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
-import { canonicalJson, isObject, tryParseJson } from "../../shared/values.ts";
+import { asObject, canonicalJson, isObject, tryParseJson } from "../../shared/values.ts";
 
 const WHOLE_FILE = new RegExp(
   "(^|/)(conftest\\.py|\\.?pytest\\.(ini|toml)|tox\\.ini|noxfile\\.py|(site|user)customize\\.py|[^/]+\\.pth|" +
@@ -74,7 +74,7 @@ function denoTasks(text: string, commands: string): unknown {
 
 /** The test script, the scripts that the commands run, and all that those run in turn. */
 function usedScripts(scripts: unknown, commands: string): [string, unknown][] {
-  const all = new Map(Object.entries(isObject(scripts) ? scripts : {}));
+  const all = new Map(Object.entries(asObject(scripts)));
   const calledBy = (text: string): string[] =>
     [...text.matchAll(/\b(?:run|run-script|task|yarn|pnpm)\s+(?:-\S+\s+)*([\w:.-]+)/g)].map(([, name = ""]) => name);
   const used = new Set(["test", ...calledBy(commands)]);

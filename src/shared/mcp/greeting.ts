@@ -1,5 +1,5 @@
 // The client's side of the opening exchange, for checking that a server works.
-import { isObject, type JsonObject } from "../values.ts";
+import { asObject, isObject, type JsonObject } from "../values.ts";
 import { VERSION } from "../version.ts";
 import { PROTOCOL_VERSIONS } from "./handshake.ts";
 
@@ -37,6 +37,6 @@ export async function greet(clientName: string, { send, responseTo }: ServerLink
     if (Array.isArray(page.tools)) tools.push(...page.tools);
     cursor = page.nextCursor;
   } while (cursor);
-  const { name = "unnamed", version = "unknown" } = isObject(hello.serverInfo) ? hello.serverInfo : {};
+  const { name = "unnamed", version = "unknown" } = asObject(hello.serverInfo);
   return { name: String(name), version: String(version), tools };
 }

@@ -3,7 +3,7 @@ import { Server } from "@modelcontextprotocol/sdk/server";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { isJSONRPCNotification, isJSONRPCRequest, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { finishesWithin } from "../time.ts";
-import { isObject, type JsonObject, quote } from "../values.ts";
+import { asObject, type JsonObject, quote } from "../values.ts";
 import { VERSION } from "../version.ts";
 import { capabilitiesOf } from "./handshake.ts";
 import { errorReply, INVALID_PARAMS, INVALID_REQUEST, isRequestId, type RequestId } from "./json_rpc.ts";
@@ -103,7 +103,7 @@ async function answerLookup(definition: ServerDefinition, method: string, params
     if (method === "prompts/list") return { prompts: prompts.map(({ text: _text, ...listed }) => listed) };
     const prompt = prompts.find(({ name }) => name === params.name);
     if (!prompt) throw new McpError(INVALID_PARAMS, `Unknown prompt ${quote(params.name)}. See prompts/list.`);
-    const given = Object.entries(isObject(params.arguments) ? params.arguments : {});
+    const given = Object.entries(asObject(params.arguments));
     const text = prompt.text(Object.fromEntries(given.map(([name, value]) => [name, String(value ?? "")])));
     return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
   }

@@ -1,7 +1,7 @@
 // Reads the lines of an append-only file from its end, or as they arrive, at a cost that its length does not affect.
+import { LINE_FEED } from "../lines.ts";
 import { readRange, sameBytes, statIfPresent, unlessMissing } from "./files.ts";
 
-const LINE_FEED = 0x0a;
 const CHUNK_BYTES = 32 * 1024;
 /** No event is this long, so a longer line is damage, and is skipped instead of being held in memory. */
 const MAX_LINE_BYTES = 1024 * 1024;
