@@ -13,19 +13,27 @@ export function withMember(json: string, path: readonly string[], key: string, v
   return json.slice(0, existing.start) + value + json.slice(existing.end);
 }
 
-/** As `withMember`, for a key that is known to be absent, which saves searching for it. */
+/** As `withMember`, for a key that is known to be absent. It goes first, which saves finding the object's end. */
 export function withNewMember(json: string, path: readonly string[], key: string, value: string): string {
-  return appendTo(json, locate(json, path), `${JSON.stringify(key)}:${value}`);
+  const inside = (soleObjectNamed(json, path.at(-1)) ?? locate(json, path).start) + 1;
+  const comma = json[skipSpace(json, inside)] === "}" ? "" : ",";
+  return `${json.slice(0, inside)}${JSON.stringify(key)}:${value}${comma}${json.slice(inside)}`;
+}
+
+/** Finds an object that is known to exist without walking the text, if nothing else in it could be its one-word name. */
+function soleObjectNamed(json: string, name: string | undefined): number | undefined {
+  if (name === undefined || json.includes("\\u")) return undefined;
+  const quoted = `"${name}"`;
+  const at = json.indexOf(quoted);
+  const end = at + quoted.length;
+  return at !== -1 && !json.includes(quoted, end - 1) && json.startsWith(":{", end) ? end + 1 : undefined;
 }
 
 /** Appends to the array at `path`. `item` is JSON text. */
 export function withItem(json: string, path: readonly string[], item: string): string {
-  return appendTo(json, locate(json, path), item);
-}
-
-function appendTo(json: string, { start, end }: Span, text: string): string {
+  const { start, end } = locate(json, path);
   const isEmpty = skipSpace(json, start + 1) === end - 1;
-  return `${json.slice(0, end - 1)}${isEmpty ? "" : ","}${text}${json.slice(end - 1)}`;
+  return `${json.slice(0, end - 1)}${isEmpty ? "" : ","}${item}${json.slice(end - 1)}`;
 }
 
 function locate(json: string, path: readonly string[]): Span {

@@ -1,4 +1,5 @@
 import { runProgram } from "../shared/cli/run_program.ts";
-import { program } from "./program.ts";
+import { IS_WORKER } from "../shared/process/worker.ts";
+import { loadWorker, program } from "./program.ts";
 
-await runProgram(program);
+await (IS_WORKER ? loadWorker() : runProgram(program));

@@ -2,7 +2,7 @@
 import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
 import type { CommandLine } from "../shared/process/own_command.ts";
-import { type LineHandler, pumpLines } from "../shared/pump.ts";
+import { type ChunkSource, type LineHandler, pumpLines } from "../shared/pump.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
 import { PipeSink, pipeSource } from "./pipes.ts";
@@ -93,9 +93,11 @@ export class Peer {
   }
 }
 
+export type SourceOf = (stdout: ReadableStream<Uint8Array>) => ChunkSource;
+
 /** A `readStdout` that hands over one line at a time, and waits for each. */
-export function byLine(onLine: LineHandler<string>): PeerOptions["readStdout"] {
-  return (stdout) => pumpLines(pipeSource(stdout), MAX_PEER_LINE_BYTES, unlessOversized(onLine));
+export function byLine(onLine: LineHandler<string>, sourceOf: SourceOf = pipeSource): PeerOptions["readStdout"] {
+  return (stdout) => pumpLines(sourceOf(stdout), MAX_PEER_LINE_BYTES, unlessOversized(onLine));
 }
 
 export function unlessOversized(onLine: LineHandler<string>): LineHandler {

@@ -110,3 +110,8 @@ export const program: Program = {
     },
   ],
 };
+
+/** What an executable that holds this program does in a worker. */
+export async function loadWorker(): Promise<void> {
+  await import("./relay/shortcut/thread.ts");
+}

@@ -29,6 +29,10 @@ export class LineSplitter {
     this.#maxBytes = maxBytes;
   }
 
+  get isAtLineStart(): boolean {
+    return this.#length === 0;
+  }
+
   /** The lines that this chunk completes. */
   push(chunk: Uint8Array): Line[] {
     const lines: Line[] = [];

@@ -32,11 +32,6 @@ export function hasProcessGroups(system: System = SYSTEM): boolean {
   return system !== "windows";
 }
 
-/** Whether a pipe can be waited on without a thread of its own. */
-export function canWatchPipes(system: System = SYSTEM): boolean {
-  return system !== "windows";
-}
-
 export function hasPermissionBits(system: System = SYSTEM): boolean {
   return system !== "windows";
 }

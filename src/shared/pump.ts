@@ -1,7 +1,7 @@
 import { type Line, LineSplitter } from "./lines.ts";
 
 /** Gives the next bytes, which need only last until the next call, or nothing at the end. */
-export type ChunkSource = () => Promise<Uint8Array | undefined>;
+export type ChunkSource = (isAtLineStart?: boolean) => Promise<Uint8Array | undefined>;
 
 /** Gives a promise to make the reader wait. A line that did not come alone has a sender that does not wait for replies. */
 export type LineHandler<Taken = Line> = (line: Taken, cameAlone: boolean) => void | Promise<void>;
@@ -10,7 +10,7 @@ export type LineHandler<Taken = Line> = (line: Taken, cameAlone: boolean) => voi
 export async function pumpLines(source: ChunkSource, maxBytes: number, onLine: LineHandler): Promise<void> {
   const splitter = new LineSplitter(maxBytes);
   for (let isOpen = true; isOpen;) {
-    const chunk = await source();
+    const chunk = await source(splitter.isAtLineStart);
     isOpen = chunk !== undefined;
     const lines = chunk ? splitter.push(chunk) : splitter.end();
     for (const line of lines) {

@@ -30,6 +30,3 @@ export function mayExist(path: string): boolean {
 
 /** Whether this is a compiled executable, and not a bundle under `deno run`. Deno 1.41 only ever runs us compiled. */
 export const IS_COMPILED: boolean = IS_OFFLINE_RUNTIME || Deno.build.standalone;
-
-/** Whether `node:net` can make a socket of a descriptor that we were started with. If not, see `relay/shortcut`. */
-export const CAN_ADOPT_DESCRIPTORS: boolean = !IS_OFFLINE_RUNTIME;

@@ -1,7 +1,7 @@
 import { encodeLine } from "./lines.ts";
 import type { ChunkSource } from "./pump.ts";
 import { SerialQueue } from "./queue.ts";
-import { sleep } from "./time.ts";
+import { sleep, sleepSync } from "./time.ts";
 
 const POLL_MS = 5;
 
@@ -16,15 +16,36 @@ export function stdinSource(): ChunkSource {
         const count = await Deno.stdin.read(buffer);
         return count === null ? undefined : buffer.subarray(0, count);
       } catch (error) {
-        await sleep(retryDelayMs(error));
+        if (isEndOfInput(error)) return undefined;
+        await sleep(POLL_MS);
       }
     }
   };
 }
 
-/** Deno 1.41 will not wait on an input that our parent made non-blocking. @throws the error of any other failed read. */
-export function retryDelayMs(readError: unknown): number {
-  if (readError instanceof Deno.errors.WouldBlock) return POLL_MS;
+export interface BlockingSource {
+  readSync(into: Uint8Array): number | null;
+}
+
+/** Gives the count, or `null` at the end of input. For a thread that has nothing else to do. */
+export function readBlocking(source: BlockingSource, into: Uint8Array): number | null {
+  for (;;) {
+    try {
+      return source.readSync(into);
+    } catch (error) {
+      if (isEndOfInput(error)) return null;
+      sleepSync(POLL_MS);
+    }
+  }
+}
+
+/**
+ * A connection that breaks is an end of input. Not so an empty input that our parent made non-blocking, on which
+ * Deno 1.41 will not wait. @throws the error of any other failed read.
+ */
+function isEndOfInput(readError: unknown): boolean {
+  if (readError instanceof Deno.errors.ConnectionReset) return true;
+  if (readError instanceof Deno.errors.WouldBlock) return false;
   throw readError;
 }
 

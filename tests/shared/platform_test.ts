@@ -45,7 +45,6 @@ Deno.test("Windows has no process groups, so its own taskkill ends a tree", () =
 });
 
 Deno.test("watched pipes, permission bits and /bin/sh are not relied on under Windows", () => {
-  assert.deepEqual(onEach(platform.canWatchPipes), [true, true, false]);
   assert.deepEqual(onEach(platform.hasPermissionBits), [true, true, false]);
   assert.deepEqual(onEach(platform.hasPosixShell), [true, true, false]);
 });

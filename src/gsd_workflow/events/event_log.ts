@@ -37,7 +37,7 @@ export class EventLog {
   readonly #onFailure: Warn;
   /** What ends every line. */
   readonly #ending: string;
-  #clock = { ms: 0, text: "" };
+  #second = { at: NaN, text: "" };
   #file: DiskFile | undefined;
   #openedAt = 0;
   #hasFailed = false;
@@ -50,6 +50,11 @@ export class EventLog {
   }
 
   append(type: EventType, fields: JsonObject): void {
+    this.appendMembers(type, membersOf(fields));
+  }
+
+  /** @param members As `membersOf` gives them. */
+  appendMembers(type: EventType, members: string): void {
     if (this.path === undefined) return;
     try {
       const now = Date.now();
@@ -61,7 +66,7 @@ export class EventLog {
         // A line that a crash tore must not swallow this one.
         if (!endsWithLineFeed(this.path)) lead = "\n";
       }
-      this.#file.write(encoder.encode(lead + this.#line(now, type, fields)));
+      this.#file.write(encoder.encode(lead + this.#line(now, type, members)));
     } catch (error) {
       if (!this.#hasFailed) this.#onFailure(`Could not log events to ${this.path}: ${messageOf(error)}`);
       this.#hasFailed = true;
@@ -75,11 +80,17 @@ export class EventLog {
   }
 
   /** Joined as text: copying fields into one object, and formatting a date, each cost more than the write. */
-  #line(ms: number, type: EventType, fields: JsonObject): string {
-    if (ms !== this.#clock.ms) this.#clock = { ms, text: new Date(ms).toISOString() };
-    const own = JSON.stringify(fields).slice(1, -1);
-    return `{"ts":"${this.#clock.text}","type":"${type}","pid":${Deno.pid},${own && `${own},`}${this.#ending}`;
+  #line(now: number, type: EventType, members: string): string {
+    const ms = now % 1000;
+    if (now - ms !== this.#second.at) this.#second = { at: now - ms, text: new Date(now).toISOString().slice(0, -4) };
+    const ts = `${this.#second.text}${ms < 10 ? "00" : ms < 100 ? "0" : ""}${ms}Z`;
+    return `{"ts":"${ts}","type":"${type}","pid":${Deno.pid},${members && `${members},`}${this.#ending}`;
   }
+}
+
+/** An object's JSON text without its braces. */
+export function membersOf(fields: JsonObject): string {
+  return JSON.stringify(fields).slice(1, -1);
 }
 
 function openPrivately(path: string): DiskFile {

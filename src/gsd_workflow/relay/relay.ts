@@ -3,18 +3,20 @@ import type { Line } from "../../shared/lines.ts";
 import { INTERNAL_ERROR, parseMessage } from "../../shared/mcp/json_rpc.ts";
 import { isShuttingDown, onShutdown } from "../../shared/process/shutdown.ts";
 import type { ChunkSource } from "../../shared/pump.ts";
-import { CAN_ADOPT_DESCRIPTORS } from "../../shared/runtime.ts";
+import { stdinSource } from "../../shared/stdio.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import type { Server } from "../discovery/findings.ts";
 import type { EventLog } from "../events/event_log.ts";
 import { notice } from "../notices.ts";
 import type { Peer } from "../peer.ts";
+import { pipeSource } from "../pipes.ts";
+import { isToolCall } from "./call_events.ts";
 import type { Client } from "./client.ts";
-import { watchedStdin } from "./client_input.ts";
 import { type KeyOrigin, withIdentity } from "./idempotency.ts";
-import { isToolCall, OpenRequests } from "./open_requests.ts";
+import { OpenRequests } from "./open_requests.ts";
 import { startServer, stopServer } from "./server_process.ts";
-import type { Permit } from "./shortcut/permit.ts";
+import { Shortcut } from "./shortcut/mod.ts";
+import { findingPipes, type ServerPipes } from "./shortcut/server_pipes.ts";
 
 /** Our exit code, or why the server never answered, with the requests that another must now answer. */
 export type RelayEnd = { code: number } | { problem: string; unanswered: string[] };
@@ -35,14 +37,14 @@ export class Relay {
   readonly #options: RelayOptions;
   readonly #requests: OpenRequests;
   readonly #peer: Peer;
+  readonly #pipes: ServerPipes | undefined;
   readonly #silent = Promise.withResolvers<void>();
   /** The requests so far, until the server first answers. */
   #opening: string[] | undefined = [];
   #silenceTimer: ReturnType<typeof setTimeout> | undefined;
   #isAbandoned = false;
   #backlogChars = 0;
-  /** Only with the shortcut. */
-  #permit: Permit | undefined;
+  #shortcut: Shortcut | undefined;
   /** The id of the last line sent, if that was a request. Its answer shows that the server has read everything. */
   #lastSentId: unknown;
 
@@ -50,19 +52,19 @@ export class Relay {
   constructor(options: RelayOptions) {
     this.#options = options;
     this.#requests = new OpenRequests(options.log);
-    this.#peer = startServer(options.server, options.env, (line, messages) => this.#fromServer(line, messages));
+    [this.#peer, this.#pipes] = findingPipes(() =>
+      startServer(options.server, options.env, this.#fromServer.bind(this), this.#serverOutput.bind(this))
+    );
     options.log.append("mount", { source: options.server.source, serverPid: this.#peer.pid });
     options.client.onLine = (line) => this.#fromClient(line);
     const logged = this.#peer.ended.then(({ code, signal }) => options.log.append("exit", { code, signal }));
     onShutdown(() => logged);
   }
 
-  /** Our standard input, by the quickest way that the runtime has. */
+  /** Our standard input, by the quickest way that the system has. */
   async openInput(): Promise<ChunkSource> {
-    if (CAN_ADOPT_DESCRIPTORS) return await watchedStdin();
-    const { source, permit } = (await import("./shortcut/mod.ts")).startShortcut(this.#peer.pid, this.#options.log);
-    this.#permit = permit;
-    return source;
+    this.#shortcut = this.#pipes && await Shortcut.open(this.#pipes, this.#options.log);
+    return this.#shortcut?.clientInput ?? stdinSource();
   }
 
   async run(endOfInput: Promise<void>): Promise<RelayEnd> {
@@ -129,6 +131,13 @@ export class Relay {
     this.#lastSentId = this.#requests.isAnswerPossible(id) ? undefined : id;
   }
 
+  #serverOutput(stream: ReadableStream<Uint8Array>): ChunkSource {
+    const own = { stream, read: pipeSource(stream) };
+    // The threads know only their own call, and could take another request's answer for it.
+    return (isAtLineStart = false) =>
+      this.#shortcut?.nextOutput(own, isAtLineStart && !this.#requests.isAnyAnswerPossible) ?? own.read();
+  }
+
   #fromServer(line: string, messages: JsonObject[]): void | Promise<void> {
     if (this.#isAbandoned) return;
     if (this.#withdrawPermit()) this.#options.client.noteLoneLine();
@@ -139,17 +148,18 @@ export class Relay {
       // Logged before the client hears of it, so that no agent can end its turn ahead of the evidence.
       this.#requests.answer(message);
       const isAllRead = message.id !== undefined && message.id === this.#lastSentId && this.#backlogChars === 0;
-      if (isAllRead && messages.length === 1) this.#permit?.offer(this.#requests.nextCallNumber);
+      if (isAllRead && messages.length === 1) this.#shortcut?.permit.offer(this.#requests.nextCallNumber);
     }
     return this.#options.client.send(line);
   }
 
-  /** Comes first in all that we do, to enter a call that the input thread has sent. Says whether there was one. */
+  /** Comes first in all that we do, to catch up with the shortcut's threads. Says whether they left a call open. */
   #withdrawPermit(): boolean {
-    const call = this.#permit?.withdraw();
-    if (!call) return false;
-    this.#noteSent(call.id);
-    this.#requests.openLoggedCall(call);
+    const last = this.#shortcut?.permit.withdraw();
+    if (last) this.#requests.countUpTo(last.callNumber);
+    if (!last || !("call" in last)) return false;
+    this.#noteSent(last.id);
+    this.#requests.openLoggedCall(last.id, last.call);
     return true;
   }
 

@@ -1,6 +1,7 @@
 import { ReusingEncoder } from "../lines.ts";
 import { shutDown } from "../process/shutdown.ts";
 import { LineWriter, logLine, writeAllSync } from "../stdio.ts";
+import { asObject } from "../values.ts";
 
 const SHORT_LINE_CHARS = 4096;
 
@@ -18,12 +19,12 @@ export class ClientOutput {
   send(line: string, isAwaited: boolean = false): void | Promise<void> {
     if (!isAwaited || this.#queued > 0 || line.length > SHORT_LINE_CHARS) {
       this.#queued++;
-      return this.#writer.write(line).then(() => void this.#queued--, giveUp);
+      return this.#writer.write(line).then(() => void this.#queued--, giveUpOnClient);
     }
     try {
       writeAllSync(Deno.stdout, encoder.encode(`${line}\n`));
     } catch (error) {
-      return giveUp(error);
+      return giveUpOnClient(error);
     }
   }
 
@@ -32,9 +33,9 @@ export class ClientOutput {
   }
 }
 
-/** A write cannot be tried again: Deno does not say how much of it went out. */
-function giveUp(writeError: unknown): Promise<never> {
-  if (!(writeError instanceof Deno.errors.WouldBlock)) return shutDown(0);
+/** A write cannot be tried again: Deno does not say how much went out. An error from another thread has only its name. */
+export function giveUpOnClient(writeError: unknown): Promise<never> {
+  if (asObject(writeError).name !== "WouldBlock") return shutDown(0);
   logLine("Standard output is full and non-blocking, so an answer was cut short. Start this with a blocking output.");
   return shutDown(1);
 }

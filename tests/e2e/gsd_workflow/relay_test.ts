@@ -47,8 +47,8 @@ gsdTest("a call without an identity gains a random key and nothing else", async 
   assert.deepEqual(
     new Set(lines.map((line) => line.replace(key, "K"))),
     new Set([
-      call(1, `,"_meta":{"${KEY}":K}`),
-      call(2, `,"_meta":{"progressToken":1,"${KEY}":K}`),
+      call(1, "").replace('"params":{', `$&"_meta":{"${KEY}":K},`),
+      call(2, `,"_meta":{"${KEY}":K,"progressToken":1}`),
       call(3, `,"_meta":{"${KEY}":K}`),
     ]),
   );

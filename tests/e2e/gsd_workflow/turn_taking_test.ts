@@ -8,7 +8,7 @@ import { eventually } from "../../support/project.ts";
 import { type GsdProject, gsdTest, jsonLines, NAME } from "./setup.ts";
 
 const STATUS = { name: "gsd_status" };
-const KEY = /,"_meta":\{"io.opengsd\/idempotency-key":"gsdw-[0-9a-f-]{36}"\}/;
+const KEY = /"_meta":\{"io.opengsd\/idempotency-key":"gsdw-[0-9a-f-]{36}"\},/;
 const UNANSWERED = { ...STATUS, arguments: { unanswered: true } };
 
 const rawCall = (id: string, args = "{}") =>

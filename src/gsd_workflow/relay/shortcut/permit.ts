@@ -1,31 +1,39 @@
 import { ReusingEncoder } from "../../../shared/lines.ts";
-import type { SentCall } from "../open_requests.ts";
+import type { Call } from "../call_events.ts";
 import { SharedBytes } from "./shared_bytes.ts";
 
 /** A positive state is an offer, and is the number that the call would have. */
 const WITHDRAWN = 0;
-const SENDING = -1;
+const BUSY = -1;
 const SENT = -2;
 
-/** Places in the header. */
-const STATE = 0;
-const NOTE_LENGTH = 1;
+/** Places among the note's numbers. */
+const [ID, CALL_NUMBER, SENT_AT, SUBJECT_BYTES] = [0, 1, 2, 3];
 
-export type PermitMemory = [header: SharedArrayBuffer, note: SharedArrayBuffer];
+export type PermitMemory = [state: SharedArrayBuffer, numbers: SharedArrayBuffer, subject: SharedArrayBuffer];
 
-/** The relay's leave for the input thread to send one call, and the thread's note of that call, in shared memory. */
+export interface Note {
+  id: number;
+  callNumber: number;
+  call: Call;
+}
+
+/** The relay's leave for its threads to pass on one call after another, and their note of the open one. */
 export class Permit {
   readonly memory: PermitMemory;
-  readonly #header: Int32Array;
-  readonly #note: SharedBytes;
+  readonly #state: Int32Array;
+  readonly #numbers: Float64Array;
+  readonly #subject: SharedBytes;
   readonly #encoder = new ReusingEncoder();
   readonly #decoder = new TextDecoder();
 
   constructor(memory?: PermitMemory) {
-    const header = memory?.[0] ?? new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT);
-    this.#header = new Int32Array(header);
-    this.#note = new SharedBytes(memory?.[1]);
-    this.memory = [header, this.#note.memory];
+    const state = memory?.[0] ?? new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT);
+    const numbers = memory?.[1] ?? new SharedArrayBuffer(4 * Float64Array.BYTES_PER_ELEMENT);
+    this.#state = new Int32Array(state);
+    this.#numbers = new Float64Array(numbers);
+    this.#subject = new SharedBytes(memory?.[2]);
+    this.memory = [state, numbers, this.#subject.memory];
   }
 
   /** For the relay, after `withdraw`. */
@@ -33,36 +41,73 @@ export class Permit {
     this.#change(WITHDRAWN, callNumber);
   }
 
-  /** For the relay. Gives the call that used the offer, if one did. */
-  withdraw(): SentCall | undefined {
-    const state = Atomics.load(this.#header, STATE);
-    if (state >= WITHDRAWN && this.#change(state, WITHDRAWN)) return undefined;
-    // However long the log takes: an answer must find its call entered and logged.
-    if (state !== SENT) Atomics.wait(this.#header, STATE, SENDING);
-    if (!this.#change(SENT, WITHDRAWN)) return undefined;
-    return JSON.parse(this.#decoder.decode(this.#note.take(Atomics.load(this.#header, NOTE_LENGTH))));
+  get isWithdrawn(): boolean {
+    return Atomics.load(this.#state, 0) === WITHDRAWN;
   }
 
-  /** For the thread: the number of the call that it may send. */
+  /** For the relay, if it made an offer. Gives the number of the last call, and its note if it is unanswered. */
+  withdraw(): Note | Pick<Note, "callNumber"> | undefined {
+    for (;;) {
+      const state = this.#restingState();
+      if (state === WITHDRAWN) return undefined;
+      if (this.#change(state, WITHDRAWN)) return state === SENT ? this.#note() : { callNumber: state - 1 };
+    }
+  }
+
+  /** For the thread with the calls: the number of the one that it may send. */
   get offered(): number | undefined {
-    const state = Atomics.load(this.#header, STATE);
+    const state = Atomics.load(this.#state, 0);
     return state > WITHDRAWN ? state : undefined;
   }
 
-  /** For the thread. Runs `send`, unless the offer has been withdrawn meanwhile. */
-  use(callNumber: number, send: () => SentCall): boolean {
-    if (!this.#change(callNumber, SENDING)) return false;
+  /** For the thread with the calls. Runs `send`, unless the offer has been withdrawn meanwhile. */
+  use({ id, callNumber, call }: Note, send: () => void): boolean {
+    if (!this.#change(callNumber, BUSY)) return false;
     try {
-      Atomics.store(this.#header, NOTE_LENGTH, this.#note.put(this.#encoder.encode(JSON.stringify(send()))));
-      this.#change(SENDING, SENT);
+      this.#numbers[ID] = id;
+      this.#numbers[CALL_NUMBER] = callNumber;
+      this.#numbers[SENT_AT] = call.sentAt;
+      this.#numbers[SUBJECT_BYTES] = this.#subject.put(this.#encoder.encode(call.subject));
+      send();
     } finally {
-      this.#change(SENDING, WITHDRAWN);
-      Atomics.notify(this.#header, STATE);
+      this.#rest(SENT);
     }
     return true;
   }
 
+  /** For the thread with the answers. If the noted call has this id, runs `log` and offers the next call. */
+  renew(id: unknown, log: (call: Call) => void): boolean {
+    if (this.#restingState() !== SENT || this.#numbers[ID] !== id || !this.#change(SENT, BUSY)) return false;
+    const { callNumber, call } = this.#note();
+    try {
+      log(call);
+    } finally {
+      this.#rest(callNumber + 1);
+    }
+    return true;
+  }
+
+  #note(): Note {
+    const number = (place: number): number => this.#numbers[place] ?? 0;
+    const subject = this.#decoder.decode(this.#subject.take(number(SUBJECT_BYTES)));
+    return { id: number(ID), callNumber: number(CALL_NUMBER), call: { subject, sentAt: number(SENT_AT) } };
+  }
+
+  /** Waits however long the log takes: an answer must find its call logged. */
+  #restingState(): number {
+    for (;;) {
+      const state = Atomics.load(this.#state, 0);
+      if (state !== BUSY) return state;
+      Atomics.wait(this.#state, 0, BUSY);
+    }
+  }
+
+  #rest(state: number): void {
+    Atomics.store(this.#state, 0, state);
+    Atomics.notify(this.#state, 0);
+  }
+
   #change(from: number, to: number): boolean {
-    return Atomics.compareExchange(this.#header, STATE, from, to) === from;
+    return Atomics.compareExchange(this.#state, 0, from, to) === from;
   }
 }
