@@ -16,7 +16,8 @@ const ROUNDS = 31;
 const CALLS_A_ROUND = 200;
 const SOAK_CALLS = 100_000;
 const SOAK_BASELINE = 10_000;
-const IN_FLIGHT = 50;
+/** Calls that take turns go through the relay's workers, and the others through its main thread. */
+const IN_FLIGHT = [1, 50];
 
 /** Both stand-ins answer this at once, while the relay adds its key and logs two events as for any call. */
 const CALL = { name: "gsd_status", arguments: COMPLETION };
@@ -85,12 +86,18 @@ async function compareCalls(
   );
 }
 
-async function compareMemory(report: Report, project: Scratch, gsd: StandIns, flavour: Flavour): Promise<void> {
+async function compareMemory(
+  report: Report,
+  project: Scratch,
+  gsd: StandIns,
+  flavour: Flavour,
+  inFlight: number,
+): Promise<void> {
   const relay = new McpClient(commandLine(NAME, flavour), { cwd: project.root, env: { ...project.env, ...gsd.env } });
   await relay.initialize();
   const residentAfter = async (calls: number): Promise<number> => {
-    for (let sent = 0; sent < calls; sent += IN_FLIGHT) {
-      const replies = await Promise.all(Array.from({ length: IN_FLIGHT }, () => relay.request("tools/call", CALL)));
+    for (let sent = 0; sent < calls; sent += inFlight) {
+      const replies = await Promise.all(Array.from({ length: inFlight }, () => relay.request("tools/call", CALL)));
       if (replies.some(({ result }) => !result || result.isError)) throw new Error("The stand-in was not mounted.");
     }
     return await residentMiB(relay.process.pid);
@@ -98,7 +105,8 @@ async function compareMemory(report: Report, project: Scratch, gsd: StandIns, fl
   const early = await residentAfter(SOAK_BASELINE);
   const late = await residentAfter(SOAK_CALLS - SOAK_BASELINE);
   await relay.close();
-  report.ratio(`memory at ${SOAK_CALLS} calls against ${SOAK_BASELINE}, ${flavour}`, [late], [early], "MiB", 1.1);
+  const label = `memory at ${SOAK_CALLS} calls against ${SOAK_BASELINE}, ${inFlight} at a time, ${flavour}`;
+  report.ratio(label, [late], [early], "MiB", 1.1);
 }
 
 const bench: BenchPart = ({ flavours }) =>
@@ -115,7 +123,9 @@ const bench: BenchPart = ({ flavours }) =>
     report.print();
 
     const memory = new Report(`${NAME}: the relay's resident memory`);
-    for (const flavour of flavours) await compareMemory(memory, project, gsd, flavour);
+    for (const inFlight of IN_FLIGHT) {
+      for (const flavour of flavours) await compareMemory(memory, project, gsd, flavour, inFlight);
+    }
     memory.print();
   });
 

@@ -34,7 +34,8 @@ export const EXECUTABLES: readonly Executable[] = [
   {
     name: "gsd-workflow",
     // A relay keeps nothing, yet under steady traffic V8 would grow its nursery by tens of megabytes.
-    engineFlags: ["--v8-flags=--max-semi-space-size=1"],
+    // Its few hot functions run once a call, so by default they would stay unoptimised for thousands of calls.
+    engineFlags: ["--v8-flags=--max-semi-space-size=1,--invocation-count-for-turbofan=500"],
     permissions: [...FILES, "--allow-env", "--allow-sys=hostname", "--allow-run"],
     declaresTools: false,
   },
