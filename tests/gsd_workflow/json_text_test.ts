@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { withItem, withMember } from "../../src/gsd_workflow/json_text.ts";
+import { withItem, withMember, withNewMember } from "../../src/gsd_workflow/json_text.ts";
 import { assert } from "../support/assert.ts";
 
 Deno.test("an edit to any JSON adds its text in one place and changes nothing else", async () => {
@@ -28,4 +28,21 @@ Deno.test("of two members with one name the last is edited, however its name is 
     withMember('{"a":{},"\\u0061":{"b":null }}', ["a"], "b", "1"),
     '{"a":{},"\\u0061":{"b":1 }}',
   );
+});
+
+Deno.test("a new member goes into the object at the path, whatever else has that name", () => {
+  const cases = [
+    '{"params":{^}}',
+    '{"params" : {^ }}',
+    '{"x":{"params":{}},"params":{^"y":1}}',
+    '{"params":{^"params":{}}}',
+    '{"params":{"old":1},"params":{^"y":1}}',
+    '{"x":"\\"params","params":{^}}',
+    '{"x\\"params":{},"params":{^}}',
+    '{"x":{"params":{}},"p\\u0061rams":{^}}',
+  ];
+  for (const marked of cases) {
+    const expected = marked.replace('^"', '^,"').replace("^", '"a\\"b":1');
+    assert.equal(withNewMember(marked.replace("^", ""), ["params"], 'a"b', "1"), expected);
+  }
 });

@@ -1,4 +1,4 @@
-// The relay reads a pipe or a socket of its own in one way, and every other kind of input in another.
+// The kinds of input that a parent may give the relay.
 import { commandLine } from "../../../scripts/lib/executables.ts";
 import type { Scratch } from "../../../scripts/lib/scratch.ts";
 import { sleep } from "../../../src/shared/time.ts";
@@ -75,4 +75,15 @@ gsdTest("the next reader of our input finds it as it was", async (_gsd, project)
     ("$@" >/dev/null; touch gone; cat)`;
   const { code, stdout } = await project.exec(["sh", "-c", script, "sh", ...commandLine(NAME, project.flavour)]);
   assert.deepEqual([code, stdout], [0, "later\n"]);
+});
+
+gsdTest("a connection that is reset is an end of input", async (gsd, project) => {
+  const { ran, connection, send } = await relayOnSocket(project, "<&3 >&3");
+  await send(`${statusCall(1)}\n${statusCall(2)}\n`);
+  await eventually("both answers", () => gsd.events("result").length === 2);
+  // Closing with answers unread resets the connection.
+  connection.close();
+  const { code, stderr } = await ran;
+  assert.deepEqual([code, stderr], [0, ""]);
+  await allGone(gsd.serverStarts()[0].pid);
 });

@@ -1,0 +1,142 @@
+// What the relay's workers do with odd answers and failing ends, and that they are used at all.
+import { join } from "node:path";
+import { commandLine } from "../../../scripts/lib/executables.ts";
+import { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import { assert } from "../../support/assert.ts";
+import { makeNonBlocking } from "../../support/non_blocking.ts";
+import { eventually } from "../../support/project.ts";
+import { allGone, type GsdProject, gsdTest, NAME, statusCall } from "./setup.ts";
+
+const STATUS = { name: "gsd_status" };
+const answer = (id: number, text = "") => `{"jsonrpc":"2.0","id":${id},"result":{"content":[],"text":"${text}"}}`;
+const results = (gsd: GsdProject) => gsd.events("result").map(({ call, ok }) => `${call} ${ok}`);
+
+/** A server that runs one shell command for each line that it reads, after it has answered `initialize`. */
+function connectToScript(gsd: GsdProject, ...replies: string[]) {
+  const script = [`echo '${answer(1)}'`, ":", ...replies, ":"].map((reply) => `read -r _; ${reply}`).join("\n");
+  gsd.pin({ command: "sh", args: ["-c", script] });
+  return gsd.project.connect(NAME);
+}
+
+function startUnder(gsd: GsdProject, script: string) {
+  const { root, env, flavour } = gsd.project;
+  return new McpClient(["/bin/bash", "-c", script, Deno.execPath(), ...commandLine(NAME, flavour)], { cwd: root, env });
+}
+
+/** How often the relay's main thread woke during that many calls. */
+async function wakingsOver(client: McpClient, calls: number) {
+  const { pid } = client.process;
+  const read = () =>
+    Number(Deno.readTextFileSync(`/proc/${pid}/task/${pid}/status`).match(/^voluntary\S*\s+(\d+)/m)![1]);
+  const before = read();
+  for (let count = 0; count < calls; count++) assert.ok((await client.request("tools/call", STATUS)).result);
+  return read() - before;
+}
+
+if (Deno.build.os === "linux") {
+  gsdTest("calls that take turns leave the main thread asleep", async (_gsd, project) => {
+    assert.ok(await wakingsOver(await project.connect(NAME), 500) < 100);
+  }, { record: undefined });
+
+  gsdTest("a relay that cannot find its pipes does all the work itself", async (gsd) => {
+    const client = startUnder(gsd, `for fd in {3..70}; do eval "exec $fd</dev/null"; done; exec "$@"`);
+    try {
+      await client.initialize();
+      assert.ok(await wakingsOver(client, 500) > 100);
+      assert.deepEqual([(await client.close()).code, gsd.events("result").length], [0, 500]);
+    } finally {
+      await client.kill();
+    }
+  }, { record: undefined });
+}
+
+gsdTest("an answer in pieces, or with company, arrives whole and is logged once", async (gsd) => {
+  const progress = '{"jsonrpc":"2.0","method":"notifications/progress"}';
+  const client = await connectToScript(
+    gsd,
+    `echo '${answer(2)}'`,
+    `printf '%s' '${answer(3).slice(0, 20)}'; sleep 0.2; echo '${answer(3).slice(20)}'`,
+    `printf '%s\\n' '${progress}' '${answer(4)}'`,
+    `printf 'noise '; sleep 0.2; echo '${answer(5, "noise")}'; sleep 0.2; printf '%s\\r\\n' '${answer(5, "real")}'`,
+    `echo '${answer(99)}'; sleep 0.2; echo '{"jsonrpc":"2.0","id":6,"error":{"code":1,"message":"No"}}'`,
+    `echo '${answer(7)}'; sleep 0.2; echo '${answer(7, "again")}'`,
+  );
+  const replies = [];
+  for (let count = 0; count < 6; count++) replies.push(await client.request("tools/call", STATUS));
+  await client.close();
+  assert.deepEqual(replies.map(({ result, error }) => result?.text ?? error?.message), ["", "", "", "real", "No", ""]);
+  assert.deepEqual(client.unsolicited.map(({ id, method }) => id ?? method), ["notifications/progress", 99, 7]);
+  assert.deepEqual(results(gsd), ["c1 true", "c2 true", "c3 true", "c4 true", "c5 false", "c6 true"]);
+  assert.match(client.stderr, /^noise \{/m);
+});
+
+gsdTest("a server that swaps its output and its errors is heard on the right one", async (gsd, project) => {
+  const script = `exec 3>&1 1>&2 2>&3; echo '${answer(2, "on stderr")}'; exec "$0" "$1" >&3`;
+  gsd.pin({ command: "sh", args: ["-c", script, gsd.node, gsd.serverFile] });
+  const client = await project.connect(NAME);
+  for (let count = 0; count < 3; count++) assert.ok((await client.request("tools/call", STATUS)).result!.content);
+  await client.close();
+  assert.deepEqual([client.unsolicited, results(gsd).length], [[], 3]);
+  assert.match(client.stderr, /on stderr/);
+});
+
+gsdTest("names that JSON must escape are logged as they were, at the time of the call", async (gsd, project) => {
+  const client = await project.connect(NAME);
+  const [tool, odd] = ['a","ok":false,"b\\', "\ufeffé\n\ud800🌍"];
+  const start = Date.now();
+  await client.request("tools/call", STATUS);
+  await client.request("tools/call", { name: tool, arguments: { milestoneId: odd, sliceId: '"', taskId: "T1" } });
+  const events = gsd.events().filter(({ call }) => call === "c2");
+  assert.deepEqual(events.map(({ tool, task }) => [tool, task]), Array(2).fill([tool, `${odd}/"/T1`]));
+  for (const { ts } of events) assert.ok(Date.parse(ts) >= start && Date.parse(ts) <= Date.now(), ts);
+});
+
+gsdTest("a log that fails midway is reported once, and fails no call", async (_gsd, project) => {
+  const client = await project.connect(NAME, { args: ["--events", join("logs", "events")] });
+  await client.request("tools/call", STATUS);
+  Deno.removeSync(project.path("logs"), { recursive: true });
+  project.write("logs", "");
+  await eventually("a warning", async () => {
+    assert.ok((await client.request("tools/call", STATUS)).result);
+    return client.stderr;
+  });
+  for (let count = 0; count < 5; count++) assert.ok((await client.request("tools/call", STATUS)).result);
+  await client.close();
+  assert.match(client.stderr, /^[^\n]*Could not log[^\n]*\n$/);
+});
+
+gsdTest("a client that closes our output between calls ends the relay and its server", async (gsd) => {
+  const client = startUnder(gsd, `"$@" | { head -n 2; exec <&-; touch closed; }; exit \${PIPESTATUS[0]}`);
+  try {
+    client.sendLine(statusCall(1));
+    await eventually("an answer", () => results(gsd).length);
+    client.sendLine(statusCall(2));
+    await eventually("the closing", () => gsd.project.exists("closed"));
+    client.sendLine(statusCall(3));
+    await allGone(gsd.serverStarts()[0].pid);
+    assert.deepEqual([(await client.exited).code, client.stderr], [0, ""]);
+  } finally {
+    await client.kill();
+  }
+});
+
+gsdTest("a non-blocking output that fills between calls is reported", async (gsd) => {
+  const ids = Array.from({ length: 100 }, (_, id) => id);
+  const script = `for id in ${ids.join(" ")}; do read -r _; printf '${
+    answer(0, "%3000s").replace(":0", ":%s")
+  }\\n' $id; done`;
+  gsd.pin({ command: "sh", args: ["-c", script] });
+  const relay = `${makeNonBlocking(1)}; "$@"; echo $? >gone`;
+  const client = startUnder(gsd, `(${relay}) | until [ -e gone ]; do sleep 0.05; done`);
+  try {
+    for (const id of ids) {
+      client.sendLine(statusCall(id));
+      await eventually("a result", () => results(gsd).length > id || gsd.project.exists("gone"));
+    }
+    await client.exited;
+    assert.equal(gsd.project.read("gone"), "1\n");
+    assert.match(client.stderr, /full and non-blocking/);
+  } finally {
+    await client.kill();
+  }
+});
