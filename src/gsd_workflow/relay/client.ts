@@ -7,25 +7,14 @@ export class Client {
   /** Takes each line. It can be replaced, so that another server carries on where one failed. */
   onLine: LineHandler = () => {};
   readonly #output = new ClientOutput();
-  #isOurTurn = false;
 
   /** Resolves at the end of input. */
   listen(maxLineBytes: number, source: ChunkSource = stdinSource()): Promise<void> {
-    return pumpLines(source, maxLineBytes, (line, cameAlone) => {
-      this.#isOurTurn = cameAlone;
-      return this.onLine(line, cameAlone);
-    });
-  }
-
-  /** For a line that came alone and did not pass through `listen`. */
-  noteLoneLine(): void {
-    this.#isOurTurn = true;
+    return pumpLines(source, maxLineBytes, (line, cameAlone) => this.onLine(line, cameAlone));
   }
 
   send(line: string): void | Promise<void> {
-    const isAwaited = this.#isOurTurn;
-    this.#isOurTurn = false;
-    return this.#output.send(line, isAwaited);
+    return this.#output.send(line);
   }
 
   flush(): Promise<void> {

@@ -140,7 +140,7 @@ export class Relay {
 
   #fromServer(line: string, messages: JsonObject[]): void | Promise<void> {
     if (this.#isAbandoned) return;
-    if (this.#withdrawPermit()) this.#options.client.noteLoneLine();
+    this.#withdrawPermit();
     for (const message of messages) {
       if ("method" in message) continue;
       if (this.#opening) clearTimeout(this.#silenceTimer);
@@ -153,14 +153,13 @@ export class Relay {
     return this.#options.client.send(line);
   }
 
-  /** Comes first in all that we do, to catch up with the shortcut's threads. Says whether they left a call open. */
-  #withdrawPermit(): boolean {
+  /** Comes first in all that we do, to catch up with the shortcut's threads. */
+  #withdrawPermit(): void {
     const last = this.#shortcut?.permit.withdraw();
     if (last) this.#requests.countUpTo(last.callNumber);
-    if (!last || !("call" in last)) return false;
+    if (!last || !("call" in last)) return;
     this.#noteSent(last.id);
     this.#requests.openLoggedCall(last.id, last.call);
-    return true;
   }
 
   #failOpenRequests(ending: string): number {

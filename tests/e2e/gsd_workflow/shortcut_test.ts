@@ -2,13 +2,19 @@
 import { join } from "node:path";
 import { commandLine } from "../../../scripts/lib/executables.ts";
 import { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import { readTextFile } from "../../../src/shared/storage/text_file.ts";
+import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { makeNonBlocking } from "../../support/non_blocking.ts";
 import { eventually } from "../../support/project.ts";
 import { allGone, type GsdProject, gsdTest, NAME, statusCall } from "./setup.ts";
 
 const STATUS = { name: "gsd_status" };
-const answer = (id: number, text = "") => `{"jsonrpc":"2.0","id":${id},"result":{"content":[],"text":"${text}"}}`;
+const answer = (id: number | string, text = "") =>
+  `{"jsonrpc":"2.0","id":${id},"result":{"content":[],"text":"${text}"}}`;
+const LONG_ANSWERS = `id=0; while read -r _; do
+  printf '${answer("%s", "%3000s")}\\n' $id; touch answered$id; id=$((id + 1))
+done`;
 const results = (gsd: GsdProject) => gsd.events("result").map(({ call, ok }) => `${call} ${ok}`);
 
 /** A server that runs one shell command for each line that it reads, after it has answered `initialize`. */
@@ -23,17 +29,18 @@ function startUnder(gsd: GsdProject, script: string) {
   return new McpClient(["/bin/bash", "-c", script, Deno.execPath(), ...commandLine(NAME, flavour)], { cwd: root, env });
 }
 
-/** How often the relay's main thread woke during that many calls. */
-async function wakingsOver(client: McpClient, calls: number) {
-  const { pid } = client.process;
-  const read = () =>
-    Number(Deno.readTextFileSync(`/proc/${pid}/task/${pid}/status`).match(/^voluntary\S*\s+(\d+)/m)![1]);
-  const before = read();
-  for (let count = 0; count < calls; count++) assert.ok((await client.request("tools/call", STATUS)).result);
-  return read() - before;
+/** How often a process's main thread has woken. Only Linux counts this, and not in every sandbox. */
+function wakings(pid: number) {
+  return Number(readTextFile(`/proc/${pid}/task/${pid}/status`)?.match(/^voluntary\S*\s+(\d+)/m)?.[1] ?? 0);
 }
 
-if (Deno.build.os === "linux") {
+async function wakingsOver(client: McpClient, calls: number) {
+  const before = wakings(client.process.pid);
+  for (let count = 0; count < calls; count++) assert.ok((await client.request("tools/call", STATUS)).result);
+  return wakings(client.process.pid) - before;
+}
+
+if (wakings(Deno.pid) > 0) {
   gsdTest("calls that take turns leave the main thread asleep", async (_gsd, project) => {
     assert.ok(await wakingsOver(await project.connect(NAME), 500) < 100);
   }, { record: undefined });
@@ -113,7 +120,7 @@ gsdTest("a client that closes our output between calls ends the relay and its se
     client.sendLine(statusCall(2));
     await eventually("the closing", () => gsd.project.exists("closed"));
     client.sendLine(statusCall(3));
-    await allGone(gsd.serverStarts()[0].pid);
+    await allGone(gsd.events("mount")[0].serverPid);
     assert.deepEqual([(await client.exited).code, client.stderr], [0, ""]);
   } finally {
     await client.kill();
@@ -121,15 +128,11 @@ gsdTest("a client that closes our output between calls ends the relay and its se
 });
 
 gsdTest("a non-blocking output that fills between calls is reported", async (gsd) => {
-  const ids = Array.from({ length: 100 }, (_, id) => id);
-  const script = `for id in ${ids.join(" ")}; do read -r _; printf '${
-    answer(0, "%3000s").replace(":0", ":%s")
-  }\\n' $id; done`;
-  gsd.pin({ command: "sh", args: ["-c", script] });
+  gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
   const relay = `${makeNonBlocking(1)}; "$@"; echo $? >gone`;
   const client = startUnder(gsd, `(${relay}) | until [ -e gone ]; do sleep 0.05; done`);
   try {
-    for (const id of ids) {
+    for (let id = 0; id < 100; id++) {
       client.sendLine(statusCall(id));
       await eventually("a result", () => results(gsd).length > id || gsd.project.exists("gone"));
     }
@@ -140,3 +143,23 @@ gsdTest("a non-blocking output that fills between calls is reported", async (gsd
     await client.kill();
   }
 });
+
+for (const method of ["tools/call", "ping"]) {
+  gsdTest(`a signal ends a relay whose client has stopped reading the answers to ${method}`, async (gsd) => {
+    gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
+    const client = startUnder(gsd, `exec "$@" > >(until [ -e gone ]; do sleep 0.05; done)`);
+    try {
+      // A pipe holds about 20 of these answers.
+      for (let id = 0; id < 30; id++) {
+        client.sendLine(statusCall(id).replace("tools/call", method));
+        await eventually("an answer", () => gsd.project.exists(`answered${id}`));
+        await sleep(5);
+      }
+      client.process.kill("SIGTERM");
+      await allGone(client.process.pid, gsd.events("mount")[0].serverPid);
+    } finally {
+      gsd.project.write("gone", "");
+      await client.kill();
+    }
+  });
+}

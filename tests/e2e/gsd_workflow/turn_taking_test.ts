@@ -52,7 +52,7 @@ gsdTest("calls in any rhythm arrive in order, and each is logged once and before
 
 gsdTest("a call in its turn keeps its bytes, whatever its id and its line ending", async (gsd, project) => {
   const client = await project.connect(NAME);
-  const ids = ["101", '"é\\u00e9"', "1.5", "-7", "12345678901234567890", '""', "102"];
+  const ids = ["101", '"é\\u00e9"', "1.5", "-7", "12345678901234567890", '""', '"102"', '"\\ud800"', "102"];
   const lines = ids.map((id) => rawCall(id, '{"n":9007199254740993, "text":"你好 🌍"}'));
   for (const [at, line] of lines.entries()) await answerTo(client, at % 2 ? `${line}\r` : line);
   assert.deepEqual((gsd.recorded("server", "line") as string[]).slice(2).map((line) => line.replace(KEY, "")), lines);

@@ -1,5 +1,6 @@
 // What a thread may do by itself with a line from the client, or from the server.
 import { ReusingEncoder } from "../../../shared/lines.ts";
+import { isRequestId } from "../../../shared/mcp/json_rpc.ts";
 import { type BlockingSource, writeAllSync } from "../../../shared/stdio.ts";
 import { isObject, tryParseJson } from "../../../shared/values.ts";
 import type { EventLog } from "../../events/event_log.ts";
@@ -28,7 +29,7 @@ function callLane(pipe: PipeEnd, permit: Permit, log: EventLog): Lane {
     const callNumber = permit.offered;
     if (!callNumber) return false;
     const message = tryParseJson(text);
-    if (!isToolCall(message) || typeof message.id !== "number") return false;
+    if (!isToolCall(message) || !isRequestId(message.id)) return false;
     const { id } = message;
     const { line, key } = withIdentity(text, message);
     const bytes = encoder.encode(`${line}\n`);

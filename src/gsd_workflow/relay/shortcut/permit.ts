@@ -1,4 +1,5 @@
 import { ReusingEncoder } from "../../../shared/lines.ts";
+import type { RequestId } from "../../../shared/mcp/json_rpc.ts";
 import type { Call } from "../call_events.ts";
 import { SharedBytes } from "./shared_bytes.ts";
 
@@ -7,13 +8,13 @@ const WITHDRAWN = 0;
 const BUSY = -1;
 const SENT = -2;
 
-/** Places among the note's numbers. */
-const [ID, CALL_NUMBER, SENT_AT, SUBJECT_BYTES] = [0, 1, 2, 3];
+/** Places among the note's numbers. Its text is the id as JSON, if that is no number, and then the call's subject. */
+const [ID, CALL_NUMBER, SENT_AT, TEXT_BYTES, ID_CHARS] = [0, 1, 2, 3, 4];
 
-export type PermitMemory = [state: SharedArrayBuffer, numbers: SharedArrayBuffer, subject: SharedArrayBuffer];
+export type PermitMemory = [state: SharedArrayBuffer, numbers: SharedArrayBuffer, text: SharedArrayBuffer];
 
 export interface Note {
-  id: number;
+  id: RequestId;
   callNumber: number;
   call: Call;
 }
@@ -23,17 +24,17 @@ export class Permit {
   readonly memory: PermitMemory;
   readonly #state: Int32Array;
   readonly #numbers: Float64Array;
-  readonly #subject: SharedBytes;
+  readonly #text: SharedBytes;
   readonly #encoder = new ReusingEncoder();
   readonly #decoder = new TextDecoder();
 
   constructor(memory?: PermitMemory) {
     const state = memory?.[0] ?? new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT);
-    const numbers = memory?.[1] ?? new SharedArrayBuffer(4 * Float64Array.BYTES_PER_ELEMENT);
+    const numbers = memory?.[1] ?? new SharedArrayBuffer(5 * Float64Array.BYTES_PER_ELEMENT);
     this.#state = new Int32Array(state);
     this.#numbers = new Float64Array(numbers);
-    this.#subject = new SharedBytes(memory?.[2]);
-    this.memory = [state, numbers, this.#subject.memory];
+    this.#text = new SharedBytes(memory?.[2]);
+    this.memory = [state, numbers, this.#text.memory];
   }
 
   /** For the relay, after `withdraw`. */
@@ -64,10 +65,12 @@ export class Permit {
   use({ id, callNumber, call }: Note, send: () => void): boolean {
     if (!this.#change(callNumber, BUSY)) return false;
     try {
-      this.#numbers[ID] = id;
+      const idText = typeof id === "number" ? "" : JSON.stringify(id);
+      this.#numbers[ID] = Number(id);
+      this.#numbers[ID_CHARS] = idText.length;
       this.#numbers[CALL_NUMBER] = callNumber;
       this.#numbers[SENT_AT] = call.sentAt;
-      this.#numbers[SUBJECT_BYTES] = this.#subject.put(this.#encoder.encode(call.subject));
+      this.#numbers[TEXT_BYTES] = this.#text.put(this.#encoder.encode(idText + call.subject));
       send();
     } finally {
       this.#rest(SENT);
@@ -77,8 +80,9 @@ export class Permit {
 
   /** For the thread with the answers. If the noted call has this id, runs `log` and offers the next call. */
   renew(id: unknown, log: (call: Call) => void): boolean {
-    if (this.#restingState() !== SENT || this.#numbers[ID] !== id || !this.#change(SENT, BUSY)) return false;
-    const { callNumber, call } = this.#note();
+    if (this.#restingState() !== SENT) return false;
+    const { id: notedId, callNumber, call } = this.#note();
+    if (notedId !== id || !this.#change(SENT, BUSY)) return false;
     try {
       log(call);
     } finally {
@@ -89,8 +93,13 @@ export class Permit {
 
   #note(): Note {
     const number = (place: number): number => this.#numbers[place] ?? 0;
-    const subject = this.#decoder.decode(this.#subject.take(number(SUBJECT_BYTES)));
-    return { id: number(ID), callNumber: number(CALL_NUMBER), call: { subject, sentAt: number(SENT_AT) } };
+    const text = this.#decoder.decode(this.#text.take(number(TEXT_BYTES)));
+    const idChars = number(ID_CHARS);
+    return {
+      id: idChars ? JSON.parse(text.slice(0, idChars)) : number(ID),
+      callNumber: number(CALL_NUMBER),
+      call: { subject: text.slice(idChars), sentAt: number(SENT_AT) },
+    };
   }
 
   /** Waits however long the log takes: an answer must find its call logged. */
