@@ -68,9 +68,13 @@ export class EventLog {
       }
       this.#file.write(encoder.encode(lead + this.#line(now, type, members)));
     } catch (error) {
-      if (!this.#hasFailed) this.#onFailure(`Could not log events to ${this.path}: ${messageOf(error)}`);
-      this.#hasFailed = true;
+      this.reportFailure(`Could not log events to ${this.path}: ${messageOf(error)}`);
     }
+  }
+
+  reportFailure(message: string): void {
+    if (!this.#hasFailed) this.#onFailure(message);
+    this.#hasFailed = true;
   }
 
   close(): void {

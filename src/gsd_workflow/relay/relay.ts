@@ -76,6 +76,7 @@ export class Relay {
     this.#isAbandoned = true;
     this.#withdrawPermit();
     await (status ? stopped : this.#peer.stop(0, 500));
+    await this.#shortcut?.flush();
 
     const { wasSignalled } = this.#peer;
     const ending = status && !wasSignalled ? this.#peer.describeEnd(status) : undefined;
@@ -165,10 +166,16 @@ export class Relay {
   #failOpenRequests(ending: string): number {
     const message = "The outcome of this request is unknown: check GSD's state before repeating it. " +
       `GSD's server ${ending}`;
+    const { client } = this.#options;
+    const fail = (id: unknown, message: string): void =>
+      void client.send(JSON.stringify({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } }));
     const ids = this.#requests.ids();
-    for (const id of ids) {
-      this.#options.client.send(JSON.stringify({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message } }));
-    }
+    for (const id of ids) fail(id, message);
+    // More may come while a slow client reads these.
+    client.onLine = (line): void => {
+      const late = parseMessage(line);
+      if (late.kind === "request") fail(late.id, `This request was not sent. GSD's server ${ending}`);
+    };
     return ids.length;
   }
 }

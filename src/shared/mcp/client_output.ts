@@ -11,6 +11,7 @@ const encoder = new ReusingEncoder();
 export class ClientOutput {
   readonly #writer = new LineWriter(Deno.stdout);
   #queued = 0;
+  #lastSent = Promise.resolve();
 
   /**
    * @param isAwaited Whether this answers the one thing that the client has just said. Such a line, if short, is written
@@ -19,7 +20,7 @@ export class ClientOutput {
   send(line: string, isAwaited: boolean = false): void | Promise<void> {
     if (!isAwaited || this.#queued > 0 || line.length > SHORT_LINE_CHARS) {
       this.#queued++;
-      return this.#writer.write(line).then(() => void this.#queued--, giveUpOnClient);
+      return this.#lastSent = this.#writer.write(line).then(() => void this.#queued--, giveUpOnClient);
     }
     try {
       writeAllSync(Deno.stdout, encoder.encode(`${line}\n`));
@@ -28,8 +29,9 @@ export class ClientOutput {
     }
   }
 
-  flush(): Promise<void> {
-    return this.#writer.flush();
+  /** Also waits for lines that are sent meanwhile. */
+  async flush(): Promise<void> {
+    while (this.#queued > 0) await this.#lastSent;
   }
 }
 

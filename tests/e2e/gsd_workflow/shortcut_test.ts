@@ -98,15 +98,15 @@ gsdTest("names that JSON must escape are logged as they were, at the time of the
   for (const { ts } of events) assert.ok(Date.parse(ts) >= start && Date.parse(ts) <= Date.now(), ts);
 });
 
-gsdTest("a log that fails midway is reported once, and fails no call", async (_gsd, project) => {
+gsdTest("a log that fails midway is reported at once and once, and fails no call", async (_gsd, project) => {
   const client = await project.connect(NAME, { args: ["--events", join("logs", "events")] });
   await client.request("tools/call", STATUS);
   Deno.removeSync(project.path("logs"), { recursive: true });
   project.write("logs", "");
-  await eventually("a warning", async () => {
-    assert.ok((await client.request("tools/call", STATUS)).result);
-    return client.stderr;
-  });
+  // The open file serves for a moment longer.
+  await sleep(50);
+  assert.ok((await client.request("tools/call", STATUS)).result);
+  await eventually("a warning", () => client.stderr);
   for (let count = 0; count < 5; count++) assert.ok((await client.request("tools/call", STATUS)).result);
   await client.close();
   assert.match(client.stderr, /^[^\n]*Could not log[^\n]*\n$/);
@@ -149,7 +149,7 @@ for (const method of ["tools/call", "ping"]) {
     gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
     const client = startUnder(gsd, `exec "$@" > >(until [ -e gone ]; do sleep 0.05; done)`);
     try {
-      // A pipe holds about 20 of these answers.
+      // A pipe holds 16 of these answers.
       for (let id = 0; id < 30; id++) {
         client.sendLine(statusCall(id).replace("tools/call", method));
         await eventually("an answer", () => gsd.project.exists(`answered${id}`));
@@ -163,3 +163,43 @@ for (const method of ["tools/call", "ping"]) {
     }
   });
 }
+
+gsdTest("a client that reads late gets every answer that was logged, though the server has gone", async (gsd) => {
+  gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
+  const client = startUnder(gsd, `"$@" | { until [ -e read ]; do sleep 0.05; done; cat; }`);
+  try {
+    // Each answer takes a page of the pipe's 16, so the last is held up.
+    const ids = Array.from({ length: 17 }, (_, id) => id);
+    for (const id of ids) {
+      client.sendLine(statusCall(id));
+      await eventually("a result", () => results(gsd).length > id);
+    }
+    const closed = client.close();
+    await eventually("the server's end", () => gsd.events("exit").length);
+    await sleep(300);
+    gsd.project.write("read", "");
+    await closed;
+    assert.deepEqual(client.unsolicited.map(({ id, result }) => result && id), ids);
+  } finally {
+    gsd.project.write("read", "");
+    await client.kill();
+  }
+});
+
+gsdTest("a call that comes after the server's end is refused, and not logged", async (gsd) => {
+  gsd.pin({ command: "sh", args: ["-c", `read -r _; printf '${answer(0, "%200000s")}\\n'; exit 3`] });
+  const client = startUnder(gsd, `"$@" | { until [ -e read ]; do sleep 0.05; done; cat; }`);
+  try {
+    client.sendLine(statusCall(0));
+    await eventually("a notice", () => client.stderr.includes("Reconnect"));
+    client.sendLine(statusCall(1));
+    await sleep(300);
+    gsd.project.write("read", "");
+    await client.exited;
+    assert.deepEqual(gsd.events().map(({ type }) => type).slice(-3), ["call", "result", "exit"]);
+    assert.match(client.unsolicited[1].error!.message, /not sent.*code 3/);
+  } finally {
+    gsd.project.write("read", "");
+    await client.kill();
+  }
+});

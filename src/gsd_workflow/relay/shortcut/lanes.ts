@@ -7,10 +7,11 @@ import type { EventLog } from "../../events/event_log.ts";
 import { describeCall, isToolCall, logCall, logResult } from "../call_events.ts";
 import { withIdentity } from "../idempotency.ts";
 import type { Permit } from "./permit.ts";
-import { type PipeEnd, reopen } from "./server_pipes.ts";
+import { reopen, type ServerPipes } from "./server_pipes.ts";
 
 export interface Lane {
-  source: BlockingSource;
+  /** @param name Of the pipe to read, for a lane that has a choice. */
+  source(name?: string): BlockingSource;
   /** Says whether the line was passed on, or gives the error from writing it to the client. */
   pass(line: string): boolean | Error;
   close(): void;
@@ -23,8 +24,8 @@ export const LANES = { calls: callLane, answers: answerLane };
 
 const encoder = new ReusingEncoder();
 
-function callLane(pipe: PipeEnd, permit: Permit, log: EventLog): Lane {
-  const server = reopen(pipe, { write: true });
+function callLane({ stdin }: ServerPipes, permit: Permit, log: EventLog): Lane {
+  const server = reopen(stdin, { write: true });
   const pass = (text: string): boolean => {
     const callNumber = permit.offered;
     if (!callNumber) return false;
@@ -44,11 +45,16 @@ function callLane(pipe: PipeEnd, permit: Permit, log: EventLog): Lane {
     });
   };
   // While the pipe is open here, the server sees no end to its own input.
-  return { source: Deno.stdin, pass, close: () => server.close() };
+  return { source: () => Deno.stdin, pass, close: () => server.close() };
 }
 
-function answerLane(pipe: PipeEnd, permit: Permit, log: EventLog): Lane {
-  const source = reopen(pipe, { read: true });
+function answerLane({ outputs }: ServerPipes, permit: Permit, log: EventLog): Lane {
+  const files = new Map(outputs.map((pipe) => [pipe.name, reopen(pipe, { read: true })]));
+  const source = (name: string = ""): BlockingSource => {
+    const file = files.get(name);
+    if (!file) throw new Error(`The server has no output named "${name}".`);
+    return file;
+  };
   const pass = (line: string): boolean | Error => {
     const message = tryParseJson(line);
     if (!isObject(message) || "method" in message || !("result" in message || "error" in message)) return false;
@@ -58,7 +64,9 @@ function answerLane(pipe: PipeEnd, permit: Permit, log: EventLog): Lane {
       return true;
     } catch (error) {
       return error as Error;
+    } finally {
+      permit.noteDelivery();
     }
   };
-  return { source, pass, close: () => source.close() };
+  return { source, pass, close: () => files.forEach((file) => file.close()) };
 }

@@ -3,6 +3,9 @@ import type { RequestId } from "../../../shared/mcp/json_rpc.ts";
 import type { Call } from "../call_events.ts";
 import { SharedBytes } from "./shared_bytes.ts";
 
+/** Places among the flags. */
+const [STATE, IS_DELIVERING] = [0, 1];
+
 /** A positive state is an offer, and is the number that the call would have. */
 const WITHDRAWN = 0;
 const BUSY = -1;
@@ -11,7 +14,7 @@ const SENT = -2;
 /** Places among the note's numbers. Its text is the id as JSON, if that is no number, and then the call's subject. */
 const [ID, CALL_NUMBER, SENT_AT, TEXT_BYTES, ID_CHARS] = [0, 1, 2, 3, 4];
 
-export type PermitMemory = [state: SharedArrayBuffer, numbers: SharedArrayBuffer, text: SharedArrayBuffer];
+export type PermitMemory = [flags: SharedArrayBuffer, numbers: SharedArrayBuffer, text: SharedArrayBuffer];
 
 export interface Note {
   id: RequestId;
@@ -22,19 +25,19 @@ export interface Note {
 /** The relay's leave for its threads to pass on one call after another, and their note of the open one. */
 export class Permit {
   readonly memory: PermitMemory;
-  readonly #state: Int32Array;
+  readonly #flags: Int32Array;
   readonly #numbers: Float64Array;
   readonly #text: SharedBytes;
   readonly #encoder = new ReusingEncoder();
   readonly #decoder = new TextDecoder();
 
   constructor(memory?: PermitMemory) {
-    const state = memory?.[0] ?? new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT);
+    const flags = memory?.[0] ?? new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT);
     const numbers = memory?.[1] ?? new SharedArrayBuffer(5 * Float64Array.BYTES_PER_ELEMENT);
-    this.#state = new Int32Array(state);
+    this.#flags = new Int32Array(flags);
     this.#numbers = new Float64Array(numbers);
     this.#text = new SharedBytes(memory?.[2]);
-    this.memory = [state, numbers, this.#text.memory];
+    this.memory = [flags, numbers, this.#text.memory];
   }
 
   /** For the relay, after `withdraw`. */
@@ -43,7 +46,7 @@ export class Permit {
   }
 
   get isWithdrawn(): boolean {
-    return Atomics.load(this.#state, 0) === WITHDRAWN;
+    return Atomics.load(this.#flags, STATE) === WITHDRAWN;
   }
 
   /** For the relay, if it made an offer. Gives the number of the last call, and its note if it is unanswered. */
@@ -57,7 +60,7 @@ export class Permit {
 
   /** For the thread with the calls: the number of the one that it may send. */
   get offered(): number | undefined {
-    const state = Atomics.load(this.#state, 0);
+    const state = Atomics.load(this.#flags, STATE);
     return state > WITHDRAWN ? state : undefined;
   }
 
@@ -84,11 +87,22 @@ export class Permit {
     const { id: notedId, callNumber, call } = this.#note();
     if (notedId !== id || !this.#change(SENT, BUSY)) return false;
     try {
+      Atomics.store(this.#flags, IS_DELIVERING, 1);
       log(call);
     } finally {
       this.#rest(callNumber + 1);
     }
     return true;
+  }
+
+  /** For the thread with the answers, after `renew`, once the answer is written. */
+  noteDelivery(): void {
+    Atomics.store(this.#flags, IS_DELIVERING, 0);
+  }
+
+  /** Whether an answer is logged but not yet written. A client that does not read can make that last. */
+  get isDelivering(): boolean {
+    return Atomics.load(this.#flags, IS_DELIVERING) === 1;
   }
 
   #note(): Note {
@@ -105,18 +119,18 @@ export class Permit {
   /** Waits however long the log takes: an answer must find its call logged. */
   #restingState(): number {
     for (;;) {
-      const state = Atomics.load(this.#state, 0);
+      const state = Atomics.load(this.#flags, STATE);
       if (state !== BUSY) return state;
-      Atomics.wait(this.#state, 0, BUSY);
+      Atomics.wait(this.#flags, STATE, BUSY);
     }
   }
 
   #rest(state: number): void {
-    Atomics.store(this.#state, 0, state);
-    Atomics.notify(this.#state, 0);
+    Atomics.store(this.#flags, STATE, state);
+    Atomics.notify(this.#flags, STATE);
   }
 
   #change(from: number, to: number): boolean {
-    return Atomics.compareExchange(this.#state, 0, from, to) === from;
+    return Atomics.compareExchange(this.#flags, STATE, from, to) === from;
   }
 }

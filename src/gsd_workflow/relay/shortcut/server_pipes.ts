@@ -8,19 +8,31 @@ export interface PipeEnd {
 
 export interface ServerPipes {
   stdin: PipeEnd;
-  stdout: PipeEnd;
+  /** Its stdout and stderr, in no known order: other threads open and close files while the pipes are made. */
+  outputs: PipeEnd[];
 }
 
 /** Each is tried in turn, because Deno 2.x lets us look at our pipes in `/dev/fd` but not list it. */
 const DESCRIPTORS: number[] = Array.from({ length: 61 }, (_, at) => at + 3);
 
+const OWNER_MAY_WRITE = 0o200;
+
 /** Runs `start`, which must start one child with three pipes, and finds our ends of them if it can. */
 export function findingPipes<Started>(start: () => Started): [Started, ServerPipes | undefined] {
   const before = new Set(ownPipes().map(({ name }) => name));
   const started = start();
-  // They are made in this order.
-  const [stdin, stdout, ...rest] = ownPipes().filter(({ name }) => !before.has(name));
-  return [started, stdin && stdout && rest.length === 1 ? { stdin, stdout } : undefined];
+  const made = ownPipes().filter(({ name }) => !before.has(name));
+  const stdin = made.find(({ isForWriting }) => isForWriting);
+  const outputs = made.filter(({ isForWriting }) => !isForWriting);
+  return [started, stdin && outputs.length === 2 && made.length === 3 ? { stdin, outputs } : undefined];
+}
+
+/** Closes a stream that no read is waiting on, and so learns which of the pipes it was. It stays open if it is locked. */
+export function closeAndIdentify(stream: ReadableStream<Uint8Array>, candidates: PipeEnd[]): PipeEnd | undefined {
+  const isOpen = ({ descriptor, name }: PipeEnd): boolean => pipeAt(descriptor)?.name === name;
+  const open = candidates.filter(isOpen);
+  stream.cancel().catch(() => {});
+  return open.find((pipe) => !isOpen(pipe));
 }
 
 /** @throws if the relay has closed its end meanwhile. */
@@ -31,13 +43,17 @@ export function reopen({ descriptor, name }: PipeEnd, options: Deno.OpenOptions)
   throw new Error(`Descriptor ${descriptor} is no longer ${name}.`);
 }
 
-function ownPipes(): PipeEnd[] {
-  return DESCRIPTORS.flatMap((descriptor) => {
-    try {
-      const name = Deno.readLinkSync(`/dev/fd/${descriptor}`);
-      return name.startsWith("pipe:") ? [{ descriptor, name }] : [];
-    } catch {
-      return [];
-    }
-  });
+function ownPipes(): (PipeEnd & { isForWriting: boolean })[] {
+  return DESCRIPTORS.flatMap((descriptor) => pipeAt(descriptor) ?? []);
+}
+
+function pipeAt(descriptor: number): (PipeEnd & { isForWriting: boolean }) | undefined {
+  const link = `/dev/fd/${descriptor}`;
+  try {
+    const name = Deno.readLinkSync(link);
+    if (!name.startsWith("pipe:")) return undefined;
+    return { descriptor, name, isForWriting: ((Deno.lstatSync(link).mode ?? 0) & OWNER_MAY_WRITE) !== 0 };
+  } catch {
+    return undefined;
+  }
 }
