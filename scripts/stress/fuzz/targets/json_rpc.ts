@@ -66,7 +66,8 @@ export const jsonRpc: Target = {
     if (isObject(sent.params) && !input.includes("\n")) {
       // The relay edits a line without parsing it.
       const edited = tryParseJson(withMember(input, ["params"], "name", "1"));
-      expectSame(edited, { ...sent, params: { ...sent.params, name: 1 } }, "Setting a member changes something else");
+      const params = "name" in sent.params ? { ...sent.params, name: 1 } : { name: 1, ...sent.params };
+      expectSame(edited, { ...sent, params }, "Setting a member changes something else");
     }
     return true;
   },
