@@ -82,11 +82,13 @@ export class Scratch {
   }
 
   /** Starts an executable without the handshake. It is killed, if need be, by `dispose`. */
-  spawn(name: string, { args = [], env, cwd = "." }: LaunchOptions = {}): McpClient {
-    const client = new McpClient([...commandLine(name, this.flavour), ...args], {
-      cwd: this.path(cwd),
-      env: { ...this.env, ...env },
-    });
+  spawn(name: string, { args = [], ...options }: LaunchOptions = {}): McpClient {
+    return this.start([...commandLine(name, this.flavour), ...args], options);
+  }
+
+  /** As `spawn`, for any program. */
+  start(command: readonly [string, ...string[]], { env, cwd = "." }: Omit<LaunchOptions, "args"> = {}): McpClient {
+    const client = new McpClient(command, { cwd: this.path(cwd), env: { ...this.env, ...env } });
     this.#clients.push(client);
     return client;
   }

@@ -101,8 +101,6 @@ export function byLine(onLine: LineHandler<string>, sourceOf: SourceOf = pipeSou
 }
 
 export function unlessOversized(onLine: LineHandler<string>): LineHandler {
-  return (line, cameAlone) =>
-    typeof line === "string"
-      ? onLine(line, cameAlone)
-      : notice(`A line of over 32 MiB was dropped. It began: ${line.start}`);
+  return (line) =>
+    typeof line === "string" ? onLine(line) : notice(`A line of over 32 MiB was dropped. It began: ${line.start}`);
 }

@@ -44,7 +44,7 @@ Deno.test("Windows has no process groups, so its own taskkill ends a tree", () =
   assert.match(platform.windowsProgram("powershell", {}), /^C:\\Windows\\System32\\.*\\powershell\.exe$/);
 });
 
-Deno.test("watched pipes, permission bits and /bin/sh are not relied on under Windows", () => {
+Deno.test("permission bits and /bin/sh are not relied on under Windows", () => {
   assert.deepEqual(onEach(platform.hasPermissionBits), [true, true, false]);
   assert.deepEqual(onEach(platform.hasPosixShell), [true, true, false]);
 });

@@ -87,7 +87,7 @@ export class EventLog {
   #line(now: number, type: EventType, members: string): string {
     const ms = now % 1000;
     if (now - ms !== this.#second.at) this.#second = { at: now - ms, text: new Date(now).toISOString().slice(0, -4) };
-    const ts = `${this.#second.text}${ms < 10 ? "00" : ms < 100 ? "0" : ""}${ms}Z`;
+    const ts = `${this.#second.text}${String(ms).padStart(3, "0")}Z`;
     return `{"ts":"${ts}","type":"${type}","pid":${Deno.pid},${members && `${members},`}${this.#ending}`;
   }
 }

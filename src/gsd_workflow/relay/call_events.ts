@@ -19,11 +19,11 @@ export function isToolCall(message: unknown): message is JsonObject & { method: 
 
 export function describeCall({ params }: JsonObject, callNumber: number): Call {
   const { name, arguments: args } = asObject(params);
-  // Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected.
   const [tool, task] = [nameOf(name), taskOf(args)];
-  const subject = `"call":"c${callNumber.toFixed()}"${tool ? `,"tool":"${tool}"` : ""}${
-    task ? `,"task":"${task}"` : ""
-  }`;
+  // Without `toFixed`, V8 would cache each number's text in its old space, which is seldom collected.
+  let subject = `"call":"c${callNumber.toFixed()}"`;
+  if (tool) subject += `,"tool":"${tool}"`;
+  if (task) subject += `,"task":"${task}"`;
   return { subject, sentAt: Date.now() };
 }
 

@@ -10,7 +10,7 @@ export class Client {
 
   /** Resolves at the end of input. */
   listen(maxLineBytes: number, source: ChunkSource = stdinSource()): Promise<void> {
-    return pumpLines(source, maxLineBytes, (line, cameAlone) => this.onLine(line, cameAlone));
+    return pumpLines(source, maxLineBytes, (line) => this.onLine(line));
   }
 
   send(line: string): void | Promise<void> {

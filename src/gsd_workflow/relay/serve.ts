@@ -61,7 +61,7 @@ export async function serve(invocation: Invocation): Promise<number> {
     const reply = statusReply(line, status, explanation);
     if (reply) client.send(JSON.stringify(reply));
   };
-  for (const line of unanswered) client.onLine(line, false);
+  for (const line of unanswered) client.onLine(line);
   await (endOfInput ?? client.listen(MAX_LINE_BYTES));
   await client.flush();
   return EXIT.success;

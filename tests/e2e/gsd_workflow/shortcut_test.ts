@@ -1,7 +1,7 @@
 // What the relay's workers do with odd answers and failing ends, and that they are used at all.
 import { join } from "node:path";
 import { commandLine } from "../../../scripts/lib/executables.ts";
-import { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
@@ -24,9 +24,8 @@ function connectToScript(gsd: GsdProject, ...replies: string[]) {
   return gsd.project.connect(NAME);
 }
 
-function startUnder(gsd: GsdProject, script: string) {
-  const { root, env, flavour } = gsd.project;
-  return new McpClient(["/bin/bash", "-c", script, Deno.execPath(), ...commandLine(NAME, flavour)], { cwd: root, env });
+function startUnder({ project }: GsdProject, script: string) {
+  return project.start(["/bin/bash", "-c", script, Deno.execPath(), ...commandLine(NAME, project.flavour)]);
 }
 
 /** How often a process's main thread has woken. Only Linux counts this, and not in every sandbox. */
@@ -47,13 +46,9 @@ if (wakings(Deno.pid) > 0) {
 
   gsdTest("a relay that cannot find its pipes does all the work itself", async (gsd) => {
     const client = startUnder(gsd, `for fd in {3..70}; do eval "exec $fd</dev/null"; done; exec "$@"`);
-    try {
-      await client.initialize();
-      assert.ok(await wakingsOver(client, 500) > 100);
-      assert.deepEqual([(await client.close()).code, gsd.events("result").length], [0, 500]);
-    } finally {
-      await client.kill();
-    }
+    await client.initialize();
+    assert.ok(await wakingsOver(client, 500) > 100);
+    assert.deepEqual([(await client.close()).code, gsd.events("result").length], [0, 500]);
   }, { record: undefined });
 }
 
@@ -114,34 +109,26 @@ gsdTest("a log that fails midway is reported at once and once, and fails no call
 
 gsdTest("a client that closes our output between calls ends the relay and its server", async (gsd) => {
   const client = startUnder(gsd, `"$@" | { head -n 2; exec <&-; touch closed; }; exit \${PIPESTATUS[0]}`);
-  try {
-    client.sendLine(statusCall(1));
-    await eventually("an answer", () => results(gsd).length);
-    client.sendLine(statusCall(2));
-    await eventually("the closing", () => gsd.project.exists("closed"));
-    client.sendLine(statusCall(3));
-    await allGone(gsd.events("mount")[0].serverPid);
-    assert.deepEqual([(await client.exited).code, client.stderr], [0, ""]);
-  } finally {
-    await client.kill();
-  }
+  client.sendLine(statusCall(1));
+  await eventually("an answer", () => results(gsd).length);
+  client.sendLine(statusCall(2));
+  await eventually("the closing", () => gsd.project.exists("closed"));
+  client.sendLine(statusCall(3));
+  await allGone(gsd.events("mount")[0].serverPid);
+  assert.deepEqual([(await client.exited).code, client.stderr], [0, ""]);
 });
 
 gsdTest("a non-blocking output that fills between calls is reported", async (gsd) => {
   gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
   const relay = `${makeNonBlocking(1)}; "$@"; echo $? >gone`;
   const client = startUnder(gsd, `(${relay}) | until [ -e gone ]; do sleep 0.05; done`);
-  try {
-    for (let id = 0; id < 100; id++) {
-      client.sendLine(statusCall(id));
-      await eventually("a result", () => results(gsd).length > id || gsd.project.exists("gone"));
-    }
-    await client.exited;
-    assert.equal(gsd.project.read("gone"), "1\n");
-    assert.match(client.stderr, /full and non-blocking/);
-  } finally {
-    await client.kill();
+  for (let id = 0; id < 100; id++) {
+    client.sendLine(statusCall(id));
+    await eventually("a result", () => results(gsd).length > id || gsd.project.exists("gone"));
   }
+  await client.exited;
+  assert.equal(gsd.project.read("gone"), "1\n");
+  assert.match(client.stderr, /full and non-blocking/);
 });
 
 for (const method of ["tools/call", "ping"]) {
@@ -159,7 +146,6 @@ for (const method of ["tools/call", "ping"]) {
       await allGone(client.process.pid, gsd.events("mount")[0].serverPid);
     } finally {
       gsd.project.write("gone", "");
-      await client.kill();
     }
   });
 }
@@ -182,7 +168,6 @@ gsdTest("a client that reads late gets every answer that was logged, though the 
     assert.deepEqual(client.unsolicited.map(({ id, result }) => result && id), ids);
   } finally {
     gsd.project.write("read", "");
-    await client.kill();
   }
 });
 
@@ -200,6 +185,5 @@ gsdTest("a call that comes after the server's end is refused, and not logged", a
     assert.match(client.unsolicited[1].error!.message, /not sent.*code 3/);
   } finally {
     gsd.project.write("read", "");
-    await client.kill();
   }
 });

@@ -4,6 +4,7 @@ export interface PipeEnd {
   descriptor: number;
   /** Such as `pipe:[123]`. */
   name: string;
+  isForWriting: boolean;
 }
 
 export interface ServerPipes {
@@ -43,11 +44,11 @@ export function reopen({ descriptor, name }: PipeEnd, options: Deno.OpenOptions)
   throw new Error(`Descriptor ${descriptor} is no longer ${name}.`);
 }
 
-function ownPipes(): (PipeEnd & { isForWriting: boolean })[] {
+function ownPipes(): PipeEnd[] {
   return DESCRIPTORS.flatMap((descriptor) => pipeAt(descriptor) ?? []);
 }
 
-function pipeAt(descriptor: number): (PipeEnd & { isForWriting: boolean }) | undefined {
+function pipeAt(descriptor: number): PipeEnd | undefined {
   const link = `/dev/fd/${descriptor}`;
   try {
     const name = Deno.readLinkSync(link);

@@ -58,7 +58,7 @@ class LaneThread {
   }
 }
 
-// The relay imports this file too, for its address.
+// The relay imports this file too, for its address. Importing `IS_WORKER` would give every start one more chunk to load.
 if ("postMessage" in self) {
   const port = self as unknown as MessagePort;
   port.onmessage = ({ data }: MessageEvent<ThreadSetup>): void => {
