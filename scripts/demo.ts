@@ -3,7 +3,7 @@ import { playDemo } from "./demo/play.ts";
 import { buildWhatIsPossible } from "./lib/build.ts";
 import { selectExecutables } from "./lib/executables.ts";
 import { runScript } from "./lib/main.ts";
-import { Scratch } from "./lib/scratch.ts";
+import { Scratch } from "../tests/support/scratch.ts";
 
 await runScript(async () => {
   const executables = selectExecutables(Deno.args);

@@ -1,8 +1,8 @@
 import { SERVERS } from "../../src/throughline/servers.ts";
 import { build } from "../lib/build.ts";
 import { commandLine, selectExecutables } from "../lib/executables.ts";
-import { McpClient } from "../lib/mcp_client.ts";
-import { withScratch } from "../lib/scratch.ts";
+import { McpClient } from "../../tests/support/mcp_client.ts";
+import { withScratch } from "../../tests/support/scratch.ts";
 import { type BenchOptions, interleave, Report } from "./measure.ts";
 import { startUpSampler } from "./start_up.ts";
 

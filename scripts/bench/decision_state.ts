@@ -1,7 +1,7 @@
 import { sleep } from "../../src/shared/time.ts";
 import type { Flavour } from "../lib/executables.ts";
-import type { McpClient } from "../lib/mcp_client.ts";
-import { type Scratch, withScratch } from "../lib/scratch.ts";
+import type { McpClient } from "../../tests/support/mcp_client.ts";
+import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { fillStore, MadeUpText } from "./decision_state/made_up_store.ts";
 import { measureRetrieval } from "./decision_state/retrieval.ts";
 import { type BenchOptions, interleave, Report, residentMiB, type Sampler, timed } from "./measure.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { listFolder } from "../../src/shared/storage/files.ts";
 import { sleep } from "../../src/shared/time.ts";
 import type { Flavour } from "../lib/executables.ts";
-import { type Scratch, withScratch } from "../lib/scratch.ts";
+import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { type BenchOptions, interleave, Report, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
 import { compareStartUp } from "./start_up.ts";

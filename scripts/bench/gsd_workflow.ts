@@ -4,10 +4,10 @@ import { Client } from "@modelcontextprotocol/sdk/client";
 // @ts-types="@modelcontextprotocol/sdk/client/stdio"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { commandLine, type Flavour } from "../lib/executables.ts";
-import { COMPLETION, StandIns } from "../lib/gsd/stand_ins.ts";
-import { McpClient } from "../lib/mcp_client.ts";
-import { node22, npmPackage } from "../lib/outside_tools.ts";
-import { type Scratch, withScratch } from "../lib/scratch.ts";
+import { COMPLETION, StandIns } from "../../tests/support/gsd/stand_ins.ts";
+import { McpClient } from "../../tests/support/mcp_client.ts";
+import { node22, npmPackage } from "../../tests/support/outside_tools.ts";
+import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { type BenchPart, interleave, median, Report, residentMiB, type Sampler, timed } from "./measure.ts";
 import { compareStartUp } from "./start_up.ts";
 

@@ -1,9 +1,9 @@
 import { sleep } from "../../src/shared/time.ts";
 import { isObject } from "../../src/shared/values.ts";
 import type { Flavour } from "../lib/executables.ts";
-import type { McpClient } from "../lib/mcp_client.ts";
-import { type Scratch, withScratch } from "../lib/scratch.ts";
-import { approveEverything, ScriptedAgent } from "../lib/scripted_agent.ts";
+import type { McpClient } from "../../tests/support/mcp_client.ts";
+import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
+import { approveEverything, ScriptedAgent } from "../../tests/support/scripted_agent.ts";
 import { type BenchPart, interleave, Report, residentMiB, timed } from "./measure.ts";
 import { compareStartUp } from "./start_up.ts";
 

@@ -1,8 +1,8 @@
 // The reference memory server, which is the peer for start-up, memory, write and search figures.
 import { join } from "node:path";
-import { McpClient } from "../lib/mcp_client.ts";
-import { node22, npmPackage } from "../lib/outside_tools.ts";
-import type { Scratch } from "../lib/scratch.ts";
+import { McpClient } from "../../tests/support/mcp_client.ts";
+import { node22, npmPackage } from "../../tests/support/outside_tools.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 
 export const MEMORY_SERVER = "server-memory 2026.8.31";
 

@@ -1,6 +1,6 @@
 import { commandLine, type Flavour } from "../lib/executables.ts";
-import { McpClient } from "../lib/mcp_client.ts";
-import type { Scratch } from "../lib/scratch.ts";
+import { McpClient } from "../../tests/support/mcp_client.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 import { interleave, Report, residentMiB, type Sampler } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
 

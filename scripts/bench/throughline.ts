@@ -1,8 +1,8 @@
 import { messageOf } from "../../src/shared/values.ts";
-import { findChromium, withBrowser } from "../lib/browser.ts";
+import { findChromium, withBrowser } from "../../tests/support/browser.ts";
 import type { Flavour } from "../lib/executables.ts";
-import { withDashboard } from "../lib/running.ts";
-import { type Scratch, withScratch } from "../lib/scratch.ts";
+import { withDashboard } from "../../tests/support/running.ts";
+import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { compareCombinedStartUp } from "./combined_start_up.ts";
 import { fillStore } from "./decision_state/made_up_store.ts";
 import { type BenchOptions, interleave, Report, type Sampler, timed } from "./measure.ts";

@@ -1,5 +1,5 @@
 import { outline } from "../../src/shared/cli/output.ts";
-import type { Scratch } from "../lib/scratch.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
 const NAME = "decision-state";

@@ -1,4 +1,4 @@
-import type { Scratch } from "../lib/scratch.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
 export default async function demoGddState(project: Scratch): Promise<void> {

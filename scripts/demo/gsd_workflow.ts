@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { Step } from "../lib/gsd/kiro_script.ts";
-import { COMPLETION, StandIns, TASK } from "../lib/gsd/stand_ins.ts";
-import type { Scratch } from "../lib/scratch.ts";
+import type { Step } from "../../tests/support/gsd/kiro_script.ts";
+import { COMPLETION, StandIns, TASK } from "../../tests/support/gsd/stand_ins.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
 const NAME = "gsd-workflow";

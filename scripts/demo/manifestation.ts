@@ -1,7 +1,7 @@
 import { delimiter, dirname } from "node:path";
 import { isObject } from "../../src/shared/values.ts";
-import type { Scratch } from "../lib/scratch.ts";
-import { type Script, ScriptedAgent } from "../lib/scripted_agent.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
+import { type Script, ScriptedAgent } from "../../tests/support/scripted_agent.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
 const NAME = "manifestation";

@@ -1,6 +1,6 @@
 import type { Executable } from "../lib/executables.ts";
 import { loadPart } from "../lib/parts.ts";
-import type { Scratch } from "../lib/scratch.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 
 type DemoPart = (project: Scratch) => Promise<void>;
 

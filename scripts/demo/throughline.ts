@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Scratch } from "../lib/scratch.ts";
+import type { Scratch } from "../../tests/support/scratch.ts";
 import { chapter, exhibit, step } from "./narration.ts";
 
 export default async function demoThroughline(project: Scratch): Promise<void> {

@@ -5,7 +5,7 @@ import { executableName, SYSTEM } from "../../src/shared/platform.ts";
 import { removeIfPresent } from "../../src/shared/storage/folders.ts";
 import { messageOf } from "../../src/shared/values.ts";
 import { BUNDLE_FLAGS } from "./executables.ts";
-import { condaProgram } from "./outside_tools.ts";
+import { condaProgram } from "./install.ts";
 import { runOrThrow, withTemporaryFolder } from "./project.ts";
 
 export interface Compiler {

@@ -1,2 +1,2 @@
 /** The version of every executable and release file. */
-export const VERSION: string = "0.1.0";
+export const VERSION: string = "0.2.0";

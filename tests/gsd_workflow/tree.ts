@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { withScratch } from "../../scripts/lib/scratch.ts";
+import { withScratch } from "../support/scratch.ts";
 
 /** Paths under a scratch folder: `x/` is a folder, `{ link }` a symbolic link, and text an executable file. */
 export type Layout = Record<string, string | { link: string } | { mode: number }>;

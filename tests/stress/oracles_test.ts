@@ -1,8 +1,8 @@
-import { ONLY_SYNCED, PageCache } from "../../scripts/stress/faults/page_cache.ts";
-import { readTree, textOf } from "../../scripts/stress/faults/tree.ts";
-import { watchedDisk } from "../../scripts/stress/faults/watched_disk.ts";
-import { unexplained } from "../../scripts/stress/model/history.ts";
-import { Random } from "../../scripts/stress/random.ts";
+import { ONLY_SYNCED, PageCache } from "../campaign/faults/page_cache.ts";
+import { readTree, textOf } from "../campaign/faults/tree.ts";
+import { watchedDisk } from "../campaign/faults/watched_disk.ts";
+import { unexplained } from "../campaign/model/history.ts";
+import { Random } from "../campaign/random.ts";
 import { assert } from "../support/assert.ts";
 import { projectTest } from "../support/project.ts";
 

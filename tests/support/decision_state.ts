@@ -1,5 +1,5 @@
 import { join, relative } from "node:path";
-import type { Scratch } from "../../scripts/lib/scratch.ts";
+import type { Scratch } from "./scratch.ts";
 import { locateStore } from "../../src/decision_state/store/location.ts";
 import { Store } from "../../src/decision_state/store/store.ts";
 import { toolsFor } from "../../src/decision_state/tools/mod.ts";

@@ -1,7 +1,7 @@
 // A project in which every store has something to tell, made by the servers themselves.
 import { join } from "node:path";
-import { type Scratch, withScratch } from "../../scripts/lib/scratch.ts";
-import { approveEverything, ScriptedAgent } from "../../scripts/lib/scripted_agent.ts";
+import { type Scratch, withScratch } from "./scratch.ts";
+import { approveEverything, ScriptedAgent } from "./scripted_agent.ts";
 import { ADD, ADD_TEST, commitFiles, MUL_TEST, plan, task } from "./manifestation.ts";
 import { FLAVOUR } from "./project.ts";
 

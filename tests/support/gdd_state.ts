@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { LaunchOptions, Scratch } from "../../scripts/lib/scratch.ts";
+import type { LaunchOptions, Scratch } from "./scratch.ts";
 import { FIXTURES } from "./project.ts";
 
 export const STATE = ".design/STATE.md";

@@ -1,8 +1,8 @@
 // A throughline that is installed as a user would have it: outside the checkout, beside only the programs it is given.
 // deno-lint-ignore-file no-explicit-any
 import { dirname, join, relative } from "node:path";
-import { commandLine } from "../../scripts/lib/executables.ts";
-import type { Scratch } from "../../scripts/lib/scratch.ts";
+import { commandLine } from "./build.ts";
+import type { Scratch } from "./scratch.ts";
 import { which } from "../../src/shared/process/which.ts";
 
 /** A folder for `PATH` that holds only these programs, given by their paths or as shell scripts. */

@@ -1,7 +1,7 @@
 // Small real repositories and plans for manifestation's tests.
 // deno-lint-ignore-file no-explicit-any
-import type { Scratch } from "../../scripts/lib/scratch.ts";
-import { approveEverything, type Script, ScriptedAgent } from "../../scripts/lib/scripted_agent.ts";
+import type { Scratch } from "./scratch.ts";
+import { approveEverything, type Script, ScriptedAgent } from "./scripted_agent.ts";
 import { assert } from "./assert.ts";
 import { eventually } from "./project.ts";
 

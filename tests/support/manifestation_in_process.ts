@@ -1,7 +1,7 @@
 // manifestation's tools in the test's own process, with a scripted implementation of the agent interface.
-import type { Scratch } from "../../scripts/lib/scratch.ts";
-import { nextTurn } from "../../scripts/lib/script_turns.ts";
-import { AGREEABLE, approveEverything, type Script } from "../../scripts/lib/scripted_agent.ts";
+import type { Scratch } from "./scratch.ts";
+import { nextTurn } from "./script_turns.ts";
+import { AGREEABLE, approveEverything, type Script } from "./scripted_agent.ts";
 import type { Agent, AgentRequest } from "../../src/manifestation/agents/agent.ts";
 import { createContext } from "../../src/manifestation/context.ts";
 import { toolsFor } from "../../src/manifestation/tools/mod.ts";

@@ -1,7 +1,7 @@
 // A scripted stand-in for the Messages API on loopback, and the environment that points the real Claude Code at it.
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
-import type { Scratch } from "../../scripts/lib/scratch.ts";
+import type { Scratch } from "./scratch.ts";
 import { type Refusal, type ScriptedApi, type ScriptedRequest, startScriptedApi } from "./scripted_api.ts";
 
 export type ModelTurn =

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import type { Flavour } from "../../scripts/lib/executables.ts";
-import { ROOT } from "../../scripts/lib/project.ts";
-import { type Scratch, withScratch } from "../../scripts/lib/scratch.ts";
+import { type Flavour, ROOT } from "./build.ts";
+import { type Scratch, withScratch } from "./scratch.ts";
 import { statIfPresent } from "../../src/shared/storage/files.ts";
 import { sleep } from "../../src/shared/time.ts";
 import { messageOf } from "../../src/shared/values.ts";

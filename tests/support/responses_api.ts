@@ -1,7 +1,7 @@
 // A scripted stand-in for the Responses API on loopback, and the environment that points the real Codex at it.
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
-import type { Scratch } from "../../scripts/lib/scratch.ts";
+import type { Scratch } from "./scratch.ts";
 import { type Refusal, type ScriptedApi, type ScriptedRequest, startScriptedApi } from "./scripted_api.ts";
 
 /** An MCP tool has the namespace `mcp__SERVER`, with underscores for dashes. Codex's own tools have none. */

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { withScratch } from "../../scripts/lib/scratch.ts";
+import { withScratch } from "../support/scratch.ts";
 import { describe } from "../../src/throughline/events/describe.ts";
 import { latestEvents } from "../../src/throughline/events/latest.ts";
 import { parseSince } from "../../src/throughline/events/since.ts";

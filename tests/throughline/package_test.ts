@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ROOT } from "../../scripts/lib/project.ts";
+import { ROOT } from "../support/build.ts";
 import { libraryAround } from "../../scripts/package/libraries.ts";
 import { runCommand } from "../../src/shared/process/run_command.ts";
 import { assert } from "../support/assert.ts";

@@ -1,6 +1,6 @@
 // Seeded text whose word frequencies fall off as those of real prose do, so that postings are of realistic lengths.
 import { formatJson } from "../../../src/shared/storage/json_file.ts";
-import type { Scratch } from "../../lib/scratch.ts";
+import type { Scratch } from "../../../tests/support/scratch.ts";
 
 const VOCABULARY = 30_000;
 const SYLLABLES = "ba ko ri mun tel sa vo ni dra pe lu gor fi zan che wo ta mi ser ku".split(" ");

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Flavour } from "../../lib/executables.ts";
-import { withScratch } from "../../lib/scratch.ts";
+import { withScratch } from "../../../tests/support/scratch.ts";
 import { UNRELATED_TASKS } from "./unrelated_tasks.ts";
 
 export interface RetrievalFigures {

@@ -1,5 +1,5 @@
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import { claudeCli, codexCli } from "../../../scripts/lib/outside_tools.ts";
+import { commandLine } from "../../support/build.ts";
+import { claudeCli, codexCli } from "../../support/outside_tools.ts";
 import { hasPosixShell } from "../../../src/shared/platform.ts";
 import { assert } from "../../support/assert.ts";
 import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
-import { ROOT } from "../../../scripts/lib/project.ts";
+import { commandLine, ROOT } from "../../support/build.ts";
+import { claudeCli } from "../../support/outside_tools.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";

@@ -1,7 +1,7 @@
 // The real Claude ACP agent, against a scripted Messages API on loopback and a stand-in for GSD.
 import { join } from "node:path";
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
-import { node22, npmPackage } from "../../../scripts/lib/outside_tools.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
+import { node22, npmPackage } from "../../support/outside_tools.ts";
 import { allGone, GsdProject, jsonLines, NAME } from "../../e2e/gsd_workflow/setup.ts";
 import { assert } from "../../support/assert.ts";
 import { claudeEnvironment, type MessagesApi, type ModelTurn, startMessagesApi } from "../../support/messages_api.ts";

@@ -1,6 +1,6 @@
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
-import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
+import { commandLine } from "../../support/build.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
+import { claudeCli } from "../../support/outside_tools.ts";
 import { allGone, GsdProject, NAME } from "../../e2e/gsd_workflow/setup.ts";
 import { assert } from "../../support/assert.ts";
 import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";

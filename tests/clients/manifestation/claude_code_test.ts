@@ -1,8 +1,8 @@
 // The real Claude Code CLI as the back end, against a scripted Messages API on loopback.
 // deno-lint-ignore-file no-explicit-any
-import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
-import { approveEverything } from "../../../scripts/lib/scripted_agent.ts";
+import { claudeCli } from "../../support/outside_tools.ts";
+import type { Scratch } from "../../support/scratch.ts";
+import { approveEverything } from "../../support/scripted_agent.ts";
 import { assert } from "../../support/assert.ts";
 import {
   ADD_TEST,

@@ -1,6 +1,6 @@
 // One small task on a live model, with the developer's own Claude Code and login. It costs money, so it is opt-in.
 // deno-lint-ignore-file no-explicit-any
-import { approveEverything } from "../../../scripts/lib/scripted_agent.ts";
+import { approveEverything } from "../../support/scripted_agent.ts";
 import { assert } from "../../support/assert.ts";
 import { commitFiles } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";

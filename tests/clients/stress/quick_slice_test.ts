@@ -1,4 +1,4 @@
-import { ROOT } from "../../../scripts/lib/project.ts";
+import { ROOT } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 import { FLAVOUR, outsideTool } from "../../support/project.ts";
 
@@ -6,7 +6,7 @@ const ignore = !await outsideTool("compiled binaries", () => FLAVOUR === "binary
 
 async function stress(...args: string[]) {
   const command = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "scripts/stress.ts", "--quick", ...args],
+    args: ["run", "-A", "tests/campaign/main.ts", "--quick", ...args],
     cwd: ROOT,
   });
   const { code, stdout, stderr } = await command.output();

@@ -1,5 +1,5 @@
-import { findChromium, withBrowser } from "../../../scripts/lib/browser.ts";
-import { withDashboard } from "../../../scripts/lib/running.ts";
+import { findChromium, withBrowser } from "../../support/browser.ts";
+import { withDashboard } from "../../support/running.ts";
 import { assert } from "../../support/assert.ts";
 import { recordDecision } from "../../support/full_project.ts";
 import { assertSound, openView, PHONE, shows, withPage } from "../../support/page.ts";

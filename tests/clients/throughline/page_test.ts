@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { findChromium, withBrowser } from "../../../scripts/lib/browser.ts";
-import { type Running, withDashboard } from "../../../scripts/lib/running.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { findChromium, withBrowser } from "../../support/browser.ts";
+import { type Running, withDashboard } from "../../support/running.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { fullProjectTest, HOSTILE_SHOWN, recordDecision } from "../../support/full_project.ts";
 import { assertSound, openView, PHONE, shows, withPage } from "../../support/page.ts";

@@ -1,12 +1,11 @@
 // Builds in clones of its own, since other tests are running what is in this checkout's dist.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { binaryPath, EXECUTABLES } from "../../../scripts/lib/executables.ts";
-import { COMPLETION, StandIns, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
-import { McpClient } from "../../../scripts/lib/mcp_client.ts";
-import { ROOT, runOrThrow } from "../../../scripts/lib/project.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
-import { approveEverything, ScriptedAgent } from "../../../scripts/lib/scripted_agent.ts";
+import { binaryPath, EXECUTABLES, ROOT, runOrThrow } from "../../support/build.ts";
+import { COMPLETION, StandIns, TASK } from "../../support/gsd/stand_ins.ts";
+import { McpClient } from "../../support/mcp_client.ts";
+import type { Scratch } from "../../support/scratch.ts";
+import { approveEverything, ScriptedAgent } from "../../support/scripted_agent.ts";
 import { which } from "../../../src/shared/process/which.ts";
 import { sha256 } from "../../../src/shared/storage/hash.ts";
 import { VERSION } from "../../../src/shared/version.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { codexCli } from "../../../scripts/lib/outside_tools.ts";
+import { codexCli } from "../../support/outside_tools.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { installAt, pathWith, snapshot, systemPrograms } from "../../support/installation.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { claudeCli } from "../../../scripts/lib/outside_tools.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { claudeCli } from "../../support/outside_tools.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { installAt, pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";

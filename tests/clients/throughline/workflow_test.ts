@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { parse } from "yaml";
-import { condaProgram } from "../../../scripts/lib/outside_tools.ts";
-import { ROOT, runOrThrow } from "../../../scripts/lib/project.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { condaProgram } from "../../support/outside_tools.ts";
+import { ROOT, runOrThrow } from "../../support/build.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { writeRelease } from "../../../scripts/package/release.ts";
 import { checkTarget } from "../../../scripts/package/targets.ts";
 import { assert } from "../../support/assert.ts";

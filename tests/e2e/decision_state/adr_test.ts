@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { measureRetrieval } from "../../../scripts/bench/decision_state/retrieval.ts";
-import { withScratch } from "../../../scripts/lib/scratch.ts";
+import { withScratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { cli, NAME, snapshot, warningsOf } from "../../support/decision_state.ts";
 import { FLAVOUR, outsideData, projectTest } from "../../support/project.ts";

@@ -1,4 +1,4 @@
-import { executableNamed } from "../../../scripts/lib/executables.ts";
+import { executableNamed } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 import { cli, idsOf, NAME, putRecord, snapshot, STATE, warningsOf } from "../../support/decision_state.ts";
 import { eventually, projectTest } from "../../support/project.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
+import { TASK } from "../../support/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
 import { allGone, auditLines, COMPLETE, type GsdProject, gsdTest, NAME } from "./setup.ts";

@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-explicit-any
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { auditLines, COMPLETE, gsdTest, NAME } from "./setup.ts";
 

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
-import { TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
+import { TASK } from "../../support/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { COMPLETE, gsdTest, NAME } from "./setup.ts";
 

@@ -1,6 +1,6 @@
 // The kinds of input that a parent may give the relay.
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { commandLine } from "../../support/build.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { makeNonBlocking } from "../../support/non_blocking.ts";

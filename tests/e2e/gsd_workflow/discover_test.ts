@@ -1,8 +1,8 @@
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
-import { McpClient } from "../../../scripts/lib/mcp_client.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
+import { McpClient } from "../../support/mcp_client.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { projectTest } from "../../support/project.ts";
 import { GsdProject, gsdTest, NAME } from "./setup.ts";

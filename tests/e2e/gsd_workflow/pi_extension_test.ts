@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
-import { ROOT } from "../../../scripts/lib/project.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
+import { ROOT } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 import { COMPLETE, type GsdProject, gsdTest, NAME } from "./setup.ts";
 

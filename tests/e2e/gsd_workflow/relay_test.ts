@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-explicit-any
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
 import { gsdTest, NAME, statusCall } from "./setup.ts";

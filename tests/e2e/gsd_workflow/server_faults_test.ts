@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
-import { COMPLETION } from "../../../scripts/lib/gsd/stand_ins.ts";
-import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import { COMPLETION } from "../../support/gsd/stand_ins.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
 import { assert } from "../../support/assert.ts";
 import { allGone, gsdTest, NAME } from "./setup.ts";
 

@@ -1,9 +1,9 @@
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
-import type { KiroScript } from "../../../scripts/lib/gsd/kiro_script.ts";
-import type { ServerSettings } from "../../../scripts/lib/gsd/server.ts";
-import { COMPLETION, StandIns } from "../../../scripts/lib/gsd/stand_ins.ts";
-import type { LaunchOptions, Scratch } from "../../../scripts/lib/scratch.ts";
+import type { KiroScript } from "../../support/gsd/kiro_script.ts";
+import type { ServerSettings } from "../../support/gsd/server.ts";
+import { COMPLETION, StandIns } from "../../support/gsd/stand_ins.ts";
+import type { LaunchOptions, Scratch } from "../../support/scratch.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import { eventually, projectTest } from "../../support/project.ts";
 

@@ -1,7 +1,7 @@
 // What the relay's workers do with odd answers and failing ends, and that they are used at all.
 import { join } from "node:path";
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import { commandLine } from "../../support/build.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";

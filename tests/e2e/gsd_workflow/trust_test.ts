@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { commandLine } from "../../../scripts/lib/executables.ts";
+import { commandLine } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 import { auditLines, gsdTest, NAME } from "./setup.ts";
 

@@ -1,7 +1,7 @@
 // A call that follows the last answer may take a shorter way to the server. No client must be able to tell.
 import * as fc from "fast-check";
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import { commandLine } from "../../support/build.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";

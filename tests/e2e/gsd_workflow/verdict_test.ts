@@ -1,5 +1,5 @@
-import type { Step } from "../../../scripts/lib/gsd/kiro_script.ts";
-import { COMPLETION, TASK } from "../../../scripts/lib/gsd/stand_ins.ts";
+import type { Step } from "../../support/gsd/kiro_script.ts";
+import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { COMPLETE, gsdTest, NAME } from "./setup.ts";
 

@@ -1,4 +1,4 @@
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { ADD, ADD_TEST, approved, assertTidy, hangOnce, isRunning, plan, task } from "../../support/manifestation.ts";
 import { eventually, projectTest } from "../../support/project.ts";

@@ -2,7 +2,7 @@
 import { assert } from "../../support/assert.ts";
 import { approved, commitFiles, hangOnce, plan, serve, task } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";
-import type { McpClient } from "../../../scripts/lib/mcp_client.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
 
 const sections = (...texts: string[]) => ({
   output: { sections: texts.map((text) => ({ title: text.split(" ")[0], text })) },

@@ -1,6 +1,6 @@
 // Ignored files are never deleted, so what one agent left there is still there for the next.
-import type { Script } from "../../../scripts/lib/scripted_agent.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import type { Script } from "../../support/scripted_agent.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { ADD, ADD_TEST, approved, assertTidy, plan, task } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";

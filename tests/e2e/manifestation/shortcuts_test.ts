@@ -1,4 +1,4 @@
-import type { Script, Turn } from "../../../scripts/lib/scripted_agent.ts";
+import type { Script, Turn } from "../../support/scripted_agent.ts";
 import { assert } from "../../support/assert.ts";
 import { ADD, ADD_TEST, approved, assertTidy, plan, type Setup, task } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";

@@ -1,5 +1,5 @@
-import type { Script } from "../../../scripts/lib/scripted_agent.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import type { Script } from "../../support/scripted_agent.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import {
   ADD,

@@ -1,4 +1,4 @@
-import { bundlePath } from "../../../scripts/lib/executables.ts";
+import { bundlePath } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 
 // `import { z } from "zod"` brings all of zod, which is a third more to load at every start. `import * as z` does not.

@@ -1,4 +1,4 @@
-import { withDashboard } from "../../../scripts/lib/running.ts";
+import { withDashboard } from "../../support/running.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { projectTest } from "../../support/project.ts";

@@ -1,5 +1,5 @@
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { commandLine } from "../../support/build.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { deadPid, LOCK, lockHeldBy, STATE, stateAt } from "../../support/gdd_state.ts";
 import { pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";

@@ -1,4 +1,4 @@
-import { whileRunning } from "../../../scripts/lib/running.ts";
+import { whileRunning } from "../../support/running.ts";
 import { assert } from "../../support/assert.ts";
 import { appendGsdEvents } from "../../support/full_project.ts";
 import { EVENTS } from "../../support/gdd_state.ts";

@@ -1,4 +1,4 @@
-import { withDashboard } from "../../../scripts/lib/running.ts";
+import { withDashboard } from "../../support/running.ts";
 import { assert } from "../../support/assert.ts";
 import { fullProjectTest, HOSTILE } from "../../support/full_project.ts";
 

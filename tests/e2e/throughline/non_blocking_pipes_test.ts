@@ -1,6 +1,6 @@
 // A parent may hand over a pipe that it has made non-blocking.
-import { commandLine } from "../../../scripts/lib/executables.ts";
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import { commandLine } from "../../support/build.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { SERVERS } from "../../../src/throughline/servers.ts";
 import { assert } from "../../support/assert.ts";
 import { makeNonBlocking } from "../../support/non_blocking.ts";

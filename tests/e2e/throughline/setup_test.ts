@@ -1,5 +1,5 @@
 // What setup does by itself. What it does through a client is tested with the real ones, under tests/clients.
-import type { Scratch } from "../../../scripts/lib/scratch.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import { shellWords } from "../../../src/shared/process/shell_words.ts";
 import { sha256 } from "../../../src/shared/storage/hash.ts";
 import { assert } from "../../support/assert.ts";

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { withScratch } from "../../../scripts/lib/scratch.ts";
+import { withScratch } from "../../support/scratch.ts";
 import { LogFollower, readLinesBackward } from "../../../src/shared/storage/log_reader.ts";
 import { assert } from "../../support/assert.ts";
 

@@ -1,7 +1,7 @@
 // What must hold of a reply.
 import type { JsonObject } from "../../../src/shared/values.ts";
-import type { McpClient } from "../../lib/mcp_client.ts";
-import type { Ran } from "../../lib/scratch.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
+import type { Ran } from "../../support/scratch.ts";
 import { expect, expectSame } from "../expect.ts";
 import { storedIn } from "../faults/stored.ts";
 import { readTree } from "../faults/tree.ts";

@@ -1,8 +1,8 @@
 // One round: several processes share a fresh project and get random calls, while some are killed, paused and resumed.
 import { finishesWithin, sleep } from "../../../src/shared/time.ts";
 import { clip, messageOf } from "../../../src/shared/values.ts";
-import type { McpClient } from "../../lib/mcp_client.ts";
-import { type Scratch, withScratch } from "../../lib/scratch.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
+import { type Scratch, withScratch } from "../../support/scratch.ts";
 import { HANG_MS } from "../part.ts";
 import { Random } from "../random.ts";
 import { count, newTally, type Tally } from "../tally.ts";

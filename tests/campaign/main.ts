@@ -1,17 +1,17 @@
 // scripts/run stress [OPTION…] [PART…]: the fault campaign. docs/guarantees.md describes the parts and the options.
 import { parseArgs } from "node:util";
-import { ownValue } from "../src/shared/values.ts";
-import { build } from "./lib/build.ts";
-import { executableNamed } from "./lib/executables.ts";
-import { runScript } from "./lib/main.ts";
-import { faults } from "./stress/faults/mod.ts";
-import { fuzz } from "./stress/fuzz/mod.ts";
-import { limits } from "./stress/limits/mod.ts";
-import { model } from "./stress/model/mod.ts";
-import type { Part } from "./stress/part.ts";
-import { runs } from "./stress/runs/mod.ts";
-import { runWithout } from "./stress/sabotage.ts";
-import { sumOf, type Tally } from "./stress/tally.ts";
+import { ownValue } from "../../src/shared/values.ts";
+import { build } from "../../scripts/lib/build.ts";
+import { executableNamed } from "../support/build.ts";
+import { runScript } from "../../scripts/lib/main.ts";
+import { faults } from "./faults/mod.ts";
+import { fuzz } from "./fuzz/mod.ts";
+import { limits } from "./limits/mod.ts";
+import { model } from "./model/mod.ts";
+import type { Part } from "./part.ts";
+import { runs } from "./runs/mod.ts";
+import { runWithout } from "./sabotage.ts";
+import { sumOf, type Tally } from "./tally.ts";
 
 const PARTS: Record<string, Part> = { model, faults, fuzz, limits, runs };
 

@@ -1,6 +1,6 @@
 import { listFolder } from "../../../src/shared/storage/files.ts";
 import { clip, isObject, type JsonObject } from "../../../src/shared/values.ts";
-import type { Scratch } from "../../lib/scratch.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import type { Random } from "../random.ts";
 import { judgeUpdates } from "./decision_model.ts";
 import { type Call, dataOf, describe, type Operation } from "./history.ts";

@@ -1,6 +1,6 @@
 import { finishesWithin } from "../../../src/shared/time.ts";
 import { clip, messageOf } from "../../../src/shared/values.ts";
-import { withScratch } from "../../lib/scratch.ts";
+import { withScratch } from "../../support/scratch.ts";
 import { JOB_HANG_MS, type Part } from "../part.ts";
 import { type Tally, tallyJobs } from "../tally.ts";
 import { CALL_LIMITS } from "./calls.ts";

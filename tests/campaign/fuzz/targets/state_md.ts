@@ -7,7 +7,7 @@ import { stateSchema } from "../../../../src/gdd_state/state.ts";
 import { cleanText } from "../../../../src/gdd_state/text_rules.ts";
 import { ToolError } from "../../../../src/shared/errors.ts";
 import { sameBytes } from "../../../../src/shared/storage/files.ts";
-import sample from "../../../../tests/fixtures/gdd_state/STATE-1.0.md" with { type: "text" };
+import sample from "../../../fixtures/gdd_state/STATE-1.0.md" with { type: "text" };
 import type { Random } from "../../random.ts";
 import { expect, expectSame } from "../../expect.ts";
 import type { Target } from "../fuzz_target.ts";

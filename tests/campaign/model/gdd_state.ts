@@ -1,5 +1,5 @@
 import { isObject } from "../../../src/shared/values.ts";
-import type { Scratch } from "../../lib/scratch.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import type { Random } from "../random.ts";
 import { EMPTY, holds, type Model, modelIn, outcomeOf, STAGES } from "./gdd_model.ts";
 import { type Call, dataOf, describe, type Operation, orderFindings, unexplained } from "./history.ts";

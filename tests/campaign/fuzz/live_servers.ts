@@ -2,8 +2,8 @@
 import { parseMessage } from "../../../src/shared/mcp/json_rpc.ts";
 import { finishesWithin } from "../../../src/shared/time.ts";
 import { clip, isObject, type JsonObject, messageOf } from "../../../src/shared/values.ts";
-import type { McpClient } from "../../lib/mcp_client.ts";
-import { withScratch } from "../../lib/scratch.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
+import { withScratch } from "../../support/scratch.ts";
 import type { Subject } from "../model/subject.ts";
 import { HANG_MS } from "../part.ts";
 import { Random } from "../random.ts";

@@ -1,4 +1,4 @@
-import type { Scratch } from "../../lib/scratch.ts";
+import type { Scratch } from "../../support/scratch.ts";
 import type { Random } from "../random.ts";
 import type { Call, Operation } from "./history.ts";
 

@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { executableName } from "../../src/shared/platform.ts";
 import { clip } from "../../src/shared/values.ts";
-import { bundleAround } from "../lib/bundle.ts";
-import { findCompiler } from "../lib/compiler.ts";
-import { executableNamed } from "../lib/executables.ts";
-import { ROOT, withTemporaryFolder } from "../lib/project.ts";
-import { withScratch } from "../lib/scratch.ts";
+import { bundleAround } from "../../scripts/lib/bundle.ts";
+import { findCompiler } from "../../scripts/lib/compiler.ts";
+import { executableNamed, ROOT, withTemporaryFolder } from "../support/build.ts";
+import { withScratch } from "../support/scratch.ts";
 import { JOB_HANG_MS } from "./part.ts";
 import type { Tally } from "./tally.ts";
 
@@ -17,7 +16,7 @@ export function withHarness<T>(work: (ask: Ask) => Promise<T>): Promise<T> {
   return withTemporaryFolder(async (folder) => {
     // Under this name, what it registers with a client counts as the product's own.
     const [bundle, harness] = [join(folder, "harness.js"), join(folder, executableName("throughline"))];
-    await bundleAround("throughline", join(ROOT, "scripts", "stress", "harness.ts"), bundle);
+    await bundleAround("throughline", join(ROOT, "tests", "campaign", "harness.ts"), bundle);
     await (await findCompiler()).compile(bundle, harness, executableNamed("throughline").permissions);
     return await work((label, args) => runJob(harness, label, args));
   });

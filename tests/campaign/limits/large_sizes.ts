@@ -1,8 +1,8 @@
 // Ten times what a busy project holds, with every call inside the limits.
 import { listFolder } from "../../../src/shared/storage/files.ts";
 import { isObject, objectsIn } from "../../../src/shared/values.ts";
-import { COMPLETION } from "../../lib/gsd/stand_ins.ts";
-import { approveEverything } from "../../lib/scripted_agent.ts";
+import { COMPLETION } from "../../support/gsd/stand_ins.ts";
+import { approveEverything } from "../../support/scripted_agent.ts";
 import { expect, expectSame } from "../expect.ts";
 import { gddState } from "../model/gdd_state.ts";
 import { startRepository } from "../runs/killed_run.ts";

@@ -1,15 +1,12 @@
 // Programs that tests, builds and benchmarks need and the product does not. Each is pinned and installed on first use.
 import { join } from "node:path";
-import { executableName } from "../../src/shared/platform.ts";
 import { which } from "../../src/shared/process/which.ts";
-import { listFolder, statIfPresent } from "../../src/shared/storage/files.ts";
+import { statIfPresent } from "../../src/shared/storage/files.ts";
 import { removeIfPresent } from "../../src/shared/storage/folders.ts";
 import { withLock } from "../../src/shared/storage/lock.ts";
 import { CACHE, runOrThrow } from "./project.ts";
 
 const INSTALL_TIMEOUT_MS = 600_000;
-
-const NPM_PLATFORM = `${Deno.build.os.replace("windows", "win32")}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}`;
 
 /** Installs an npm package, without running its scripts, and gives its folder. */
 export async function npmPackage(name: string, version: string): Promise<string> {
@@ -36,24 +33,6 @@ export async function condaProgram(name: string, version: string): Promise<strin
     ]);
   });
   return join(prefix, "bin", name);
-}
-
-export async function claudeCli(): Promise<string> {
-  return join(await npmPackage(`@anthropic-ai/claude-agent-sdk-${NPM_PLATFORM}`, "0.3.358"), executableName("claude"));
-}
-
-/** The native program, which needs no Node. Each platform's is published as a version of the one package. */
-export async function codexCli(): Promise<string> {
-  const vendor = join(await npmPackage("@openai/codex", `0.177.3-${NPM_PLATFORM}`), "vendor");
-  const [target] = listFolder(vendor);
-  if (!target) throw new Error(`${vendor} holds no build of Codex.`);
-  return join(vendor, target.name, "bin", executableName("codex"));
-}
-
-/** Node 22, which the reference memory server and other peers need. */
-export async function node22(): Promise<string> {
-  const name = `node-${NPM_PLATFORM.replace("win32", "win").replace("darwin-arm64", "bin-darwin-arm64")}`;
-  return join(await npmPackage(name, "22.24.0"), "bin", executableName("node"));
 }
 
 function installer(name: string): string {

@@ -1,9 +1,8 @@
 import { dirname, join } from "node:path";
 import { SYSTEM } from "../../src/shared/platform.ts";
 import { statIfPresent } from "../../src/shared/storage/files.ts";
-import { commandLine, type Flavour } from "./executables.ts";
+import { CACHE, commandLine, type Flavour, runOrThrow } from "./build.ts";
 import { McpClient } from "./mcp_client.ts";
-import { CACHE, runOrThrow } from "./project.ts";
 
 export interface Ran {
   code: number;

@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { ownValue } from "../../src/shared/values.ts";
-import { ROOT, runVisibly } from "../lib/project.ts";
+import { ROOT, runVisibly } from "../support/build.ts";
 
 interface Edit {
   /** In src/shared/storage/. */
@@ -30,13 +30,19 @@ export async function runWithout(safeguard: string, args: readonly string[]): Pr
   if (!edits) throw new Error(`--without takes one of: ${Object.keys(SABOTAGES).join(", ")}.`);
   const copy = Deno.makeTempDirSync({ prefix: "throughline-sabotaged-" });
   try {
-    for (const name of ["src", "scripts", "tests/fixtures", "deno.json", "deno.lock"]) {
+    for (const name of ["src", "scripts", "tests", "deno.json", "deno.lock"]) {
       cpSync(join(ROOT, name), join(copy, name), { recursive: true });
     }
     for (const edit of edits) apply(join(copy, "src", "shared", "storage", edit.file), edit);
     console.log(`The ${safeguard} is taken out of a scratch copy, so this campaign should fail.`);
     const config = `--config=${join(copy, "deno.json")}`;
-    return await runVisibly(Deno.execPath(), ["run", "-A", config, join(copy, "scripts", "stress.ts"), ...args]);
+    return await runVisibly(Deno.execPath(), [
+      "run",
+      "-A",
+      config,
+      join(copy, "tests", "campaign", "main.ts"),
+      ...args,
+    ]);
   } finally {
     Deno.removeSync(copy, { recursive: true });
   }
@@ -45,7 +51,7 @@ export async function runWithout(safeguard: string, args: readonly string[]): Pr
 function apply(path: string, { file, from, to }: Edit): void {
   const pieces = Deno.readTextFileSync(path).split(from);
   if (pieces.length !== 2) {
-    throw new Error(`${file} no longer holds \`${from}\` once. Update scripts/stress/sabotage.ts.`);
+    throw new Error(`${file} no longer holds \`${from}\` once. Update tests/campaign/sabotage.ts.`);
   }
   Deno.writeTextFileSync(path, pieces.join(to));
 }

@@ -1,6 +1,6 @@
 // Commands that go on until they are stopped.
 import { readLines } from "../../src/shared/lines.ts";
-import { commandLine } from "./executables.ts";
+import { commandLine } from "./build.ts";
 import type { Scratch } from "./scratch.ts";
 
 export interface Running {

@@ -5,10 +5,10 @@ import { hasPosixShell } from "../src/shared/platform.ts";
 import { listFolder, statIfPresent } from "../src/shared/storage/files.ts";
 import { readTextFile } from "../src/shared/storage/text_file.ts";
 import { messageOf } from "../src/shared/values.ts";
-import { buildWhatIsPossible } from "./lib/build.ts";
-import { type Flavour, selectExecutables, sourceFolder } from "./lib/executables.ts";
-import { runScript } from "./lib/main.ts";
-import { ROOT, runVisibly } from "./lib/project.ts";
+import { buildWhatIsPossible } from "../scripts/lib/build.ts";
+import { type Flavour, selectExecutables, sourceFolder } from "../scripts/lib/executables.ts";
+import { runScript } from "../scripts/lib/main.ts";
+import { ROOT, runVisibly } from "../scripts/lib/project.ts";
 
 /** Their stand-ins are shell scripts. */
 const POSIX_ONLY = ["gsd_workflow", "throughline/doctor_test.ts", "throughline/setup_test.ts"]
@@ -62,7 +62,7 @@ async function runStaticChecks(): Promise<void> {
   await check("Lint", ["lint", "--quiet"]);
   const annotations = "--rules-include=explicit-function-return-type,explicit-module-boundary-types";
   await check("Type annotations", ["lint", "--quiet", annotations, "src", "scripts"]);
-  await check("Types", ["check", "--quiet", "--frozen", "src", "scripts"]);
+  await check("Types", ["check", "--quiet", "--frozen", "src", "scripts", "tests/run.ts", "tests/campaign"]);
   await check("Generated files", ["run", "-A", "scripts/generate.ts", "--check"]);
 }
 
@@ -85,7 +85,7 @@ async function runSuites(names: string[]): Promise<void> {
   const subjects = executables.map(({ name }) => relative(join(ROOT, "src"), sourceFolder(name)));
   const under = (suite: string): string[] =>
     names.length > 0 ? subjects.map((subject) => `${suite}/${subject}`) : foldersIn(suite);
-  const notUnitTests = ["tests/clients", "tests/e2e", "tests/fixtures", "tests/support"];
+  const notUnitTests = ["tests/campaign", "tests/clients", "tests/e2e", "tests/fixtures", "tests/support"];
   await runTests("Unit tests", under("tests").filter((folder) => !notUnitTests.includes(folder)));
 
   heading("Build");

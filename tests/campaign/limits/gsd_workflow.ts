@@ -1,8 +1,8 @@
 // gsd-workflow's limits, with a server mounted and an agent at work.
 import { shellLine } from "../../../src/shared/process/shell_words.ts";
-import type { KiroScript } from "../../lib/gsd/kiro_script.ts";
-import type { ServerSettings } from "../../lib/gsd/server.ts";
-import { StandIns } from "../../lib/gsd/stand_ins.ts";
+import type { KiroScript } from "../../support/gsd/kiro_script.ts";
+import type { ServerSettings } from "../../support/gsd/server.ts";
+import { StandIns } from "../../support/gsd/stand_ins.ts";
 import { expect, expectSame } from "../expect.ts";
 import { JOB_HANG_MS } from "../part.ts";
 import { type Capped, type Case, FLOOD, slowCases } from "./capped.ts";

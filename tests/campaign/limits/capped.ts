@@ -1,7 +1,7 @@
 // The binaries under a cap on memory and on processor time. The kernel ends one that passes either.
-import { binaryPath } from "../../lib/executables.ts";
-import { McpClient } from "../../lib/mcp_client.ts";
-import type { Ran, Scratch } from "../../lib/scratch.ts";
+import { binaryPath } from "../../support/build.ts";
+import { McpClient } from "../../support/mcp_client.ts";
+import type { Ran, Scratch } from "../../support/scratch.ts";
 
 const MEMORY_CAP_MIB = 512;
 const CPU_CAP_SECONDS = 60;

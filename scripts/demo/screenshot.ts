@@ -1,13 +1,13 @@
 // scripts/run screenshot: runs the demo, then photographs its project's dashboard into docs/images.
 import { join } from "node:path";
-import { playDemo } from "./demo/play.ts";
-import { findChromium, withBrowser } from "./lib/browser.ts";
-import { buildWhatIsPossible } from "./lib/build.ts";
-import { EXECUTABLES } from "./lib/executables.ts";
-import { runScript } from "./lib/main.ts";
-import { ROOT } from "./lib/project.ts";
-import { withDashboard } from "./lib/running.ts";
-import { withScratch } from "./lib/scratch.ts";
+import { playDemo } from "./play.ts";
+import { findChromium, withBrowser } from "../../tests/support/browser.ts";
+import { buildWhatIsPossible } from "../lib/build.ts";
+import { EXECUTABLES } from "../lib/executables.ts";
+import { runScript } from "../lib/main.ts";
+import { ROOT } from "../lib/project.ts";
+import { withDashboard } from "../../tests/support/running.ts";
+import { withScratch } from "../../tests/support/scratch.ts";
 
 /** `follow` is the text of a link on the overview. */
 const SHOTS: { file: string; colorScheme: "light" | "dark"; follow?: string; shownWhen: string }[] = [

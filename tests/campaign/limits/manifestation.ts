@@ -1,8 +1,8 @@
 // manifestation's limits on what agents and commands say and take.
 import { listFolder } from "../../../src/shared/storage/files.ts";
 import { asObject, type JsonObject } from "../../../src/shared/values.ts";
-import type { McpClient } from "../../lib/mcp_client.ts";
-import { approveEverything } from "../../lib/scripted_agent.ts";
+import type { McpClient } from "../../support/mcp_client.ts";
+import { approveEverything } from "../../support/scripted_agent.ts";
 import { expect, expectSame } from "../expect.ts";
 import { startRepository } from "../runs/killed_run.ts";
 import { installAgent } from "../stand_in_agent.ts";

@@ -1,0 +1,29 @@
+// The pinned programs that tests and benchmarks drive. Each is installed on first use.
+import { join } from "node:path";
+import { npmPackage } from "../../scripts/lib/install.ts";
+import { executableName } from "../../src/shared/platform.ts";
+import { listFolder } from "../../src/shared/storage/files.ts";
+
+export { condaProgram, npmPackage } from "../../scripts/lib/install.ts";
+
+export const NPM_PLATFORM: string = `${Deno.build.os.replace("windows", "win32")}-${
+  Deno.build.arch === "x86_64" ? "x64" : "arm64"
+}`;
+
+export async function claudeCli(): Promise<string> {
+  return join(await npmPackage(`@anthropic-ai/claude-agent-sdk-${NPM_PLATFORM}`, "0.3.358"), executableName("claude"));
+}
+
+/** The native program, which needs no Node. Each platform's is published as a version of the one package. */
+export async function codexCli(): Promise<string> {
+  const vendor = join(await npmPackage("@openai/codex", `0.177.3-${NPM_PLATFORM}`), "vendor");
+  const [target] = listFolder(vendor);
+  if (!target) throw new Error(`${vendor} holds no build of Codex.`);
+  return join(vendor, target.name, "bin", executableName("codex"));
+}
+
+/** Node 22, which the reference memory server and other peers need. */
+export async function node22(): Promise<string> {
+  const name = `node-${NPM_PLATFORM.replace("win32", "win").replace("darwin-arm64", "bin-darwin-arm64")}`;
+  return join(await npmPackage(name, "22.24.0"), "bin", executableName("node"));
+}
