@@ -1,9 +1,9 @@
 // What other executables may use. Import it lazily: it brings the search engine with it.
 import { redact } from "../shared/storage/redact.ts";
 import { asText } from "../shared/values.ts";
-import { brokenFiles, type CheckReport, checkStore } from "./records/check.ts";
-import { type Concerns, findConcerns } from "./records/concerns.ts";
-import { countRecords, type Counts, recentDecisions } from "./records/overview.ts";
+import { brokenFiles, type CheckReport, checkStore } from "./reads/check.ts";
+import { type Concerns, findConcerns } from "./reads/concerns.ts";
+import { countRecords, type Counts, recentDecisions } from "./reads/overview.ts";
 import {
   type DecisionRequest,
   recordDecision,
@@ -11,23 +11,23 @@ import {
   type RecordedDecision,
   type ReflectionRequest,
   reflectOutcome,
-} from "./records/recording.ts";
-import { type DecisionStory, decisionStory } from "./records/story.ts";
-import { type RecordDetail, recordDetail, type RecordSummary } from "./records/summary.ts";
+} from "./writes/record.ts";
+import { type DecisionDetail, decisionDetail } from "./reads/decision_detail.ts";
+import { type RecordDetail, recordDetail, type RecordSummary } from "./reads/summary.ts";
 import { search, type SearchPage, type SearchRequest } from "./search/search.ts";
 import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } from "./search/task_context.ts";
-import { tryReadState } from "./state/state_file.ts";
+import { tryReadState } from "./store/state_file.ts";
 import type { Draft } from "./store/draft.ts";
-import { listOf } from "./store/lenient.ts";
+import { listOf } from "./model/stored_values.ts";
 import { locateStore } from "./store/location.ts";
 import type { Problem } from "./store/record_files.ts";
 import { Store } from "./store/store.ts";
 
 export type { CheckReport, Counts, DecisionRequest, Problem, RecordDetail, Recorded, RecordedDecision, RecordSummary };
 export type { ReflectionRequest, SearchPage, SearchRequest, TaskContext, TaskRequest };
-export type { Concerns, DecisionStory };
+export type { Concerns, DecisionDetail };
 export { type DecisionStorePaths, locateDecisions } from "./locate.ts";
-export { STATUSES as DECISION_STATUSES } from "./store/entry.ts";
+export { STATUSES as DECISION_STATUSES } from "./model/entry.ts";
 export type { SearchResult } from "./search/search.ts";
 export type { TaskMatch } from "./search/task_context.ts";
 
@@ -76,8 +76,8 @@ export class Decisions {
   }
 
   /** One decision with its chain, evidence and outcomes, in a fixed shape. @throws {ToolError} `UNKNOWN_ID` */
-  async story(id: string): Promise<DecisionStory> {
-    return await decisionStory(await this.#store.read(), id);
+  async decision(id: string): Promise<DecisionDetail> {
+    return await decisionDetail(await this.#store.read(), id);
   }
 
   /** The live decisions that failed or rest on stale evidence: the newest `limit` of each kind. */

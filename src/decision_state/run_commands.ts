@@ -9,10 +9,10 @@ import type { Skipped } from "./adr/candidates.ts";
 import { exportAdrs } from "./adr/export.ts";
 import { importAdrs } from "./adr/import.ts";
 import { openStore } from "./open_store.ts";
-import { checkStore } from "./records/check.ts";
-import { resolveMerge } from "./state/resolve_merge.ts";
-import { STATE_FILE } from "./state/state_file.ts";
-import { undoUpdate } from "./state/updating.ts";
+import { checkStore } from "./reads/check.ts";
+import { resolveMerge } from "./writes/resolve_merge.ts";
+import { STATE_FILE } from "./store/state_file.ts";
+import { undoUpdate } from "./writes/update_state.ts";
 import { shownPath } from "./store/record_files.ts";
 import type { Store } from "./store/store.ts";
 

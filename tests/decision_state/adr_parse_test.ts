@@ -135,6 +135,7 @@ Deno.test("any decision reads back from its MADR file exactly", async () => {
     consequences: texts,
     tags: texts,
     files: texts,
+    applies_when: texts,
   });
   await fc.assert(
     fc.asyncProperty(text, fields, optional, optional, async (title, fields, text, statusText) => {

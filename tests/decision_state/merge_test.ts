@@ -1,6 +1,6 @@
-import { conflictSides } from "../../src/decision_state/state/conflict_sides.ts";
-import { changesBetween } from "../../src/decision_state/state/changes.ts";
-import { mergeSides } from "../../src/decision_state/state/merge.ts";
+import { conflictSides } from "../../src/decision_state/rules/conflict_sides.ts";
+import { changesBetween } from "../../src/decision_state/rules/state_changes.ts";
+import { mergeSides } from "../../src/decision_state/rules/state_merge.ts";
 import { assert } from "../support/assert.ts";
 
 /** Merges two branches, each given as the states it went through after `base`. */

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { undoUpdate } from "../../src/decision_state/state/updating.ts";
+import { undoUpdate } from "../../src/decision_state/writes/update_state.ts";
 import { assert } from "../support/assert.ts";
 import { snapshot, STATE, toolsIn, warningsOf } from "../support/decision_state.ts";
 import { projectTest } from "../support/project.ts";

@@ -1,6 +1,6 @@
 // Short extracts of a record's usual sections, for replies. Searching uses the whole text instead.
 import { clip } from "../../shared/values.ts";
-import type { DecisionFields } from "../records/decision_fields.ts";
+import type { DecisionFields } from "../model/decision_fields.ts";
 import { listItems, type Section, sectionsOf } from "./outline.ts";
 
 const FIELD_LENGTH = 1_500;
@@ -21,7 +21,10 @@ export function plainName(heading: string): string {
   return heading.toLowerCase().replace(/^[^a-z]+|[^a-z]+$/g, "");
 }
 
-export function extractsOf(sections: Section[], title: string): Omit<DecisionFields, "tags" | "files"> {
+export function extractsOf(
+  sections: Section[],
+  title: string,
+): Omit<DecisionFields, "tags" | "files" | "applies_when"> {
   const named = (key: keyof typeof HEADINGS): Section[] =>
     sections.filter((section) => section.level > 0 && HEADINGS[key].test(plainName(section.heading)) && section.whole)
       .filter(({ heading }) => !heading.includes(title));

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { sameValue } from "../../shared/values.ts";
-import { FORMAT, recordFile } from "../store/entry.ts";
+import { FORMAT, recordFile } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
 import type { View } from "../store/view.ts";
 import { readAdrFiles } from "./adr_files.ts";

@@ -2,9 +2,9 @@
 import { sha256 } from "../../shared/storage/hash.ts";
 import { withLineFeeds } from "../../shared/storage/text_file.ts";
 import { oneLine } from "../../shared/values.ts";
-import type { Alternative, DecisionFields } from "../records/decision_fields.ts";
-import { bulletList, escapeText, section, unescapeText } from "../records/markdown.ts";
-import { textOf, textsOf } from "../store/lenient.ts";
+import type { Alternative, DecisionFields } from "../model/decision_fields.ts";
+import { bulletList, escapeText, section, unescapeText } from "../rules/markdown.ts";
+import { textOf, textsOf } from "../model/stored_values.ts";
 import { frontMatter, splitFrontMatter } from "./front_matter.ts";
 import { listItems, sectionsOf } from "./outline.ts";
 
@@ -38,6 +38,7 @@ export async function renderMadr(decision: PortableDecision, notes: readonly str
       "decision-id": decision.id,
       "decision-time": date && date.length > 10 ? date : undefined,
       "decision-files": fields.files,
+      "decision-applies-when": fields.applies_when,
       "decision-supersedes": decision.supersedes,
       "decision-superseded-by": decision.supersededBy,
       "decision-status-text": decision.statusText,
@@ -121,6 +122,7 @@ export function parseMadr(page: string): PortableDecision | undefined {
       consequences: listItems(inner("Decision Outcome", "Consequences")).map(unescapeText),
       tags: textsOf(metadata.get("tags")),
       files: textsOf(metadata.get("decision-files")),
+      applies_when: textsOf(metadata.get("decision-applies-when")),
     },
     supersedes: textsOf(metadata.get("decision-supersedes")),
     supersededBy: textsOf(metadata.get("decision-superseded-by")),

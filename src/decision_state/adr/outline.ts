@@ -1,6 +1,6 @@
 // The little of Markdown's structure that reading a decision record needs: headings, lists and labelled values.
 import { oneLine } from "../../shared/values.ts";
-import { fencedLines } from "../records/markdown.ts";
+import { fencedLines } from "../rules/markdown.ts";
 import { type Metadata, metadataKey } from "./front_matter.ts";
 
 export interface Section {

@@ -1,9 +1,9 @@
 // Reads a Markdown decision record: Nygard's form, MADR 2 to 4, or anything near them.
 import { clip, oneLine } from "../../shared/values.ts";
-import type { DecisionFields } from "../records/decision_fields.ts";
-import { fencedLines } from "../records/markdown.ts";
-import { MAX_TITLE_LENGTH, type Status } from "../store/entry.ts";
-import { textsOf } from "../store/lenient.ts";
+import type { DecisionFields } from "../model/decision_fields.ts";
+import { fencedLines } from "../rules/markdown.ts";
+import { MAX_TITLE_LENGTH, type Status } from "../model/entry.ts";
+import { textsOf } from "../model/stored_values.ts";
 import { dateIn } from "./dates.ts";
 import { extractsOf, plainName, shortened } from "./extracts.ts";
 import { type Metadata, splitFrontMatter } from "./front_matter.ts";
@@ -23,7 +23,7 @@ export interface ParsedAdr {
   /** The status in the record's own words. */
   statusText?: string;
   claims: SupersedeClaims;
-  fields: Omit<DecisionFields, "files">;
+  fields: Omit<DecisionFields, "files" | "applies_when">;
   /** All the Markdown but the title. */
   text: string;
 }

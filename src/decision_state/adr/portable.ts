@@ -1,9 +1,9 @@
 import { type JsonObject, sameValue } from "../../shared/values.ts";
-import { decisionFields } from "../records/decision_fields.ts";
-import { statusOf, successorIds, tookEffect } from "../records/standing.ts";
-import type { Entry, Status } from "../store/entry.ts";
-import { textOf } from "../store/lenient.ts";
-import { importedText } from "../store/record_text.ts";
+import { decisionFields } from "../model/decision_fields.ts";
+import { statusOf, successorIds, tookEffect } from "../rules/links.ts";
+import type { Entry, Status } from "../model/entry.ts";
+import { textOf } from "../model/stored_values.ts";
+import { importedText } from "../rules/record_text.ts";
 import type { View } from "../store/view.ts";
 import { parseMadr, type PortableDecision, renderMadr } from "./madr.ts";
 import { statusIn, supersedeClaims } from "./status.ts";

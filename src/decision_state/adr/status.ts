@@ -1,6 +1,6 @@
 // What a record's own words say about its status, and about the records it replaces or gives way to.
 import { ownValue } from "../../shared/values.ts";
-import type { Status } from "../store/entry.ts";
+import type { Status } from "../model/entry.ts";
 
 /** Another record, named by a link or by its number. */
 export type Reference = { link: string } | { number: number };

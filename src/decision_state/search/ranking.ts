@@ -1,10 +1,10 @@
 // BM25F: a term's counts in the title and the body are added up before they saturate, and a document's score is the
 // plain sum over the query's words.
-import type { Catalog } from "../store/catalog.ts";
-import { type Entry, newestFirst } from "../store/entry.ts";
-import { BestOf } from "./best_of.ts";
-import { COUNT_MASK, DOCUMENT_SHIFT, IN_TITLE, type InvertedIndex } from "./inverted_index.ts";
-import type { QueryWord } from "./query.ts";
+import type { Catalog } from "../rules/catalog.ts";
+import { type Entry, newestFirst } from "../model/entry.ts";
+import { BestOf } from "../text_index/best_of.ts";
+import { COUNT_MASK, DOCUMENT_SHIFT, IN_TITLE, type InvertedIndex } from "../text_index/inverted_index.ts";
+import type { QueryWord } from "../text_index/query.ts";
 
 const SATURATION = 2.5;
 const LENGTH_PENALTY = 0.85;

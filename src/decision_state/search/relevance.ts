@@ -1,11 +1,11 @@
 // Ranking always finds something. These rules say when a record is really about the same thing as a text.
-import { isLive } from "../records/standing.ts";
-import type { Catalog } from "../store/catalog.ts";
-import type { Entry } from "../store/entry.ts";
-import { COUNT_MASK, IN_TITLE, type InvertedIndex } from "./inverted_index.ts";
-import { parseQuery, type QueryWord } from "./query.ts";
+import { isLive } from "../rules/links.ts";
+import type { Catalog } from "../rules/catalog.ts";
+import type { Entry } from "../model/entry.ts";
+import { COUNT_MASK, IN_TITLE, type InvertedIndex } from "../text_index/inverted_index.ts";
+import { parseQuery, type QueryWord } from "../text_index/query.ts";
 import { type Hit, postingOf, Ranking } from "./ranking.ts";
-import { isUnspaced } from "./words.ts";
+import { isUnspaced } from "../text_index/words.ts";
 
 const MAX_MATCHES = 10;
 const DECIDING_HITS = 5;

@@ -1,13 +1,13 @@
-import { statusOf } from "../records/standing.ts";
-import { type RecordSummary, summarize } from "../records/summary.ts";
-import { type Entry, newestFirst, type RecordType, type Status } from "../store/entry.ts";
-import { textOf } from "../store/lenient.ts";
-import { bodyOf } from "../store/record_text.ts";
+import { statusOf } from "../rules/links.ts";
+import { type RecordSummary, summarize } from "../reads/summary.ts";
+import { type Entry, newestFirst, type RecordType, type Status } from "../model/entry.ts";
+import { textOf } from "../model/stored_values.ts";
+import { bodyOf } from "../rules/record_text.ts";
 import type { View } from "../store/view.ts";
-import { bestOf } from "./best_of.ts";
-import { parseQuery, type QueryWord } from "./query.ts";
+import { bestOf } from "../text_index/best_of.ts";
+import { parseQuery, type QueryWord } from "../text_index/query.ts";
 import { type Filter, Ranking } from "./ranking.ts";
-import { snippetMaker } from "./snippet.ts";
+import { snippetMaker } from "../text_index/snippet.ts";
 
 export const DEFAULT_LIMIT = 10;
 

@@ -1,11 +1,11 @@
 import { clip, type JsonObject } from "../../shared/values.ts";
-import { governingDecisions } from "../records/governed_files.ts";
-import { currentVersions, predecessors, reachable, reflectionsOn } from "../records/standing.ts";
-import { shrink, sizeOf } from "../shrink.ts";
-import { type Entry, newestFirst } from "../store/entry.ts";
-import { listOf, textOf, textsOf } from "../store/lenient.ts";
+import { governingDecisions } from "../reads/governed_files.ts";
+import { currentVersions, predecessors, reachable, reflectionsOn } from "../rules/links.ts";
+import { shrink, sizeOf } from "../rules/shrink.ts";
+import { type Entry, newestFirst } from "../model/entry.ts";
+import { listOf, textOf, textsOf } from "../model/stored_values.ts";
 import type { View } from "../store/view.ts";
-import { parseQuery } from "./query.ts";
+import { parseQuery } from "../text_index/query.ts";
 import { recordsForTask } from "./relevance.ts";
 import { resultsFor, type SearchResult } from "./search.ts";
 

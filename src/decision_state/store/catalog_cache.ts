@@ -3,12 +3,12 @@
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { VERSION } from "../../shared/version.ts";
-import { InvertedIndex, type PackedIndex } from "../search/inverted_index.ts";
-import { Catalog } from "./catalog.ts";
-import type { Entry } from "./entry.ts";
+import { InvertedIndex, type PackedIndex } from "../text_index/inverted_index.ts";
+import { Catalog } from "../rules/catalog.ts";
+import type { Entry } from "../model/entry.ts";
 
 /** Raise the number whenever entries or the splitting of words change. */
-const CACHE_VERSION = `${VERSION}/5`;
+const CACHE_VERSION = `${VERSION}/6`;
 const CHECKSUM_BYTES = 64;
 const HEADER_START = CHECKSUM_BYTES + 4;
 

@@ -2,13 +2,13 @@
 // one is needed: the change log for our own kind's writes, folder times for git, and the system's events for edits.
 import { basename, dirname, join } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
-import type { Catalog } from "./catalog.ts";
+import type { Catalog } from "../rules/catalog.ts";
 import { ChangeLogReader } from "./change_log.ts";
-import { entryOf, RECORD_FOLDERS, typeOfFile } from "./entry.ts";
+import { entryOf, RECORD_FOLDERS, typeOfFile } from "../model/entry.ts";
 import { FolderWatch } from "./folder_watch.ts";
 import { localPath, type StoreLocation } from "./location.ts";
 import { type Problem, problemFrom, readRecord, stampOf, statInside } from "./record_files.ts";
-import { indexedTextOf } from "./record_text.ts";
+import { indexedTextOf } from "../rules/record_text.ts";
 
 /** A network drive may accept a watch and then report nothing, so even a quiet watch is checked now and then. */
 const SCAN_EVERY_MS = { watched: 60_000, unwatched: 1_000 };

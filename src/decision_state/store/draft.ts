@@ -1,8 +1,8 @@
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { type Entry, FORMAT, recordFile, type RecordType } from "./entry.ts";
-import { newId } from "./ids.ts";
-import { activeSession, readWorkplace, type Workplace } from "./sessions.ts";
+import { type Entry, FORMAT, recordFile, type RecordType } from "../model/entry.ts";
+import { newId } from "../rules/ids.ts";
+import { activeSession, type Checkout, currentCheckout } from "./sessions.ts";
 import type { View } from "./view.ts";
 
 let lastTime = 0;
@@ -21,15 +21,15 @@ export class Draft {
   readonly events: { type: string; payload: JsonObject }[] = [];
   /** Set when this is the working copy's first write. */
   newCheckout: string | undefined;
-  readonly #workplace: Workplace;
+  readonly #checkout: Checkout;
   #sessionId: string | undefined;
 
   constructor(view: View) {
     const now = nextTime();
     this.view = view;
     this.time = new Date(now).toISOString();
-    this.#workplace = readWorkplace(view.location);
-    this.#sessionId = activeSession(view.catalog, this.#workplace, now)?.id;
+    this.#checkout = currentCheckout(view.location);
+    this.#sessionId = activeSession(view.catalog, this.#checkout, now)?.id;
   }
 
   /** The active session, which is opened if there is none. */
@@ -58,8 +58,8 @@ export class Draft {
   }
 
   #openSession(): string {
-    const { branch = null } = this.#workplace;
-    const checkout = this.#workplace.checkout ?? (this.newCheckout = crypto.randomUUID());
+    const { branch = null } = this.#checkout;
+    const checkout = this.#checkout.checkout ?? (this.newCheckout = crypto.randomUUID());
     const id = newId("session", this.time, branch ?? "");
     this.#put("session", id, { branch, checkout });
     this.log("session.started", { id, branch });

@@ -5,7 +5,7 @@ import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { leadsInside, portablePath } from "../../shared/storage/paths.ts";
 import { decodeText, withLineFeeds } from "../../shared/storage/text_file.ts";
 import { type JsonObject, messageOf } from "../../shared/values.ts";
-import { FORMAT } from "./entry.ts";
+import { FORMAT } from "../model/entry.ts";
 import type { StoreLocation } from "./location.ts";
 
 /** Something wrong with one file. */
@@ -46,13 +46,7 @@ export function parseStored(location: StoreLocation, file: string, bytes: Uint8A
 }
 
 export function readRecord(location: StoreLocation, file: string): JsonObject {
-  const path = `${location.folder}/${file}`;
-  try {
-    // Nearly every record is sound UTF-8, and needs neither decoding nor a name for people, which cost more than parsing.
-    return parseJsonFile(Deno.readTextFileSync(path), file, { newestFormat: FORMAT });
-  } catch {
-    return parseStored(location, file, Deno.readFileSync(path));
-  }
+  return parseStored(location, file, Deno.readFileSync(join(location.folder, file)));
 }
 
 /** An error from reading `file` as a problem to report, or `undefined` if the file has only just gone. */

@@ -1,26 +1,26 @@
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
 import { currentBranch } from "../../shared/storage/repository.ts";
-import type { Catalog } from "./catalog.ts";
-import { type Entry, FORMAT, newestFirst } from "./entry.ts";
-import { textOf } from "./lenient.ts";
+import type { Catalog } from "../rules/catalog.ts";
+import { type Entry, FORMAT, newestFirst } from "../model/entry.ts";
+import { textOf } from "../model/stored_values.ts";
 import { localPath, type StoreLocation } from "./location.ts";
 
 const SESSION_IDLE_MS = 12 * 60 * 60 * 1000;
 const CHECKOUT_FILE = "checkout.json";
 
-/** Where writes come from. A session belongs to one workplace. */
-export interface Workplace {
+/** Where writes come from. A session belongs to one checkout and branch. */
+export interface Checkout {
   /** Tells this working copy from its clones. Absent until its first write. */
   checkout?: string;
   branch?: string;
 }
 
-export function readWorkplace(location: StoreLocation): Workplace {
-  return { checkout: readCheckout(location), branch: currentBranch(location.root) };
+export function currentCheckout(location: StoreLocation): Checkout {
+  return { checkout: readCheckoutId(location), branch: currentBranch(location.root) };
 }
 
-function readCheckout(location: StoreLocation): string | undefined {
+function readCheckoutId(location: StoreLocation): string | undefined {
   try {
     return textOf(readJsonFile(localPath(location, CHECKOUT_FILE))?.id);
   } catch {
@@ -29,13 +29,13 @@ function readCheckout(location: StoreLocation): string | undefined {
   }
 }
 
-export function saveCheckout(location: StoreLocation, id: string): void {
+export function saveCheckoutId(location: StoreLocation, id: string): void {
   const path = localPath(location, CHECKOUT_FILE);
   writeAtomically(path, formatJson({ format: FORMAT, id }), { temporary: `${path}.tmp` });
 }
 
-/** The newest session of this workplace that was written to lately. */
-export function activeSession(catalog: Catalog, { checkout, branch }: Workplace, now: number): Entry | undefined {
+/** The newest session of this checkout and branch that was written to lately. */
+export function activeSession(catalog: Catalog, { checkout, branch }: Checkout, now: number): Entry | undefined {
   if (!checkout) return undefined;
   const since = new Date(now - SESSION_IDLE_MS).toISOString();
   const isRecent = ({ date = "" }: Entry): boolean => date >= since;

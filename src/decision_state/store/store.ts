@@ -15,17 +15,17 @@ import {
 } from "../../shared/storage/transaction.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { SourceFiles } from "../evidence/source_files.ts";
-import { initialState, STATE_FILE } from "../state/state_file.ts";
-import { Catalog } from "./catalog.ts";
+import { SourceFiles } from "./source_files.ts";
+import { initialState, STATE_FILE } from "./state_file.ts";
+import { Catalog } from "../rules/catalog.ts";
 import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
 import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
 import { logChanges } from "./change_log.ts";
 import { Draft } from "./draft.ts";
-import { type Entry, RECORD_FOLDERS } from "./entry.ts";
+import { type Entry, RECORD_FOLDERS } from "../model/entry.ts";
 import { eventLogPath, localPath, type StoreLocation } from "./location.ts";
 import { readRecord } from "./record_files.ts";
-import { saveCheckout } from "./sessions.ts";
+import { saveCheckoutId } from "./sessions.ts";
 import type { View } from "./view.ts";
 
 export interface StoreOptions {
@@ -125,7 +125,7 @@ export class Store {
     }
     const [changeLog, eventLog] = [this.#localFile(CHANGE_LOG), eventLogPath(this.location)];
     resolveInside(this.location.folder, eventLog);
-    if (newCheckout) saveCheckout(this.location, newCheckout);
+    if (newCheckout) saveCheckoutId(this.location, newCheckout);
     commitChanges(this.#area, Array.from(files, ([path, content]) => ({ path, content })));
     logChanges(changeLog, [...files.keys()]);
     for (const { type, payload } of events) {

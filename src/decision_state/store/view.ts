@@ -1,10 +1,10 @@
 import { ToolError } from "../../shared/errors.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { type JsonObject, quote } from "../../shared/values.ts";
-import type { SourceFiles } from "../evidence/source_files.ts";
-import type { Catalog } from "./catalog.ts";
-import type { Entry, RecordType } from "./entry.ts";
-import { nearIds } from "./ids.ts";
+import type { SourceFiles } from "./source_files.ts";
+import type { Catalog } from "../rules/catalog.ts";
+import type { Entry, RecordType } from "../model/entry.ts";
+import { nearIds } from "../rules/ids.ts";
 import type { StoreLocation } from "./location.ts";
 import type { Problem } from "./record_files.ts";
 

@@ -2,8 +2,8 @@
 import * as z from "zod";
 import { oneOrMany } from "../../shared/tools/fields.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
-import { CONFIDENCES } from "../evidence/normalize.ts";
-import { RECORD_TYPES, STATUSES } from "../store/entry.ts";
+import { CONFIDENCES } from "../writes/evidence.ts";
+import { RECORD_TYPES, STATUSES } from "../model/entry.ts";
 
 const MAX_EXCERPT_LENGTH = 1_000;
 

@@ -2,7 +2,7 @@ import { checkArguments } from "../../shared/tools/check_arguments.ts";
 import type { Tool } from "../../shared/tools/define_tool.ts";
 import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
-import { MAX_DEPTH } from "../state/changes.ts";
+import { MAX_DEPTH } from "../rules/state_changes.ts";
 import type { Store } from "../store/store.ts";
 import { recordDecisionTool, recordEvidenceTool, reflectOutcomeTool } from "./records.ts";
 import { getTaskContextTool, searchStateTool } from "./search.ts";

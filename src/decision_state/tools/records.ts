@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
-import { GIVEN_STATUSES, OUTCOMES, recordDecision, recordEvidence, reflectOutcome } from "../records/recording.ts";
-import { MAX_TITLE_LENGTH, STATUSES } from "../store/entry.ts";
+import { GIVEN_STATUSES, OUTCOMES, recordDecision, recordEvidence, reflectOutcome } from "../writes/record.ts";
+import { MAX_TITLE_LENGTH, STATUSES } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
 import { atMost, evidenceArguments, findings, recorded, text, textOr, texts, truncated } from "./fields.ts";
 import { Reply } from "./reply.ts";
@@ -25,7 +25,8 @@ export const recordEvidenceTool = defineTool({
 
 export const recordDecisionTool = defineTool({
   name: "record_decision",
-  description: "Record a decision and why. To change an earlier one, supersede it. " +
+  description: "Record a decision and why. Give applies_when, so that it is found from a symptom. " +
+    "To change an earlier one, supersede it. " +
     "Check the related decisions returned for contradictions.",
   annotations,
   input: z.object({
@@ -38,6 +39,7 @@ export const recordDecisionTool = defineTool({
     status: z.enum(GIVEN_STATUSES).default("accepted"),
     tags: texts,
     files: oneOrMany(text).optional().describe("Paths, folders or globs it governs"),
+    applies_when: texts.describe("3 to 6 phrases: symptoms or tasks that should recall it, in other words"),
     supersedes: texts.describe("Decision ids"),
     evidence: findings.optional().describe("Findings"),
     evidence_context: z.strictObject(evidenceArguments).partial().optional(),

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
-import { recordDetail, type RecordSummary } from "../records/summary.ts";
+import { recordDetail, type RecordSummary } from "../reads/summary.ts";
 import { DEFAULT_LIMIT, resultsFor, search } from "../search/search.ts";
 import { DEFAULT_MAX_CHARS, taskContext } from "../search/task_context.ts";
-import { shrink, shrinkEach, sizeOf } from "../shrink.ts";
-import { tryReadState } from "../state/state_file.ts";
-import { STATUSES } from "../store/entry.ts";
+import { shrink, shrinkEach, sizeOf } from "../rules/shrink.ts";
+import { tryReadState } from "../store/state_file.ts";
+import { STATUSES } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
 import { requireRecord } from "../store/view.ts";
 import { recordSummary, searchResult, text, texts, truncated } from "./fields.ts";

@@ -37,7 +37,7 @@ export function answererFor(stores: Stores): Answerer {
       }) ?? { results: [], total: 0 },
 
     decision: async ({ id = "" }) =>
-      await stores.decisions()?.story(id).catch((error) => {
+      await stores.decisions()?.decision(id).catch((error) => {
         if (!(error instanceof ToolError)) throw error;
       }) ?? null,
 

@@ -1,12 +1,12 @@
 // What the page may ask, and the shape of each answer. The page imports these types and none of the server's code.
-import type { DecisionStory, SearchPage } from "../../decision_state/mod.ts";
+import type { DecisionDetail, SearchPage } from "../../decision_state/mod.ts";
 import type { DescribedEvent } from "../events/describe.ts";
 import type { Pipeline } from "../standing/pipeline.ts";
 import type { Problem } from "../standing/problems.ts";
 import type { ProjectDetail } from "../standing/projects.ts";
 import type { Standing } from "../standing/standing.ts";
 
-export type { DecisionStory, RecordSummary } from "../../decision_state/mod.ts";
+export type { DecisionDetail, RecordSummary } from "../../decision_state/mod.ts";
 export type { ProjectSummary, TaskDetail } from "../standing/projects.ts";
 export type { Pipeline, Problem, ProjectDetail, Standing };
 
@@ -16,7 +16,7 @@ export interface Answers {
   overview: Standing;
   pipeline: Pipeline | null;
   decisions: SearchPage;
-  decision: DecisionStory | null;
+  decision: DecisionDetail | null;
   project: ProjectDetail | null;
   /** Newest first. */
   timeline: { events: TimelineRow[]; hasOlder: boolean; problems: Problem[] };
@@ -37,7 +37,7 @@ export interface Snapshot {
   madeAt: string;
   pipeline: Answers["pipeline"];
   /** Newest first. */
-  decisions: DecisionStory[];
+  decisions: DecisionDetail[];
   projects: ProjectDetail[];
   timeline: Answers["timeline"];
 }

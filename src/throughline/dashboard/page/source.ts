@@ -1,7 +1,7 @@
 // Where answers come from: the server for the dashboard, the document itself for a report.
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { Answerer, Answers, DecisionStory, Question, Snapshot, Standing } from "../answers.ts";
+import type { Answerer, Answers, DecisionDetail, Question, Snapshot, Standing } from "../answers.ts";
 
 interface Source {
   isLive: boolean;
@@ -50,7 +50,7 @@ function folded(text: string): string {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
-function searchedText(story: DecisionStory): string {
+function searchedText(story: DecisionDetail): string {
   const { summary, decision, rationale, context, consequences, tags, files } = story;
   const alternatives = story.alternatives.flatMap(({ option, reason }) => [option, reason]);
   return folded(

@@ -1,6 +1,6 @@
 import { parseMadr, type PortableDecision, renderMadr, wasEdited } from "../../../../src/decision_state/adr/madr.ts";
 import { parseAdr } from "../../../../src/decision_state/adr/parse.ts";
-import { STATUSES } from "../../../../src/decision_state/store/entry.ts";
+import { STATUSES } from "../../../../src/decision_state/model/entry.ts";
 import { withLineFeeds } from "../../../../src/shared/storage/text_file.ts";
 import type { Random } from "../../random.ts";
 import { expect, expectSame } from "../../expect.ts";
@@ -118,6 +118,7 @@ export const exportedAdr: Target = {
       consequences: ["Q"],
       tags: ["t"],
       files: [],
+      applies_when: [],
     };
     const fields = { ...plain, [random.pick(["decision", "rationale", "context"])]: text };
     const decision: PortableDecision = {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { DecisionStory } from "../../answers.ts";
+import type { DecisionDetail } from "../../answers.ts";
 import { day, dotted, label } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";
 import { bullets, Part } from "../parts/layout.tsx";
@@ -21,7 +21,7 @@ export function Decision({ id, isChosen }: { id: string; isChosen: boolean }): J
   );
 }
 
-function Story({ story }: { story: DecisionStory }): JSX.Element {
+function Story({ story }: { story: DecisionDetail }): JSX.Element {
   const { summary, chain, files, tags } = story;
   return (
     <>
@@ -48,7 +48,7 @@ function Story({ story }: { story: DecisionStory }): JSX.Element {
   );
 }
 
-function Chain({ story: { chain, summary } }: { story: DecisionStory }): JSX.Element {
+function Chain({ story: { chain, summary } }: { story: DecisionDetail }): JSX.Element {
   return (
     <ol class="chain">
       {chain.map(({ id, title, status, date }, at) => (
@@ -61,7 +61,7 @@ function Chain({ story: { chain, summary } }: { story: DecisionStory }): JSX.Ele
   );
 }
 
-function Outcome({ outcome }: { outcome: DecisionStory["outcomes"][number] }): JSX.Element {
+function Outcome({ outcome }: { outcome: DecisionDetail["outcomes"][number] }): JSX.Element {
   return (
     <div class="inset">
       <p class="badges">
@@ -74,7 +74,7 @@ function Outcome({ outcome }: { outcome: DecisionStory["outcomes"][number] }): J
   );
 }
 
-function Evidence({ evidence }: { evidence: DecisionStory["evidence"][number] }): JSX.Element {
+function Evidence({ evidence }: { evidence: DecisionDetail["evidence"][number] }): JSX.Element {
   const { summary, confidence, findings, limitations, sources } = evidence;
   return (
     <div class="inset">

@@ -1,13 +1,13 @@
 // A decision with all that surrounds it, in one fixed shape whoever wrote the files.
 import type { JsonObject } from "../../shared/values.ts";
-import type { StaleSource } from "../evidence/source_files.ts";
-import { textOf, textsOf } from "../store/lenient.ts";
+import type { StaleSource } from "../store/source_files.ts";
+import { textOf, textsOf } from "../model/stored_values.ts";
 import { requireRecord, type View } from "../store/view.ts";
-import { type DecisionFields, decisionFields } from "./decision_fields.ts";
-import { evidenceFields } from "./evidence_fields.ts";
+import { type DecisionFields, decisionFields } from "../model/decision_fields.ts";
+import { evidenceFields } from "../model/evidence_fields.ts";
 import { recordDetail, type RecordSummary, summarize } from "./summary.ts";
 
-export interface EvidenceStory {
+export interface EvidenceDetail {
   id: string;
   summary: string;
   confidence?: string;
@@ -17,7 +17,7 @@ export interface EvidenceStory {
   limitations: string[];
 }
 
-export interface OutcomeStory {
+export interface OutcomeDetail {
   id: string;
   date: string | null;
   outcome?: string;
@@ -26,18 +26,18 @@ export interface OutcomeStory {
   followUps: string[];
 }
 
-export interface DecisionStory extends DecisionFields {
+export interface DecisionDetail extends DecisionFields {
   summary: RecordSummary;
   path: string;
   /** The supersede chain around it, oldest first, itself included. */
   chain: RecordSummary[];
-  evidence: EvidenceStory[];
+  evidence: EvidenceDetail[];
   /** Newest first. */
-  outcomes: OutcomeStory[];
+  outcomes: OutcomeDetail[];
 }
 
 /** @throws {ToolError} `UNKNOWN_ID` */
-export async function decisionStory(view: View, id: string): Promise<DecisionStory> {
+export async function decisionDetail(view: View, id: string): Promise<DecisionDetail> {
   const summary = await summarize(view, requireRecord(view, id, "decision"));
   const { record, links, path } = await recordDetail(view, id);
   const contentOf = ({ id }: RecordSummary): JsonObject => view.contentOf(requireRecord(view, id));
@@ -46,12 +46,12 @@ export async function decisionStory(view: View, id: string): Promise<DecisionSto
     summary,
     path,
     chain: [...links.supersedes.toReversed(), summary, ...links.superseded_by],
-    evidence: links.evidence.map((evidence) => evidenceStory(evidence, contentOf(evidence))),
-    outcomes: links.reflections.map((reflection) => outcomeStory(reflection, contentOf(reflection))),
+    evidence: links.evidence.map((evidence) => evidenceDetail(evidence, contentOf(evidence))),
+    outcomes: links.reflections.map((reflection) => outcomeDetail(reflection, contentOf(reflection))),
   };
 }
 
-function evidenceStory({ id, title, stale = [] }: RecordSummary, content: JsonObject): EvidenceStory {
+function evidenceDetail({ id, title, stale = [] }: RecordSummary, content: JsonObject): EvidenceDetail {
   const { summary = title, confidence, findings, sources, limitations } = evidenceFields(content);
   return {
     id,
@@ -67,7 +67,7 @@ function evidenceStory({ id, title, stale = [] }: RecordSummary, content: JsonOb
   };
 }
 
-function outcomeStory({ id, date, outcome, title }: RecordSummary, content: JsonObject): OutcomeStory {
+function outcomeDetail({ id, date, outcome, title }: RecordSummary, content: JsonObject): OutcomeDetail {
   const summary = textOf(content.summary) ?? title;
   return { id, date, outcome, summary, lessons: textsOf(content.lessons), followUps: textsOf(content.follow_ups) };
 }

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../shared/values.ts";
-import { listOf, textOf, textsOf } from "../store/lenient.ts";
+import { listOf, textOf, textsOf } from "./stored_values.ts";
 
 export type Alternative = { option: string; reason?: string };
 
@@ -12,6 +12,8 @@ export type DecisionFields = {
   consequences: string[];
   tags: string[];
   files: string[];
+  /** Phrases that say when to recall it. */
+  applies_when: string[];
 };
 
 /** Reads those fields from a stored record, whoever wrote it. */
@@ -28,5 +30,6 @@ export function decisionFields(record: JsonObject): DecisionFields {
     consequences: textsOf(record.consequences),
     tags: textsOf(record.tags),
     files: textsOf(record.files),
+    applies_when: textsOf(record.applies_when),
   };
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { isWithin, leadsInside, portablePath, realLocation } from "../../shared/storage/paths.ts";
-import type { StoreLocation } from "../store/location.ts";
+import type { StoreLocation } from "./location.ts";
 
 /**
  * A path as it is stored, relative to the project root, or `undefined` if it leads outside. A relative path starts

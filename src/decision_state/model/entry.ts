@@ -1,6 +1,6 @@
 // What is kept in memory about each record file.
 import { clip, compareText, isObject, type JsonObject, oneLine } from "../../shared/values.ts";
-import { listOf, textOf, textsOf } from "./lenient.ts";
+import { listOf, textOf, textsOf } from "./stored_values.ts";
 
 export const FORMAT = 1;
 export const MAX_TITLE_LENGTH = 200;
@@ -42,6 +42,7 @@ export interface Entry {
   supersededBy?: string[];
   evidenceIds?: string[];
   governs?: string[];
+  appliesWhen?: string[];
   sourcePath?: string;
   decisionId?: string;
   outcome?: string;
@@ -80,6 +81,7 @@ export function entryOf(record: JsonObject, type: RecordType, file: string, stam
     supersededBy: list(record.superseded_by),
     evidenceIds: list(record.evidence_ids ?? record.evidence_id),
     governs: type === "decision" ? list(record.files) : undefined,
+    appliesWhen: list(record.applies_when),
     sourcePath: textOf(record.source_path),
     decisionId: textOf(record.decision_id),
     outcome: type === "reflection" ? textOf(record.outcome)?.toLowerCase() : undefined,

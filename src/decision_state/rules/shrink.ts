@@ -1,4 +1,4 @@
-import { clip, isObject } from "../shared/values.ts";
+import { clip, isObject } from "../../shared/values.ts";
 
 /** Names for things, which are of no use once cut. */
 const WHOLE_KEYS = new Set(["id", "path", "source_path", "date", "created_at", "sha256", "session_id"]);

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { isPresent } from "../../shared/look.ts";
-import { projectPath } from "../records/project_paths.ts";
+import { projectPath } from "../store/project_paths.ts";
 import type { View } from "../store/view.ts";
 
 export interface SourceInput {

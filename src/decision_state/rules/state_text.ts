@@ -2,8 +2,8 @@ import { applyEdits, type FormattingOptions, modify } from "jsonc-parser";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import { decodeText, styledLike, withLineFeeds } from "../../shared/storage/text_file.ts";
 import { type JsonObject, sameValue, tryParseJson } from "../../shared/values.ts";
-import { changesBetween } from "./changes.ts";
-import { stepsOf } from "./json_values.ts";
+import { changesBetween } from "./state_changes.ts";
+import { stepsOf } from "../model/json_values.ts";
 
 /** Each edit parses the whole text again. */
 const MAX_EDITS_IN_PLACE = 100;

@@ -2,11 +2,11 @@ import { ToolError } from "../../shared/errors.ts";
 import { globMatcher, looksLikeGlob } from "../../shared/glob.ts";
 import { comparableName } from "../../shared/platform.ts";
 import { quote } from "../../shared/values.ts";
-import { type Entry, newestFirst } from "../store/entry.ts";
+import { type Entry, newestFirst } from "../model/entry.ts";
 import type { StoreLocation } from "../store/location.ts";
 import type { View } from "../store/view.ts";
-import { projectPath } from "./project_paths.ts";
-import { isLive } from "./standing.ts";
+import { projectPath } from "../store/project_paths.ts";
+import { isLive } from "../rules/links.ts";
 
 /** Paths, folders and globs as they are stored. @throws {ToolError} `PATH_OUTSIDE` */
 export function governedPaths(location: StoreLocation, files: readonly string[]): string[] {

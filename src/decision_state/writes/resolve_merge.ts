@@ -1,17 +1,17 @@
 import { ToolError } from "../../shared/errors.ts";
 import { conflictLine, decodeText, withLineFeeds } from "../../shared/storage/text_file.ts";
 import { quote } from "../../shared/values.ts";
-import { reachable } from "../records/standing.ts";
+import { reachable } from "../rules/links.ts";
 import type { Draft } from "../store/draft.ts";
-import { type Entry, FORMAT, newestFirst } from "../store/entry.ts";
+import { type Entry, FORMAT, newestFirst } from "../model/entry.ts";
 import { parseStored, shownPath } from "../store/record_files.ts";
 import type { View } from "../store/view.ts";
-import { changesIn } from "./changes.ts";
-import { conflictSides } from "./conflict_sides.ts";
-import { stepsOf, valueAt } from "./json_values.ts";
-import { type History, mergeSides } from "./merge.ts";
-import { readState, readStateBytes, STATE_FILE } from "./state_file.ts";
-import { newestUpdates, saveState, type Updated } from "./updating.ts";
+import { changesIn } from "../rules/state_changes.ts";
+import { conflictSides } from "../rules/conflict_sides.ts";
+import { stepsOf, valueAt } from "../model/json_values.ts";
+import { type History, mergeSides } from "../rules/state_merge.ts";
+import { readState, readStateBytes, STATE_FILE } from "../store/state_file.ts";
+import { newestUpdates, saveState, type Updated } from "./update_state.ts";
 
 /**
  * Settles a conflicted state file as a new update. Gives `undefined` if there is no conflict.

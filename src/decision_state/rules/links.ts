@@ -1,7 +1,7 @@
 // Records are written once, so how a decision stands today is derived from the records that came after it.
 import { compareText } from "../../shared/values.ts";
-import type { Catalog } from "../store/catalog.ts";
-import { type Entry, newestFirst, type Status } from "../store/entry.ts";
+import type { Catalog } from "./catalog.ts";
+import { type Entry, newestFirst, type Status } from "../model/entry.ts";
 
 const LIVE: readonly Status[] = ["accepted", "proposed", "unknown"];
 /** Only a decision that took effect, now or once, displaces another. */
@@ -12,9 +12,7 @@ export function tookEffect(status: Status | undefined): boolean {
 }
 
 export function successorIds(catalog: Catalog, { id, supersededBy = [] }: Entry): string[] {
-  const referrers = catalog.referrers(id);
-  if (referrers.length === 0 && supersededBy.length === 0) return [];
-  const later = referrers.filter((other) => other.supersedes?.includes(id) && tookEffect(other.status));
+  const later = catalog.referrers(id).filter((other) => other.supersedes?.includes(id) && tookEffect(other.status));
   return [...new Set([...supersededBy, ...later.map((other) => other.id)])].filter((other) => other !== id)
     .sort(compareText);
 }

@@ -1,7 +1,7 @@
 import { compareText } from "../../shared/values.ts";
-import type { StaleSource } from "../evidence/source_files.ts";
-import { stateProblem } from "../state/state_file.ts";
-import { linksOf } from "../store/catalog.ts";
+import type { StaleSource } from "../store/source_files.ts";
+import { stateProblem } from "../store/state_file.ts";
+import { linksOf } from "../rules/catalog.ts";
 import { type Problem, shownPath } from "../store/record_files.ts";
 import type { View } from "../store/view.ts";
 import { staleSources } from "./summary.ts";

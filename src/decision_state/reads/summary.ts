@@ -1,10 +1,18 @@
 import type { JsonObject } from "../../shared/values.ts";
-import type { StaleSource } from "../evidence/source_files.ts";
-import { type Entry, newestFirst, type RecordType, type Status } from "../store/entry.ts";
-import { listOf, textOf } from "../store/lenient.ts";
+import type { StaleSource } from "../store/source_files.ts";
+import { type Entry, newestFirst, type RecordType, type Status } from "../model/entry.ts";
+import { listOf, textOf } from "../model/stored_values.ts";
 import { shownPath } from "../store/record_files.ts";
 import { requireRecord, type View } from "../store/view.ts";
-import { evidenceOf, predecessors, reachable, reflectionsOn, statusOf, successorIds, successors } from "./standing.ts";
+import {
+  evidenceOf,
+  predecessors,
+  reachable,
+  reflectionsOn,
+  statusOf,
+  successorIds,
+  successors,
+} from "../rules/links.ts";
 
 /** A record in one line, with all that has happened to it since it was written. */
 export type RecordSummary = {
@@ -49,10 +57,6 @@ export async function summarize(view: View, entry: Entry): Promise<RecordSummary
   const { id, type, title, date = null } = entry;
   const summary: RecordSummary = { id, type, title, status: statusOf(catalog, entry) ?? null, date };
   if (entry.sourcePath) summary.source_path = entry.sourcePath;
-  // Most decisions have no links, and so nothing has happened to them.
-  if (type === "decision" && !entry.supersededBy && !entry.evidenceIds && catalog.referrers(id).length === 0) {
-    return summary;
-  }
   const later = type === "decision" ? successorIds(catalog, entry) : [];
   if (later.length > 0) summary.superseded_by = later;
   if (later.length > 1) warnOfRivals(view, entry, later);

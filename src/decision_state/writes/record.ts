@@ -1,17 +1,17 @@
 // The three calls that add records. Each drafts its files for the store to commit together.
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { clip, type JsonObject } from "../../shared/values.ts";
-import { type Evidence, type EvidenceInput, type FindingInput, normalizeEvidence } from "../evidence/normalize.ts";
+import { type Evidence, type EvidenceInput, type FindingInput, normalizeEvidence } from "./evidence.ts";
 import { relatedDecisions } from "../search/relevance.ts";
-import { contentHash } from "../state/json_values.ts";
+import { contentHash } from "../model/json_values.ts";
 import type { Draft } from "../store/draft.ts";
-import { MAX_TITLE_LENGTH, type Status } from "../store/entry.ts";
+import { MAX_TITLE_LENGTH, type Status } from "../model/entry.ts";
 import { shownPath } from "../store/record_files.ts";
 import { requireRecord } from "../store/view.ts";
-import { briefFile, renderBrief } from "./brief.ts";
-import { type Alternative, decisionFields } from "./decision_fields.ts";
-import { governedPaths } from "./governed_files.ts";
-import { statusOf, successorIds, tookEffect } from "./standing.ts";
+import { briefFile, renderBrief } from "../rules/brief.ts";
+import { type Alternative, decisionFields } from "../model/decision_fields.ts";
+import { governedPaths } from "../reads/governed_files.ts";
+import { statusOf, successorIds, tookEffect } from "../rules/links.ts";
 
 export const OUTCOMES = ["success", "partial", "failure"] as const;
 export const GIVEN_STATUSES = ["accepted", "proposed", "rejected", "deprecated"] as const;
@@ -27,6 +27,8 @@ export interface DecisionRequest {
   tags?: string[];
   /** The paths, folders or globs that it governs. */
   files?: string[];
+  /** Phrases that say when to recall it: symptoms and tasks. */
+  applies_when?: string[];
   supersedes?: string[];
   evidence?: FindingInput[];
   evidence_context?: Partial<EvidenceInput> & { tags?: string[] };
@@ -77,7 +79,12 @@ export async function recordDecision(draft: Draft, request: DecisionRequest): Pr
   const replaced = distinct(request.supersedes).map((id) => requireRecord(view, id, "decision"));
   const linked = distinct(request.evidence_ids).map((id) => requireRecord(view, id, "evidence"));
   const files = governedPaths(view.location, request.files ?? []);
-  const fields = decisionFields({ ...request, files, tags: distinct(request.tags) });
+  const fields = decisionFields({
+    ...request,
+    files,
+    tags: distinct(request.tags),
+    applies_when: distinct(request.applies_when),
+  });
   const supersedes = replaced.map(({ id }) => id);
 
   const callHash = await contentHash(["decision", request]);

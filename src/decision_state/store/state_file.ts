@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { readBytesIfPresent } from "../../shared/storage/files.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { FORMAT } from "../store/entry.ts";
-import type { StoreLocation } from "../store/location.ts";
-import { parseStored, type Problem, problemFrom, shownPath, stampOf, statInside } from "../store/record_files.ts";
+import { FORMAT } from "../model/entry.ts";
+import type { StoreLocation } from "./location.ts";
+import { parseStored, type Problem, problemFrom, shownPath, stampOf, statInside } from "./record_files.ts";
 
 export const STATE_FILE = "state.json";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
-import { bestOf } from "../search/best_of.ts";
-import { newestFirst, type RecordType } from "../store/entry.ts";
-import { activeSession, readWorkplace } from "../store/sessions.ts";
+import { bestOf } from "../text_index/best_of.ts";
+import { newestFirst, type RecordType } from "../model/entry.ts";
+import { activeSession, currentCheckout } from "../store/sessions.ts";
 import type { View } from "../store/view.ts";
 import { type RecordSummary, summarizeAll } from "./summary.ts";
 
@@ -34,7 +34,7 @@ export function recentDecisions(view: View, count: number): Promise<RecordSummar
 }
 
 export function currentSession({ catalog, location }: View): Session | null {
-  const session = activeSession(catalog, readWorkplace(location), Date.now());
+  const session = activeSession(catalog, currentCheckout(location), Date.now());
   if (!session) return null;
   const members = catalog.referrers(session.id).toSorted(newestFirst).reverse();
   return {

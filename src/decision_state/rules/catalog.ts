@@ -1,5 +1,5 @@
-import { type IndexedText, InvertedIndex } from "../search/inverted_index.ts";
-import { type Entry, recordFile, type RecordType } from "./entry.ts";
+import { type IndexedText, InvertedIndex } from "../text_index/inverted_index.ts";
+import { type Entry, recordFile, type RecordType } from "../model/entry.ts";
 
 /** Entries under keys that several may share. */
 class Groups {

@@ -1,7 +1,12 @@
 import { type JsonObject, oneLine } from "../../shared/values.ts";
-import type { Entry } from "../store/entry.ts";
-import type { DecisionFields } from "./decision_fields.ts";
-import { type EvidenceFields, evidenceFields, type StoredFinding, type StoredSource } from "./evidence_fields.ts";
+import type { Entry } from "../model/entry.ts";
+import type { DecisionFields } from "../model/decision_fields.ts";
+import {
+  type EvidenceFields,
+  evidenceFields,
+  type StoredFinding,
+  type StoredSource,
+} from "../model/evidence_fields.ts";
 import { bulletList, escapeText, inlineCode, section } from "./markdown.ts";
 
 export interface BriefSubject extends DecisionFields {
@@ -20,12 +25,13 @@ export function briefFile(decisionId: string): string {
 
 /** A decision and its evidence as one page for people. */
 export function renderBrief(subject: BriefSubject): string {
-  const { id, title, status, time, replaced, evidence, files, tags } = subject;
+  const { id, title, status, time, replaced, evidence, files, tags, applies_when } = subject;
   const facts = [
     `**Status:** ${status}, ${time.slice(0, 10)}`,
     `**Record:** [${id}](../decisions/${id}.json)`,
     ...replaced.map((entry) => `**Supersedes:** ${inline(entry.title)} (${inlineCode(entry.id)})`),
     ...files.length > 0 ? [`**Governs:** ${files.map(inlineCode).join(", ")}`] : [],
+    ...applies_when.length > 0 ? [`**Applies when:** ${applies_when.map(inline).join("; ")}`] : [],
     ...tags.length > 0 ? [`**Tags:** ${tags.map(inline).join(", ")}`] : [],
   ];
   const alternatives = subject.alternatives.map(({ option, reason }) => reason ? `${option}: ${reason}` : option);

@@ -4,9 +4,9 @@ import { sha256 } from "../../shared/storage/hash.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
 import { isObject } from "../../shared/values.ts";
-import { textOf, textsOf } from "../store/lenient.ts";
-import { stampOf } from "../store/record_files.ts";
-import { containsAll, withPlainLineEnds } from "./comparing.ts";
+import { textOf, textsOf } from "../model/stored_values.ts";
+import { stampOf } from "./record_files.ts";
+import { containsAll, withPlainLineEnds } from "../rules/excerpts.ts";
 
 export type StaleSource = { path: string; reason: "missing" | "changed" };
 

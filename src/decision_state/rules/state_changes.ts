@@ -1,8 +1,8 @@
 import { ToolError } from "../../shared/errors.ts";
 import { redact } from "../../shared/storage/redact.ts";
 import { canonicalJson, isObject, type JsonObject, ownValue, quote, sameValue } from "../../shared/values.ts";
-import { listOf } from "../store/lenient.ts";
-import { keysOfBoth, mergePatch, pointerTo, stepsOf, valueAt, without, withValueAt } from "./json_values.ts";
+import { listOf } from "../model/stored_values.ts";
+import { keysOfBoth, mergePatch, pointerTo, stepsOf, valueAt, without, withValueAt } from "../model/json_values.ts";
 
 export const MAX_DEPTH = 16;
 

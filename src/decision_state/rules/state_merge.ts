@@ -1,8 +1,8 @@
 // A three-way merge without git's base version: the updates that each branch made say who changed what.
 import { canonicalJson, isObject, type JsonObject, ownValue, sameValue } from "../../shared/values.ts";
-import type { Change } from "./changes.ts";
+import type { Change } from "./state_changes.ts";
 import type { Sides } from "./conflict_sides.ts";
-import { keysOfBoth, pointerTo, stepsOf, valueAt, without } from "./json_values.ts";
+import { keysOfBoth, pointerTo, stepsOf, valueAt, without } from "../model/json_values.ts";
 
 export interface History {
   /** The changes that each branch made since they parted, oldest first. With only one, where they parted is unknown. */

@@ -1,8 +1,8 @@
-import type { StaleSource } from "../evidence/source_files.ts";
-import { type Entry, newestFirst } from "../store/entry.ts";
-import { listOf } from "../store/lenient.ts";
+import type { StaleSource } from "../store/source_files.ts";
+import { type Entry, newestFirst } from "../model/entry.ts";
+import { listOf } from "../model/stored_values.ts";
 import type { View } from "../store/view.ts";
-import { evidenceOf, isLive, reflectionsOn } from "./standing.ts";
+import { evidenceOf, isLive, reflectionsOn } from "../rules/links.ts";
 import { type RecordSummary, summarizeAll } from "./summary.ts";
 
 /** Live decisions that should not be taken at their word, however old they are. */

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../shared/values.ts";
-import { listOf, textOf, textsOf } from "../store/lenient.ts";
+import { listOf, textOf, textsOf } from "./stored_values.ts";
 
 export interface StoredSource {
   id?: string;

@@ -1,6 +1,6 @@
 import { compareText } from "../../shared/values.ts";
-import { foldText } from "../search/words.ts";
-import type { Entry, RecordType } from "./entry.ts";
+import { foldText } from "../text_index/words.ts";
+import type { Entry, RecordType } from "../model/entry.ts";
 
 const PREFIXES: Record<RecordType, string> = {
   decision: "dec",

@@ -1,14 +1,14 @@
 // The text of a record that a search looks through.
 import type { JsonObject } from "../../shared/values.ts";
-import type { IndexedText } from "../search/inverted_index.ts";
-import type { Entry } from "./entry.ts";
-import { listOf, textOf, textsOf } from "./lenient.ts";
+import type { IndexedText } from "../text_index/inverted_index.ts";
+import type { Entry } from "../model/entry.ts";
+import { listOf, textOf, textsOf } from "../model/stored_values.ts";
 
 /** Keys whose values are bookkeeping, and would only add noise to a search. */
 const UNSEARCHED_KEYS = new Set(
   ("format id type title tags date created_at status status_text session_id call_hash supersedes superseded_by " +
     "evidence_ids decision_id checkout source_id source_type source_refs sha256 verification_status confidence " +
-    "source_path").split(" "),
+    "source_path source_sha256 applies_when").split(" "),
 );
 
 /** The whole of the Markdown that a decision was imported from. */
@@ -48,7 +48,7 @@ export function indexedTextOf(entry: Entry, record: JsonObject): IndexedText {
   return {
     // A session's title is made up, and would match every search about the project's own kind of sessions.
     title: entry.type === "session" ? textOf(record.title) ?? "" : entry.title,
-    labels: [...entry.tags ?? [], fileName ?? ""].join("\n"),
+    labels: [...entry.tags ?? [], ...entry.appliesWhen ?? [], fileName ?? ""].join("\n"),
     // A summary that serves as the title must not count twice.
     body: bodyOf(
       record.summary === entry.title && entry.type !== "session" ? { ...record, summary: undefined } : record,

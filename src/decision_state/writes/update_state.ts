@@ -1,14 +1,21 @@
 import { ToolError } from "../../shared/errors.ts";
 import { redact } from "../../shared/storage/redact.ts";
 import { isObject, type JsonObject, quote, sameValue } from "../../shared/values.ts";
-import type { Catalog } from "../store/catalog.ts";
+import type { Catalog } from "../rules/catalog.ts";
 import type { Draft } from "../store/draft.ts";
-import type { Entry } from "../store/entry.ts";
+import type { Entry } from "../model/entry.ts";
 import { requireRecord } from "../store/view.ts";
-import { applyEdit, changesBetween, changesIn, removedBy, type RemovedItem, type StateEdit } from "./changes.ts";
-import { contentHash, stepsOf, valueAt, withValueAt } from "./json_values.ts";
-import { readState, STATE_FILE, type StateFile } from "./state_file.ts";
-import { stateText } from "./state_text.ts";
+import {
+  applyEdit,
+  changesBetween,
+  changesIn,
+  removedBy,
+  type RemovedItem,
+  type StateEdit,
+} from "../rules/state_changes.ts";
+import { contentHash, stepsOf, valueAt, withValueAt } from "../model/json_values.ts";
+import { readState, STATE_FILE, type StateFile } from "../store/state_file.ts";
+import { stateText } from "../rules/state_text.ts";
 
 const MAX_STATE_BYTES = 256 * 1024;
 const LARGE_STATE_BYTES = 16 * 1024;
