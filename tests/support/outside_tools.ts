@@ -1,6 +1,6 @@
 // The pinned programs that tests and benchmarks drive. Each is installed on first use.
-import { join } from "node:path";
-import { npmPackage } from "../../scripts/lib/install.ts";
+import { dirname, join } from "node:path";
+import { condaProgram, npmPackage } from "../../scripts/lib/install.ts";
 import { executableName } from "../../src/shared/platform.ts";
 import { listFolder } from "../../src/shared/storage/files.ts";
 
@@ -26,4 +26,23 @@ export async function codexCli(): Promise<string> {
 export async function node22(): Promise<string> {
   const name = `node-${NPM_PLATFORM.replace("win32", "win").replace("darwin-arm64", "bin-darwin-arm64")}`;
   return join(await npmPackage(name, "22.24.0"), "bin", executableName("node"));
+}
+
+export function goProgram(): Promise<string> {
+  return condaProgram("go", "1.26.3");
+}
+
+/** Its folder also holds rustc and the linker that rustc calls. */
+export async function cargoProgram(): Promise<string> {
+  return join(dirname(await condaProgram("rust", "1.96.0")), "cargo");
+}
+
+/** Its folder also holds python3. */
+export function pytestProgram(): Promise<string> {
+  return condaProgram("pytest", "9.1.1");
+}
+
+/** A node_modules folder with Vitest, which needs `node22` first on PATH. */
+export async function vitestModules(): Promise<string> {
+  return dirname(await npmPackage("vitest", "5.1.2"));
 }
