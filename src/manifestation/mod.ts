@@ -6,7 +6,8 @@ import { messageOf } from "../shared/values.ts";
 import { chooseAgent } from "./agents/choose.ts";
 import { branchOf, type NextCall, nextCall } from "./project/next.ts";
 import { openChunks, type Place, placesIn, PROJECTS_FOLDER, readLog, readProject } from "./project/project.ts";
-import { type Phase, type Progress, progressOf, type Proof, type State, type Task } from "./project/state.ts";
+import type { Task } from "./model/plan.ts";
+import { type Phase, type Progress, progressOf, type Proof, type State } from "./model/state.ts";
 import { findingsOf, standingOf } from "./project/views.ts";
 import type { Variables } from "./settings.ts";
 import { excerpt } from "./text.ts";
@@ -23,7 +24,7 @@ export interface TaskView extends Task {
   /** From every attempt, oldest first. The first line of each says what was wrong; test output may follow. */
   findings: string[];
   proof: Proof | null;
-  cost_usd: number;
+  cost_usd: number | null;
   /** Null until that step has run, and unless `outputCharacters` asks for it. */
   red_output: string | null;
   green_output: string | null;
@@ -44,7 +45,7 @@ export interface ProjectView {
   running: boolean;
   last_run: State["last_run"];
   agent_calls: number;
-  cost_usd: number;
+  cost_usd: number | null;
   /** The call that continues it; null when it is DONE. */
   next: NextCall | null;
 }

@@ -8,7 +8,8 @@ import { isStatePath } from "./checkout/build_output.ts";
 import { branchOf } from "./project/next.ts";
 import { describeCounts } from "./project/pages.ts";
 import { logEvent, type Project, PROJECTS_FOLDER } from "./project/project.ts";
-import { progressOf, type Task } from "./project/state.ts";
+import type { Task } from "./model/plan.ts";
+import { progressOf } from "./model/state.ts";
 import type { Variables } from "./settings.ts";
 
 /** Where a failure to read or write the trail is reported. It never fails the work itself. */

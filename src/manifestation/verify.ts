@@ -18,7 +18,7 @@ import { changedRunnerConfig, holdsRunnerConfig } from "./gate/runner_config.ts"
 import { Shell } from "./gate/shell.ts";
 import { describeCounts } from "./project/pages.ts";
 import { enclosingRepository } from "./project/registry.ts";
-import { EXIT_CODE_ONLY } from "./project/state.ts";
+import { EXIT_CODE_ONLY } from "./model/state.ts";
 import { listed, tail } from "./text.ts";
 
 export async function verifyCommand(invocation: Invocation): Promise<number> {

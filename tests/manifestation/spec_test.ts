@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { impliedPhase, openChunks } from "../../src/manifestation/project/project.ts";
-import { finderIn, parseSpec, renderSpec, replaceChunk } from "../../src/manifestation/project/spec.ts";
+import { finderIn, parseSpec, renderSpec, replaceChunk } from "../../src/manifestation/model/spec.ts";
 import { assert } from "../support/assert.ts";
 
 const outline = (spec: string) => parseSpec(spec).map(({ id, text }) => [id, text]);

@@ -1,7 +1,7 @@
 // The one interface behind which every model call is made.
 import { ToolError } from "../../shared/errors.ts";
 import type { JsonSchema } from "../../shared/tools/json_schema.ts";
-import type { Task } from "../project/state.ts";
+import type { Task } from "../model/plan.ts";
 
 export type Role = "interviewer" | "spec_writer" | "planner" | "tester" | "implementer" | "reviewer";
 

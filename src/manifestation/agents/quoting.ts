@@ -4,7 +4,7 @@ import { statIfPresent } from "../../shared/storage/files.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { clip } from "../../shared/values.ts";
-import type { Chunk } from "../project/spec.ts";
+import type { Chunk } from "../model/spec.ts";
 
 /** Quotes text that is not ours, so that it cannot end its own quotation. Nothing for no text. */
 export function data(name: string, text: string | null | undefined): string {

@@ -8,7 +8,7 @@ import { withScratchFolder } from "../checkout/local_files.ts";
 import { watchCheckout } from "../checkout/watch.ts";
 import type { Context } from "../context.ts";
 import { logEvent, type Project } from "../project/project.ts";
-import { addCost } from "../project/state.ts";
+import { addSpending } from "../model/spending.ts";
 import { liveRun } from "../run/run_record.ts";
 import { agentTimeoutMs } from "../settings.ts";
 import { markAgent } from "./agent_marks.ts";
@@ -38,7 +38,7 @@ export async function consult<Output>(
     admit: () => undefined,
     account(costUsd: number, facts: JsonObject): void {
       state.agent_calls++;
-      state.cost_usd = addCost(state.cost_usd, costUsd);
+      addSpending(state, { costUsd, tokens: null });
       log(facts);
     },
     // While another project runs here, changes cannot be laid at this agent's door.

@@ -6,8 +6,8 @@ import type { Warning } from "../../shared/tools/envelope.ts";
 import { quote } from "../../shared/values.ts";
 import type { DraftPlan } from "../agents/roles.ts";
 import { isStatePath } from "../checkout/build_output.ts";
-import { type Chunk, chunksNamed } from "../project/spec.ts";
-import { type Plan, SAFE_ID, type Task } from "../project/state.ts";
+import { type Chunk, chunksNamed } from "../model/spec.ts";
+import { type Plan, SAFE_ID, type Task } from "../model/plan.ts";
 import { listed } from "../text.ts";
 
 /** DONE tasks come first and stay as they were, whatever the draft says of them. */

@@ -6,8 +6,8 @@ import { bullets, data, paragraphs, repositoryNotes, specChunks } from "../agent
 import { isStatePath } from "../checkout/build_output.ts";
 import type { Context } from "../context.ts";
 import type { Project } from "../project/project.ts";
-import type { Chunk } from "../project/spec.ts";
-import { progressOf, tasksWith } from "../project/state.ts";
+import type { Chunk } from "../model/spec.ts";
+import { progressOf, tasksWith } from "../model/state.ts";
 import { findingsOf } from "../project/views.ts";
 import { recall } from "../trail.ts";
 

@@ -1,6 +1,6 @@
 // What the tester and the implementer may change.
 import type { Change } from "../checkout/status.ts";
-import type { Task } from "../project/state.ts";
+import type { Task } from "../model/plan.ts";
 import { listed } from "../text.ts";
 import { looksLikeTest, matcher } from "./paths.ts";
 import { changedRunnerConfig, holdsRunnerConfig, isRunnerConfig } from "./runner_config.ts";

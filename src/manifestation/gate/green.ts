@@ -1,6 +1,6 @@
 // Whether a passing run is GREEN: the tests really ran, and those that failed now pass.
 import { posix } from "node:path";
-import type { Counts, RedKind } from "../project/state.ts";
+import type { Counts, RedKind } from "../model/state.ts";
 import { listed } from "../text.ts";
 import { isCode } from "./paths.ts";
 import { abnormalEnd } from "./red.ts";

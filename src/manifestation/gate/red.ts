@@ -1,6 +1,6 @@
 // Whether a failing run is RED: the tests ran, or tried to, and failed for want of the code.
 import { clip } from "../../shared/values.ts";
-import type { RedKind } from "../project/state.ts";
+import type { RedKind } from "../model/state.ts";
 import { looksLikeTest } from "./paths.ts";
 import type { Ran } from "./shell.ts";
 

@@ -1,6 +1,6 @@
 // The replay in a throwaway worktree: RED at one commit and, as the control, a pass at the other.
 import type { Worktrees } from "../checkout/worktree.ts";
-import type { RedKind } from "../project/state.ts";
+import type { RedKind } from "../model/state.ts";
 import { failedTests, failure, judgeGreen } from "./green.ts";
 import { judgeRed } from "./red.ts";
 import { type Ran, readSource } from "./shell.ts";

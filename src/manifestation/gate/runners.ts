@@ -1,5 +1,5 @@
 // Reads what test runners print: how many tests ran, and which by name.
-import type { Counts } from "../project/state.ts";
+import type { Counts } from "../model/state.ts";
 
 export interface Results {
   counts: Counts;

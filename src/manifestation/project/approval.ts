@@ -5,16 +5,19 @@ import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { Variables } from "../settings.ts";
 import { type Project, projectPath } from "./project.ts";
 import { readApproval, writeApproval } from "./registry.ts";
-import { finderIn } from "./spec.ts";
-import { progressOf, proofSchema, type Task, taskSchema, tasksWith } from "./state.ts";
+import { finderIn } from "../model/spec.ts";
+import { type Task, taskSchema } from "../model/plan.ts";
+import { progressOf, proofSchema, tasksWith } from "../model/state.ts";
 
 export function planHash({ id, state, chunks }: Project): Promise<string> {
-  const { tasks = [], quality_commands, setup_command } = state.plan ?? {};
+  const { tasks = [], quality_commands, setup_command, copy_files = [], parallel_tests = false } = state.plan ?? {};
   const findApproved = finderIn(state.approved_chunks);
   const spec = chunks.map((chunk) => findApproved(chunk) ?? chunk).map(({ title, text }) => [title, text]).sort();
   // Parsed again, which puts the keys in a fixed order.
   const canonical = tasks.map((task) => taskSchema.parse(task));
-  return sha256(JSON.stringify([id, spec, canonical, quality_commands, setup_command]));
+  // Left out when unused, so that an approval from before these options existed still holds.
+  const options = copy_files.length > 0 || parallel_tests ? [copy_files, parallel_tests] : [];
+  return sha256(JSON.stringify([id, spec, canonical, quality_commands, setup_command, ...options]));
 }
 
 /** Approves the plan as it stands, with the tasks that are DONE. */

@@ -2,7 +2,7 @@
 import { ToolError } from "../../shared/errors.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Project } from "./project.ts";
-import { type Phase, tasksWith } from "./state.ts";
+import { type Phase, tasksWith } from "../model/state.ts";
 
 export interface NextCall {
   tool: string;

@@ -3,7 +3,8 @@ import { codeSpan } from "../../shared/markdown.ts";
 import { oneLine } from "../../shared/values.ts";
 import { branchOf } from "./next.ts";
 import type { Project } from "./project.ts";
-import { EXIT_CODE_ONLY, type Plan, progressOf, type Proof, type Task } from "./state.ts";
+import type { Plan, Task } from "../model/plan.ts";
+import { EXIT_CODE_ONLY, progressOf, type Proof } from "../model/state.ts";
 
 /** Holds no progress, so that it changes only when the plan does. */
 export function renderPlan(id: string, plan: Plan): string {
@@ -42,7 +43,7 @@ export function renderReport(project: Project): string {
     state.brief.trim().replace(/^/gm, "> "),
     facts([
       ["Branch", `${codeSpan(branchOf(project))}, neither pushed nor merged`],
-      ["Agent calls", `${state.agent_calls}, costing $${state.cost_usd.toFixed(2)} as the agent reported it`],
+      ["Agent calls", `${state.agent_calls}, costing $${state.cost_usd?.toFixed(2)} as the agent reported it`],
       ["Quality commands", state.plan?.quality_commands.map(codeSpan).join(", ") || "none"],
       ["Already failing before the work began", failing.map(({ command }) => codeSpan(command)).join(", ")],
     ]),

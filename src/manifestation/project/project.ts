@@ -11,8 +11,9 @@ import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
 import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { readOwnText } from "./own_text.ts";
-import { type Chunk, finderIn, parseSpec } from "./spec.ts";
-import { FORMAT, type Phase, SAFE_ID, type State, stateSchema } from "./state.ts";
+import { type Chunk, finderIn, parseSpec } from "../model/spec.ts";
+import { SAFE_ID } from "../model/plan.ts";
+import { FORMAT, type Phase, type State, stateSchema } from "../model/state.ts";
 
 export const PROJECTS_FOLDER = ".manifestation";
 

@@ -6,7 +6,8 @@ import { liveRun } from "../run/run_record.ts";
 import { approvalProblem, editedPlanPage } from "./approval.ts";
 import { nextSentence, type Standing } from "./next.ts";
 import type { Project } from "./project.ts";
-import { phaseSchema, progressOf, proofSchema, type State, type Task, taskStatusSchema, tasksWith } from "./state.ts";
+import type { Task } from "../model/plan.ts";
+import { phaseSchema, progressOf, proofSchema, type State, taskStatusSchema, tasksWith } from "../model/state.ts";
 
 /** Clients cut a reply at about 10,000 characters. */
 export const REPLY_CHARACTERS = 9000;
@@ -27,7 +28,7 @@ export const totalsSchema = z.object({
   done: z.number(),
   blocked: z.number(),
   agent_calls: z.number(),
-  cost_usd: z.number(),
+  cost_usd: z.number().nullable(),
 });
 
 export type TaskSummary = z.infer<typeof taskSummarySchema>;

@@ -2,7 +2,7 @@
 import { bullets, data, paragraphs, repositoryNotes, specChunks } from "../agents/quoting.ts";
 import { diffBetween } from "../checkout/history.ts";
 import { readLog } from "../project/project.ts";
-import { progressOf, tasksWith } from "../project/state.ts";
+import { progressOf, tasksWith } from "../model/state.ts";
 import { excerpt } from "../text.ts";
 import { recall } from "../trail.ts";
 import { anchorOf, type Job } from "./step.ts";

@@ -4,7 +4,7 @@ import { fileSignature } from "../checkout/watch.ts";
 import { failedTests, judgeGreen } from "../gate/green.ts";
 import { judgeRed } from "../gate/red.ts";
 import type { Ran } from "../gate/shell.ts";
-import { progressOf } from "../project/state.ts";
+import { progressOf } from "../model/state.ts";
 import { listed } from "../text.ts";
 import {
   anchorOf,

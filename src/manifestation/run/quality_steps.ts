@@ -5,7 +5,8 @@ import { ownsTest } from "../gate/change_rules.ts";
 import { failure, judgeGreen, silencedTests } from "../gate/green.ts";
 import { looksLikeTest, matcher } from "../gate/paths.ts";
 import type { Ran } from "../gate/shell.ts";
-import { type Counts, EXIT_CODE_ONLY, progressOf, type State, type Task, tasksWith } from "../project/state.ts";
+import type { Task } from "../model/plan.ts";
+import { type Counts, EXIT_CODE_ONLY, progressOf, type State, tasksWith } from "../model/state.ts";
 import {
   anchorOf,
   badImplementation,

@@ -2,7 +2,7 @@
 import { changedPaths, isAncestor } from "../checkout/history.ts";
 import { commitWith, restoreFrom, rewind, straighten } from "../checkout/rewind.ts";
 import { giveUpWork } from "../project/leftovers.ts";
-import { progressOf, type Work } from "../project/state.ts";
+import { progressOf, type Work } from "../model/state.ts";
 import { AGENT_COMMITTER } from "../settings.ts";
 import type { Run } from "./run.ts";
 import { anchorOf, commitMessage, type Job, trailers } from "./step.ts";

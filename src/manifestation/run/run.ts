@@ -19,7 +19,9 @@ import { type Ran, Shell } from "../gate/shell.ts";
 import { branchOf } from "../project/next.ts";
 import { renderPlan } from "../project/pages.ts";
 import { logEvent, type Page, type Project, projectPath, saveProject } from "../project/project.ts";
-import { addCost, type Plan, progressOf, type State, type Stopped } from "../project/state.ts";
+import type { Plan } from "../model/plan.ts";
+import { addDollars, addSpending } from "../model/spending.ts";
+import { progressOf, type State, type Stopped } from "../model/state.ts";
 import type { Variables } from "../settings.ts";
 import { type RunRecord, writeRunRecord } from "./run_record.ts";
 
@@ -168,7 +170,7 @@ export class Run {
   #admit(): number | undefined {
     const { maxAgentCalls, maxBudgetUsd } = this.limits;
     if (this.agentCalls >= maxAgentCalls) throw new LimitReached("max_agent_calls", String(maxAgentCalls));
-    const left = maxBudgetUsd === undefined ? undefined : addCost(maxBudgetUsd, -this.costUsd);
+    const left = maxBudgetUsd === undefined ? undefined : addDollars(maxBudgetUsd, -this.costUsd);
     if (left !== undefined && left <= 0) {
       throw new LimitReached("max_budget_usd", `$${this.costUsd} of $${maxBudgetUsd}`);
     }
@@ -180,9 +182,9 @@ export class Run {
   #account(costUsd: number, facts: JsonObject): void {
     const { state } = this.project;
     for (const payer of [state, ...state.work ? [progressOf(state, state.work.task_id)] : []]) {
-      payer.cost_usd = addCost(payer.cost_usd, costUsd);
+      addSpending(payer, { costUsd, tokens: null });
     }
-    this.costUsd = addCost(this.costUsd, costUsd);
+    this.costUsd = addDollars(this.costUsd, costUsd);
     this.log("agent.call", facts);
   }
 }

@@ -5,7 +5,8 @@ import { rewind } from "../checkout/rewind.ts";
 import type { Sources } from "../gate/green.ts";
 import { matcher } from "../gate/paths.ts";
 import { type Ran, readSource } from "../gate/shell.ts";
-import type { Step, Task, Work } from "../project/state.ts";
+import type { Task } from "../model/plan.ts";
+import type { Step, Work } from "../model/state.ts";
 import { listed, tail } from "../text.ts";
 import type { Run } from "./run.ts";
 

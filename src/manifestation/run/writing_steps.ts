@@ -11,7 +11,7 @@ import { commandsOf } from "../design/plan_rules.ts";
 import { implementerFindings, type Scope, testerFindings } from "../gate/change_rules.ts";
 import { isDependencyManifest } from "../gate/paths.ts";
 import { readSource } from "../gate/shell.ts";
-import { tasksWith } from "../project/state.ts";
+import { tasksWith } from "../model/state.ts";
 import { listed } from "../text.ts";
 import { implementerPrompt, testerPrompt } from "./prompts.ts";
 import { anchorOf, badImplementation, badTests, commitMessage, type Failure, type Job, type Outcome } from "./step.ts";

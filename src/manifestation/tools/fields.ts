@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { quote } from "../../shared/values.ts";
 import type { Project } from "../project/project.ts";
-import type { Task } from "../project/state.ts";
+import type { Task } from "../model/plan.ts";
 import { listed } from "../text.ts";
 
 export const projectId = z.string();

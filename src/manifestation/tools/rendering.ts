@@ -3,7 +3,7 @@ import { counted, dollars } from "../../shared/amounts.ts";
 import { columns, outline } from "../../shared/cli/output.ts";
 import { oneLine } from "../../shared/values.ts";
 import { describeCounts, renderPlan } from "../project/pages.ts";
-import type { Plan } from "../project/state.ts";
+import type { Plan } from "../model/plan.ts";
 import type { TaskSummary } from "../project/views.ts";
 
 interface Reply {
@@ -15,7 +15,7 @@ interface Reply {
 
 interface Spending {
   agent_calls: number;
-  cost_usd: number;
+  cost_usd: number | null;
 }
 
 interface Status extends Reply {
@@ -84,7 +84,7 @@ function taskTable({ tasks, next_offset }: { tasks: TaskSummary[]; next_offset?:
 }
 
 function spending({ agent_calls, cost_usd }: Spending): string {
-  return `${counted(agent_calls, "agent call")}, ${dollars(cost_usd)}`;
+  return `${counted(agent_calls, "agent call")}, ${cost_usd === null ? "cost unknown" : dollars(cost_usd)}`;
 }
 
 function lines(...parts: (string | false)[]): string {

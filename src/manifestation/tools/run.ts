@@ -8,7 +8,7 @@ import { changeProject, viewProject, withProjectLock } from "../project/change.t
 import { requirePhase } from "../project/next.ts";
 import { logEvent, readProject, saveProject } from "../project/project.ts";
 import { locateProject } from "../project/registry.ts";
-import { progressOf, stoppedSchema } from "../project/state.ts";
+import { progressOf, stoppedSchema } from "../model/state.ts";
 import { pageOfTasks, reply, replySchema, standingOf, summarize, taskSummarySchema } from "../project/views.ts";
 import { baselineWarnings } from "../run/quality_steps.ts";
 import type { Ending } from "../run/run.ts";

@@ -9,7 +9,7 @@ import { background, revisionPrompt } from "../design/prompts.ts";
 import { changeProject, viewProject } from "../project/change.ts";
 import { requirePhase } from "../project/next.ts";
 import { impliedPhase, logEvent, openChunks, type Project, readProject, saveProject } from "../project/project.ts";
-import { type Chunk, chunksNamed, parseSpec, replaceChunk, sameText } from "../project/spec.ts";
+import { type Chunk, chunksNamed, parseSpec, replaceChunk, sameText } from "../model/spec.ts";
 import { reply, replySchema } from "../project/views.ts";
 import { listed } from "../text.ts";
 import { projectId, words } from "./fields.ts";

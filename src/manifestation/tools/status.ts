@@ -7,7 +7,8 @@ import { viewProject } from "../project/change.ts";
 import { branchOf } from "../project/next.ts";
 import { openChunks, type Project, projectExists, readLog, readProject } from "../project/project.ts";
 import { enclosingRepository, knownPlaces } from "../project/registry.ts";
-import { attemptSchema, phaseSchema, progressOf, stateSchema, type Task, taskSchema } from "../project/state.ts";
+import { type Task, taskSchema } from "../model/plan.ts";
+import { attemptSchema, phaseSchema, progressOf, stateSchema } from "../model/state.ts";
 import {
   fitting,
   pageOfTasks,
@@ -30,7 +31,7 @@ const offset = z.int().min(0).optional().describe("next_offset of the last reply
 const fullTaskSchema = taskSummarySchema.extend({
   ...taskSchema.shape,
   guidance: z.array(z.string()),
-  cost_usd: z.number(),
+  cost_usd: z.number().nullable(),
   history: z.array(attemptSchema),
   red_output: z.string().nullable(),
   green_output: z.string().nullable(),

@@ -1,12 +1,10 @@
 // The shape of state.json.
 import * as z from "zod";
+import { idSchema as id, planSchema, type Task } from "./plan.ts";
+import { NOTHING_SPENT, spendingSchema } from "./spending.ts";
 
 export const FORMAT = 1;
 
-/** Ids become file, branch and ref names. */
-export const SAFE_ID = /^(?!.*\.\.)(?!.*\.(lock)?$)[A-Za-z0-9][\w.-]{0,63}$/;
-
-const id = z.string().regex(SAFE_ID);
 const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
 const logName = z.string().regex(/^\w[\w.-]*\.log$/);
 const texts = z.array(z.string());
@@ -22,25 +20,6 @@ export const stoppedSchema = z.enum([
   "cancelled",
   "error",
 ]);
-
-/** A task as the user approves it. */
-export const taskSchema = z.object({
-  id,
-  title: z.string(),
-  body: z.string(),
-  kind: z.enum(["tdd", "refactor", "docs"]),
-  test_files: texts,
-  test_command: z.string(),
-  shared_files: texts,
-  supersedes: texts,
-  covers: texts,
-});
-
-const planSchema = z.object({
-  tasks: z.array(taskSchema),
-  quality_commands: texts,
-  setup_command: z.string().nullable(),
-});
 
 const countsSchema = z.object({ total: z.number(), passed: z.number(), failed: z.number(), skipped: z.number() });
 export const EXIT_CODE_ONLY = "exit code only";
@@ -94,7 +73,7 @@ const progressSchema = z.object({
   /** File names under logs/ of the latest RED and GREEN runs. */
   red_log: logName.optional(),
   green_log: logName.optional(),
-  cost_usd: z.number(),
+  ...spendingSchema.shape,
 });
 
 const testRunSchema = z.object({ exit_code: z.number(), counts: countsSchema.nullable() });
@@ -129,6 +108,10 @@ export const stateSchema = z.looseObject({
   format: z.literal(FORMAT),
   project_id: id,
   brief: z.string(),
+  /** The folder that the user named inside a larger repository, relative to its root, with `/`. */
+  subfolder: z.string().optional(),
+  /** Set when the brief is the spec. */
+  quick: z.boolean().optional(),
   phase: phaseSchema,
   created_at: z.string(),
   updated_at: z.string(),
@@ -148,14 +131,12 @@ export const stateSchema = z.looseObject({
   /** The hidden writes of work that was given up, each as it then was. */
   leftovers: z.array(z.object({ path: z.string(), signature: z.string() })).optional(),
   agent_calls: z.number(),
-  cost_usd: z.number(),
+  ...spendingSchema.shape,
   last_run: z.object({ stopped: stoppedSchema, reason: z.string(), ended_at: z.string() }).nullable(),
 });
 
 export type State = z.infer<typeof stateSchema>;
 export type Phase = z.infer<typeof phaseSchema>;
-export type Task = z.infer<typeof taskSchema>;
-export type Plan = z.infer<typeof planSchema>;
 export type Progress = z.infer<typeof progressSchema>;
 export type Proof = z.infer<typeof proofSchema>;
 export type Counts = z.infer<typeof countsSchema>;
@@ -181,7 +162,7 @@ export function newState(projectId: string, brief: string): State {
     baseline: null,
     work: null,
     agent_calls: 0,
-    cost_usd: 0,
+    ...NOTHING_SPENT,
     last_run: null,
   };
 }
@@ -197,17 +178,21 @@ export function progressOf(state: State, taskId: string): Progress {
     forgiven: 0,
     guidance: [],
     proof: null,
-    cost_usd: 0,
+    ...NOTHING_SPENT,
   };
   state.progress.push(fresh);
   return fresh;
 }
 
-export function tasksWith(state: State, status: Progress["status"]): Task[] {
-  return state.plan?.tasks.filter(({ id }) => progressOf(state, id).status === status) ?? [];
+/** After a new plan, every task that is not DONE starts afresh. Its history stays. */
+export function restartUnfinishedTasks(state: State): void {
+  state.progress = state.progress.filter(({ task_id }) => state.plan?.tasks.some(({ id }) => id === task_id));
+  for (const progress of state.progress.filter(({ status }) => status !== "DONE")) {
+    progress.status = "PENDING";
+    progress.forgiven = progress.history.length;
+  }
 }
 
-/** Adds dollars without the noise of binary fractions. */
-export function addCost(total: number, cost: number): number {
-  return Math.round((total + cost) * 1e8) / 1e8;
+export function tasksWith(state: State, status: Progress["status"]): Task[] {
+  return state.plan?.tasks.filter(({ id }) => progressOf(state, id).status === status) ?? [];
 }
