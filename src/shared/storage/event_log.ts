@@ -4,7 +4,7 @@ import { type JsonObject, messageOf } from "../values.ts";
 import { disk } from "./disk.ts";
 import { readRange, statIfPresent } from "./files.ts";
 import { ensureFolder } from "./folders.ts";
-import { redactedJson } from "./redact.ts";
+import { redact } from "./redact.ts";
 
 export interface LoggedEvent extends JsonObject {
   type: string;
@@ -51,9 +51,9 @@ export function appendEvent(path: string, event: LoggedEvent, vetNewLog?: () => 
 }
 
 function eventLine(event: LoggedEvent): string {
-  const line = redactedJson(event);
+  const line = JSON.stringify(redact(event));
   if (line.length * 3 <= MAX_LINE_BYTES || new TextEncoder().encode(line).length <= MAX_LINE_BYTES) return line;
-  return redactedJson({ ...event, payload: { _truncated_placeholder: true }, _truncated: true });
+  return JSON.stringify(redact({ ...event, payload: { _truncated_placeholder: true }, _truncated: true }));
 }
 
 export function endsWithLineFeed(path: string): boolean {

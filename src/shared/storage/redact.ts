@@ -1,41 +1,65 @@
+// Replaces secrets in text that is about to be stored, shown or sent to a model.
+import { isAbsolute } from "node:path";
 import { isObject } from "../values.ts";
+import { isPlaceholder, SECRET_FORMATS } from "./secret_formats.ts";
 
-/** A prefix counts only at the start of a word, so `task-…` and `risk-…` hold no `sk-` key. */
-function token(pattern: RegExp): RegExp {
-  return new RegExp(`(?<![A-Za-z0-9])${pattern.source}`, "g");
+const SECRET_NAME =
+  /(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|API_?KEY|(?:^|_)(?:PASS|PAT|AUTH|DSN|SALT|WEBHOOK)|_PWD|_KEY)S?(?:_|$)/i;
+
+/** Names that only point at a secret, such as `TOKEN_FILE`, and keys that are not secret. */
+const HARMLESS_NAME =
+  /(?<!WEBHOOK)_(?:FILE|PATH|DIR|SOCK|UR[LI]|ENDPOINT|HOST|DOMAIN|HELPER|COMMAND|NAME|USER(?:NAME)?|TYPE|MODE|METHOD|PROVIDER)$|(?:PUBLIC|PUBLISHABLE|CACHE|PROJECT|CONFIG)_KEY/i;
+
+/** Shorter values, such as `development`, are too likely to be ordinary words as well. */
+const MIN_VALUE_LENGTH = 12;
+
+/** Each secret value with the name of its variable. The longest comes first, since one may contain another. */
+let secretValues: [value: string, name: string][] = [];
+
+/** From now on, also hides the values of the secret-looking ones among `variables`, such as those of an env file. */
+export function registerSecrets(variables: Record<string, string>): void {
+  const added = Object.entries(variables).flatMap(([name, value]) =>
+    secretsIn(name, value.trim()).flatMap(spellings).map((text) => [text, name.replace(/\W/g, "_")] as const)
+  );
+  secretValues = [...new Map([...secretValues, ...added])].sort(([left], [right]) => right.length - left.length);
 }
 
-/** In order: a narrower pattern comes before any wider one that would also match. */
-const SECRETS: ReadonlyArray<[type: string, pattern: RegExp]> = [
-  // The body stops at the next BEGIN, which keeps the search linear on text that never closes a block.
-  ["pem", /-----BEGIN [A-Z0-9 ]+-----(?:(?!-----BEGIN )[^])*?-----END [A-Z0-9 ]+-----/g],
-  ["jwt", token(/eyJ[\w-]{10,4096}\.[\w-]{10,}\.[\w-]{10,}/)],
-  ["anthropic", token(/sk-ant-[\w-]{20,}/)],
-  ["stripe", token(/sk_live_[A-Za-z0-9]{20,}/)],
-  ["slack", token(/xox[baprs]-[A-Za-z0-9-]{10,}/)],
-  ["github_pat", token(/ghp_[A-Za-z0-9]{36,}/)],
-  ["gemini", token(/AIza[\w-]{35}/)],
-  ["github_pat_fine_grained", token(/github_pat_\w{22,}/)],
-  ["github_token", token(/gh[sour]_[A-Za-z0-9]{36,}/)],
-  ["aws", token(/AKIA[A-Z0-9]{16}/)],
-  ["sk", token(/sk-[\w-]{20,}/)],
-  ["password", /(?<=:\/\/[^\s:/@]{0,256}:)(?!\[REDACTED:)[^\s/?#"']{1,512}(?=@)/g],
-];
+function secretsIn(name: string, value: string): string[] {
+  const isSecret = SECRET_NAME.test(name) && !HARMLESS_NAME.test(name) && !isPath(value);
+  // A program may print a long value line by line, or the password of a connection string alone.
+  const candidates = isSecret ? [value, ...value.split(/\r?\n/).filter((line) => !line.startsWith("-----"))] : [];
+  const password = value.match(/^[\w+.:-]+:\/\/[^:/@]*:([^/]+)@/)?.[1] ?? "";
+  return [...candidates, password].filter((text) => text.length >= MIN_VALUE_LENGTH && !isReference(text));
+}
 
-/** One pass rules out nearly every string. */
-const ANY_SECRET = new RegExp(SECRETS.map(([, { source }]) => source).join("|"));
+/** A base64 key can start with a slash too, but has no dot and is not all lower case. */
+function isPath(value: string): boolean {
+  return (isAbsolute(value) || /^(?:~|\.\.?)\//.test(value)) && (value.includes(".") || !/[A-Z+=]/.test(value));
+}
 
-/** Every secret above holds, or follows, one of these. None has a character that JSON escapes. */
-const TELLTALE = /-----BEGIN |eyJ|sk[-_]|xox|gh[psour]_|github_pat_|AIza|AKIA|:\/\//;
+function isReference(value: string): boolean {
+  return !/^[A-Z_]+$/.test(value) && isPlaceholder(value);
+}
 
-/** Replaces each secret with `[REDACTED:<type>]`, adding the types it met to `found`. */
+/** As it is, and as it reads inside JSON or a URL. */
+function spellings(value: string): string[] {
+  return [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
+}
+
+registerSecrets(Deno.env.toObject());
+
+/** Replaces each secret with `[REDACTED:<type>]`, adding the types it met to `found`. Redact before cutting text short. */
 export function redactText(text: string, found?: Set<string>): string {
-  if (!ANY_SECRET.test(text)) return text;
-  return SECRETS.reduce((result, [type, pattern]) =>
-    result.replace(pattern, () => {
-      found?.add(type);
-      return `[REDACTED:${type}]`;
-    }), text);
+  const hide = (type: string): string => {
+    found?.add(type);
+    return `[REDACTED:${type}]`;
+  };
+  let result = text;
+  for (const [value, name] of secretValues) result = result.replaceAll(value, () => hide(name));
+  for (const { type, pattern, isHarmless } of SECRET_FORMATS) {
+    result = result.replace(pattern, (match) => isHarmless(match) ? match : hide(type));
+  }
+  return result;
 }
 
 /** A copy of a JSON value with every string in it redacted, keys included. */
@@ -45,10 +69,4 @@ export function redact(value: unknown, found?: Set<string>): unknown {
   if (Array.isArray(value)) return value.map((item) => redact(item, found));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [redactText(key, found), redact(item, found)]));
-}
-
-/** A JSON value as redacted text. Quicker than `redact` where there is nothing to hide. */
-export function redactedJson(value: unknown): string {
-  const json = JSON.stringify(value);
-  return TELLTALE.test(json) ? JSON.stringify(redact(value)) : json;
 }
