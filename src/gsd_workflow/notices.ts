@@ -1,5 +1,5 @@
 import { asEscape, printable } from "../shared/cli/output.ts";
-import { logLine, writeIfOpen } from "../shared/stdio.ts";
+import { logLine } from "../shared/stdio.ts";
 
 /** Text from a file name or a server, made safe to show as exactly one line. */
 export function escapedLine(text: string): string {
@@ -14,7 +14,10 @@ export function warn(message: string): void {
   notice(`warning: ${message}`);
 }
 
-/** Passes on a child's stderr as it comes. */
-export function passOnStderr(text: string): void {
-  writeIfOpen(Deno.stderr, text);
+let stderr: WritableStreamDefaultWriter<Uint8Array> | undefined;
+
+/** Passes on a child's stderr. The write is asynchronous, so that a reader who stalls cannot delay a signal. */
+export function passOnStderr(text: string): Promise<void> {
+  stderr ??= Deno.stderr.writable.getWriter();
+  return stderr.write(new TextEncoder().encode(text)).catch(() => {});
 }

@@ -1,11 +1,10 @@
 // A child that speaks in lines: GSD's server, or an agent.
+import { type Line, readLines } from "../shared/lines.ts";
 import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
 import type { CommandLine } from "../shared/process/own_command.ts";
-import { type ChunkSource, type LineHandler, pumpLines } from "../shared/pump.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
-import { PipeSink, pipeSource } from "./pipes.ts";
 
 /** The ACP SDK has the same limit. Relaying a line takes up to ten times its size in memory. */
 export const MAX_PEER_LINE_BYTES: number = 32 * 1024 * 1024;
@@ -18,14 +17,14 @@ const PIPE_GRACE_MS = 1000;
 export interface PeerOptions extends Pick<ChildOptions, "cwd" | "env" | "stdin" | "shutdownGraceMs"> {
   /** Takes all that the child prints. */
   readStdout(stdout: ReadableStream<Uint8Array>): Promise<void>;
-  onStderr?(text: string): void;
+  onStderr?(text: string): Promise<void>;
 }
 
 export class Peer {
   /** Resolves once the child has gone and what it printed has been handled. */
   readonly ended: Promise<Deno.CommandStatus>;
   readonly #child: Child;
-  readonly #stdin: PipeSink | undefined;
+  readonly #stdin: WritableStreamDefaultWriter<Uint8Array> | undefined;
   #stderrTail = "";
   #wasSignalled = false;
 
@@ -33,7 +32,7 @@ export class Peer {
   constructor([program, ...args]: CommandLine, { readStdout, onStderr, stdin = "piped", ...options }: PeerOptions) {
     this.#child = startChild(program, args, { ...options, stdin });
     const { process, exited } = this.#child;
-    this.#stdin = stdin === "piped" ? new PipeSink(process.stdin) : undefined;
+    this.#stdin = stdin === "piped" ? process.stdin.getWriter() : undefined;
     const read = Promise.allSettled([readStdout(process.stdout), this.#readStderr(process.stderr, onStderr)]);
     this.ended = exited.then(async (status) => {
       await finishesWithin(read, PIPE_GRACE_MS);
@@ -61,12 +60,13 @@ export class Peer {
   }
 
   /** Never fails: a child that no longer reads is noticed by its exit. */
-  send(line: string): Promise<void> {
-    return this.#stdin?.writeLine(line) ?? Promise.resolve();
+  async send(line: string): Promise<void> {
+    await this.#stdin?.write(new TextEncoder().encode(`${line}\n`)).catch(() => {});
   }
 
+  /** Takes effect after all that has been sent. */
   closeInput(): void {
-    this.#stdin?.close();
+    this.#stdin?.close().catch(() => {});
   }
 
   /** Waits `signalAfterMs` for it to leave, signals its group, and kills all that it started `killAfterMs` later. */
@@ -88,19 +88,22 @@ export class Peer {
     for await (const chunk of stderr) {
       const text = decoder.decode(chunk, { stream: true });
       this.#stderrTail = (this.#stderrTail + text).slice(-STDERR_TAIL_CHARS);
-      onStderr?.(text);
+      await onStderr?.(text);
     }
   }
 }
 
-export type SourceOf = (stdout: ReadableStream<Uint8Array>) => ChunkSource;
+type LineHandler<Taken> = (line: Taken) => void | Promise<void>;
 
 /** A `readStdout` that hands over one line at a time, and waits for each. */
-export function byLine(onLine: LineHandler<string>, sourceOf: SourceOf = pipeSource): PeerOptions["readStdout"] {
-  return (stdout) => pumpLines(sourceOf(stdout), MAX_PEER_LINE_BYTES, unlessOversized(onLine));
+export function byLine(onLine: LineHandler<string>): PeerOptions["readStdout"] {
+  const take = unlessOversized(onLine);
+  return async (stdout) => {
+    for await (const line of readLines(stdout, MAX_PEER_LINE_BYTES)) await take(line);
+  };
 }
 
-export function unlessOversized(onLine: LineHandler<string>): LineHandler {
+export function unlessOversized(onLine: LineHandler<string>): LineHandler<Line> {
   return (line) =>
     typeof line === "string" ? onLine(line) : notice(`A line of over 32 MiB was dropped. It began: ${line.start}`);
 }

@@ -110,8 +110,3 @@ export const program: Program = {
     },
   ],
 };
-
-/** What an executable that holds this program does in a worker. */
-export async function loadWorker(): Promise<void> {
-  await import("./relay/shortcut/thread.ts");
-}

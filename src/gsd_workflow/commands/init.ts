@@ -3,14 +3,14 @@ import { print } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { objectAt, parseSettings } from "../../shared/client_settings.ts";
 import { ToolError } from "../../shared/errors.ts";
+import { withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import { isFolder, realPath } from "../../shared/look.ts";
 import { type Environment, isSamePath, isSystemFolder } from "../../shared/platform.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";
-import { formatJson } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";
-import { decodeText, styledLike } from "../../shared/storage/text_file.ts";
-import { ownValue, sameValue } from "../../shared/values.ts";
+import { decodeText, styledLike, withLineFeeds } from "../../shared/storage/text_file.ts";
+import { asObject, type JsonObject, ownValue, sameValue } from "../../shared/values.ts";
 import { discover } from "../discovery/discover.ts";
 import { PIN_FILE, PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
@@ -61,7 +61,8 @@ function refuseUnfitFolder(folder: string, env: Environment): void {
 
 function writeEntry(file: string, entry: unknown, force: boolean): "created" | "updated" | "unchanged" {
   const original = readBytesIfPresent(file);
-  const content = parseSettings(original && decodeText(original), file);
+  const before = original && withLineFeeds(decodeText(original));
+  const content = parseSettings(before, file);
   const servers = content.mcpServers === null ? {} : objectAt(content, ["mcpServers"], file);
 
   const existing = ownValue(servers, PIN_KEY);
@@ -73,10 +74,16 @@ function writeEntry(file: string, entry: unknown, force: boolean): "created" | "
     const message = `${file} has a different ${PIN_KEY} entry. Add --force to replace it.`;
     throw new ToolError("state_conflict", "ENTRY_EXISTS", message, { path: file });
   }
-  const text = styledLike(original, formatJson({ ...content, mcpServers: { ...servers, [PIN_KEY]: entry } }));
+  const text = styledLike(original, withEntry(before, content, entry));
   const stillWanted = (): boolean =>
     sameBytes(readBytesIfPresent(file) ?? new Uint8Array(), original ?? new Uint8Array());
   // GSD and Claude Code write this file too, and take no lock.
   if (!writeAtomically(file, text, { stillWanted })) return writeEntry(file, entry, force);
   return original ? "updated" : "created";
+}
+
+function withEntry(text: string | undefined, { mcpServers }: JsonObject, entry: unknown): string {
+  if (text && mcpServers === null) return withValueReplaced(text, ["mcpServers"], { [PIN_KEY]: entry });
+  const path = ["mcpServers", PIN_KEY];
+  return text && PIN_KEY in asObject(mcpServers) ? withValueReplaced(text, path, entry) : withValue(text, path, entry);
 }

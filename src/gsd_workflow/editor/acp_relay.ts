@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
 import { stopSignals } from "../../shared/platform.ts";
+import { isTooDeep } from "../../shared/storage/json_file.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { passOnStderr, warn } from "../notices.ts";
@@ -43,7 +44,7 @@ export async function acpCommand(invocation: Invocation): Promise<number> {
 
   editor.onLine = unlessOversized(async (line) => {
     const message = tryParseJson(line);
-    if (!isObject(message) || message.id === undefined) return await agent.send(line);
+    if (!isObject(message) || message.id === undefined || isTooDeep(message)) return await agent.send(line);
     if (message.method === "initialize") handshake = { id: message.id, done: Promise.withResolvers() };
     if (!SESSION_METHODS.includes(message.method) || !isObject(message.params)) return await agent.send(line);
     // The mount's name and shape depend on that answer, and a client need not have waited for it.

@@ -5,7 +5,7 @@ import { isObject, type JsonObject, quote } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
 import { projectFolder } from "../discovery/discover.ts";
 import { EventLog, eventLogPath } from "../events/event_log.ts";
-import { withItem, withMember } from "../json_text.ts";
+import { withItem, withMember } from "../json_line.ts";
 import { acpServer, agentLaunch, isKiro, KIRO_SERVER_NAME, SERVER_NAME } from "../launches.ts";
 import { decideMount, explain, isWorthTelling } from "../mount.ts";
 import { warn } from "../notices.ts";
@@ -52,9 +52,7 @@ export class SessionMounts {
       return line;
     }
     const root = projectFolder(discovery);
-    const log = new EventLog(eventLogPath(undefined, this.#env, warn), root);
-    audit(discovery.server, log);
-    log.close();
+    audit(discovery.server, new EventLog(eventLogPath(undefined, this.#env, warn), root));
     this.#firstRoot ??= root;
     if (this.#isKiro && root !== this.#firstRoot) {
       this.#warnOnce(
@@ -65,10 +63,10 @@ export class SessionMounts {
 
     const launch = agentLaunch(discovery, this.#env, { trust: this.#trust });
     const server = acpServer(this.#isKiro ? KIRO_SERVER_NAME : SERVER_NAME, launch);
-    const item = JSON.stringify(this.#version === 2 ? { type: "stdio", ...server } : server);
+    const item = this.#version === 2 ? { type: "stdio", ...server } : server;
     return params.mcpServers
       ? withItem(line, ["params", "mcpServers"], item)
-      : withMember(line, ["params"], "mcpServers", `[${item}]`);
+      : withMember(line, ["params"], "mcpServers", [item]);
   }
 
   #knowsVersion(): boolean {

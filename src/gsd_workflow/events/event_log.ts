@@ -1,21 +1,16 @@
 import { dirname, join, resolve, sep } from "node:path";
-import { ReusingEncoder } from "../../shared/lines.ts";
 import { comparableName, type Environment } from "../../shared/platform.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { disk, type DiskFile } from "../../shared/storage/disk.ts";
 import { endsWithLineFeed } from "../../shared/storage/event_log.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
+import { redact } from "../../shared/storage/redact.ts";
 import { type JsonObject, messageOf } from "../../shared/values.ts";
 import { warn } from "../notices.ts";
 import { userFolder, variable, type Warn } from "../settings.ts";
 
 export type EventType = "mount" | "unmounted" | "audit" | "ready" | "call" | "result" | "exit" | "verdict";
-
-/** The file stays open this long: a burst of calls pays for one open, and a deleted log is soon made anew. */
-const REOPEN_AFTER_MS = 20;
-
-const encoder = new ReusingEncoder();
 
 /** Where events go. There is no such place when they are off, or for a user without a home. */
 export function eventLogPath(flag: string | undefined, env: Environment, warn: Warn): string | undefined {
@@ -32,69 +27,32 @@ export function eventLogPath(flag: string | undefined, env: Environment, warn: W
 
 /** Appends one project's events, a line in each write. A failure is reported once and never thrown. */
 export class EventLog {
-  readonly path: string | undefined;
-  readonly root: string | undefined;
-  readonly #onFailure: Warn;
-  /** What ends every line. */
-  readonly #ending: string;
-  #second = { at: NaN, text: "" };
-  #file: DiskFile | undefined;
-  #openedAt = 0;
+  readonly #path: string | undefined;
+  readonly #root: string | null;
   #hasFailed = false;
 
-  constructor(path: string | undefined, root: string | undefined, onFailure: Warn = warn) {
-    this.#onFailure = onFailure;
-    this.path = path;
-    this.root = root;
-    this.#ending = `"root":${JSON.stringify(root ?? null)}}\n`;
+  constructor(path: string | undefined, root: string | undefined) {
+    this.#path = path;
+    this.#root = root ?? null;
   }
 
   append(type: EventType, fields: JsonObject): void {
-    this.appendMembers(type, membersOf(fields));
-  }
-
-  /** @param members As `membersOf` gives them. */
-  appendMembers(type: EventType, members: string): void {
-    if (this.path === undefined) return;
+    if (this.#path === undefined) return;
+    const event = { ts: new Date().toISOString(), type, pid: Deno.pid, ...redact(fields), root: this.#root };
     try {
-      const now = Date.now();
-      if (Math.abs(now - this.#openedAt) > REOPEN_AFTER_MS) this.close();
-      let lead = "";
-      if (!this.#file) {
-        this.#file = openPrivately(this.path);
-        this.#openedAt = now;
+      const file = openPrivately(this.#path);
+      try {
         // A line that a crash tore must not swallow this one.
-        if (!endsWithLineFeed(this.path)) lead = "\n";
+        const lead = endsWithLineFeed(this.#path) ? "" : "\n";
+        file.write(new TextEncoder().encode(`${lead}${JSON.stringify(event)}\n`));
+      } finally {
+        file.close();
       }
-      this.#file.write(encoder.encode(lead + this.#line(now, type, members)));
     } catch (error) {
-      this.reportFailure(`Could not log events to ${this.path}: ${messageOf(error)}`);
+      if (!this.#hasFailed) warn(`Could not log events to ${this.#path}: ${messageOf(error)}`);
+      this.#hasFailed = true;
     }
   }
-
-  reportFailure(message: string): void {
-    if (!this.#hasFailed) this.#onFailure(message);
-    this.#hasFailed = true;
-  }
-
-  close(): void {
-    const file = this.#file;
-    this.#file = undefined;
-    file?.close();
-  }
-
-  /** Joined as text: copying fields into one object, and formatting a date, each cost more than the write. */
-  #line(now: number, type: EventType, members: string): string {
-    const ms = now % 1000;
-    if (now - ms !== this.#second.at) this.#second = { at: now - ms, text: new Date(now).toISOString().slice(0, -4) };
-    const ts = `${this.#second.text}${String(ms).padStart(3, "0")}Z`;
-    return `{"ts":"${ts}","type":"${type}","pid":${Deno.pid},${members && `${members},`}${this.#ending}`;
-  }
-}
-
-/** An object's JSON text without its braces. */
-export function membersOf(fields: JsonObject): string {
-  return JSON.stringify(fields).slice(1, -1);
 }
 
 function openPrivately(path: string): DiskFile {

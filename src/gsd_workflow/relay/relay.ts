@@ -2,21 +2,16 @@
 import type { Line } from "../../shared/lines.ts";
 import { INTERNAL_ERROR, parseMessage } from "../../shared/mcp/json_rpc.ts";
 import { isShuttingDown, onShutdown } from "../../shared/process/shutdown.ts";
-import type { ChunkSource } from "../../shared/pump.ts";
-import { stdinSource } from "../../shared/stdio.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import type { Server } from "../discovery/findings.ts";
 import type { EventLog } from "../events/event_log.ts";
 import { notice } from "../notices.ts";
 import type { Peer } from "../peer.ts";
-import { pipeSource } from "../pipes.ts";
 import { isToolCall } from "./call_events.ts";
 import type { Client } from "./client.ts";
 import { type KeyOrigin, withIdentity } from "./idempotency.ts";
 import { OpenRequests } from "./open_requests.ts";
 import { startServer, stopServer } from "./server_process.ts";
-import { Shortcut } from "./shortcut/mod.ts";
-import { findingPipes, type ServerPipes } from "./shortcut/server_pipes.ts";
 
 /** Our exit code, or why the server never answered, with the requests that another must now answer. */
 export type RelayEnd = { code: number } | { problem: string; unanswered: string[] };
@@ -37,34 +32,22 @@ export class Relay {
   readonly #options: RelayOptions;
   readonly #requests: OpenRequests;
   readonly #peer: Peer;
-  readonly #pipes: ServerPipes | undefined;
   readonly #silent = Promise.withResolvers<void>();
   /** The requests so far, until the server first answers. */
   #opening: string[] | undefined = [];
   #silenceTimer: ReturnType<typeof setTimeout> | undefined;
   #isAbandoned = false;
   #backlogChars = 0;
-  #shortcut: Shortcut | undefined;
-  /** The id of the last line sent, if that was a request. Its answer shows that the server has read everything. */
-  #lastSentId: unknown;
 
   /** @throws {ToolError} if the server cannot be started. */
   constructor(options: RelayOptions) {
     this.#options = options;
     this.#requests = new OpenRequests(options.log);
-    [this.#peer, this.#pipes] = findingPipes(() =>
-      startServer(options.server, options.env, this.#fromServer.bind(this), this.#serverOutput.bind(this))
-    );
+    this.#peer = startServer(options.server, options.env, (line, messages) => this.#fromServer(line, messages));
     options.log.append("mount", { source: options.server.source, serverPid: this.#peer.pid });
     options.client.onLine = (line) => this.#fromClient(line);
     const logged = this.#peer.ended.then(({ code, signal }) => options.log.append("exit", { code, signal }));
     onShutdown(() => logged);
-  }
-
-  /** Our standard input, by the quickest way that the system has. */
-  async openInput(): Promise<ChunkSource> {
-    this.#shortcut = this.#pipes && await Shortcut.open(this.#pipes, this.#options.log);
-    return this.#shortcut?.clientInput ?? stdinSource();
   }
 
   async run(endOfInput: Promise<void>): Promise<RelayEnd> {
@@ -74,9 +57,7 @@ export class Relay {
     clearTimeout(this.#silenceTimer);
     if (isShuttingDown()) return { code: 0 };
     this.#isAbandoned = true;
-    this.#withdrawPermit();
     await (status ? stopped : this.#peer.stop(0, 500));
-    await this.#shortcut?.flush();
 
     const { wasSignalled } = this.#peer;
     const ending = status && !wasSignalled ? this.#peer.describeEnd(status) : undefined;
@@ -93,7 +74,6 @@ export class Relay {
   }
 
   #fromClient(line: Line): void | Promise<void> {
-    this.#withdrawPermit();
     const message = typeof line === "string" ? tryParseJson(line) : undefined;
     if (typeof line !== "string" || message === undefined) {
       // GSD's server would drop such a line without a word.
@@ -101,14 +81,12 @@ export class Relay {
       return parsed.kind === "invalid" ? void this.#options.client.send(JSON.stringify(parsed.reply)) : undefined;
     }
     const identified = isToolCall(message) ? withIdentity(line, message) : undefined;
-    // Sent first, so that the server works while we keep the books. Its answer cannot be read until we have.
-    const sent = this.#toServer(identified?.line ?? line);
+    // Logged before it is sent, so that a call which reached GSD is never missing from the log.
     if (isObject(message)) this.#track(line, message, identified?.key);
-    return sent;
+    return this.#toServer(identified?.line ?? line);
   }
 
   #toServer(line: string): void | Promise<void> {
-    this.#lastSentId = undefined;
     this.#backlogChars += line.length;
     const sent = this.#peer.send(line).then(() => void (this.#backlogChars -= line.length));
     return this.#backlogChars > MAX_BACKLOG_CHARS ? sent : undefined;
@@ -118,7 +96,6 @@ export class Relay {
   #track(line: string, message: JsonObject, key?: KeyOrigin): void {
     if (message.method === "notifications/cancelled") this.#requests.cancel(message.params);
     if (message.method === undefined || message.id === undefined) return;
-    this.#noteSent(message.id);
     if (this.#opening) {
       this.#opening.push(line);
       this.#silenceTimer ??= setTimeout(() => this.#silent.resolve(), this.#options.silenceLimitMs);
@@ -127,40 +104,16 @@ export class Relay {
     else this.#requests.open(message);
   }
 
-  #noteSent(id: unknown): void {
-    // The answer to an id that is used twice may be for the earlier request.
-    this.#lastSentId = this.#requests.isAnswerPossible(id) ? undefined : id;
-  }
-
-  #serverOutput(stream: ReadableStream<Uint8Array>): ChunkSource {
-    const own = { stream, read: pipeSource(stream) };
-    // The threads know only their own call, and could take another request's answer for it.
-    return (isAtLineStart = false) =>
-      this.#shortcut?.nextOutput(own, isAtLineStart && !this.#requests.isAnyAnswerPossible) ?? own.read();
-  }
-
   #fromServer(line: string, messages: JsonObject[]): void | Promise<void> {
     if (this.#isAbandoned) return;
-    this.#withdrawPermit();
     for (const message of messages) {
       if ("method" in message) continue;
       if (this.#opening) clearTimeout(this.#silenceTimer);
       this.#opening = undefined;
       // Logged before the client hears of it, so that no agent can end its turn ahead of the evidence.
       this.#requests.answer(message);
-      const isAllRead = message.id !== undefined && message.id === this.#lastSentId && this.#backlogChars === 0;
-      if (isAllRead && messages.length === 1) this.#shortcut?.permit.offer(this.#requests.nextCallNumber);
     }
     return this.#options.client.send(line);
-  }
-
-  /** Comes first in all that we do, to catch up with the shortcut's threads. */
-  #withdrawPermit(): void {
-    const last = this.#shortcut?.permit.withdraw();
-    if (last) this.#requests.countUpTo(last.callNumber);
-    if (!last || !("call" in last)) return;
-    this.#noteSent(last.id);
-    this.#requests.openLoggedCall(last.id, last.call);
   }
 
   #failOpenRequests(ending: string): number {

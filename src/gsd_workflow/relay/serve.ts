@@ -11,7 +11,7 @@ import { decideMount, explain, isWorthTelling, refuse, statusOf } from "../mount
 import { notice, warn } from "../notices.ts";
 import { startUpLimitMs, trustMode } from "../settings.ts";
 import { Client } from "./client.ts";
-import type { RelayEnd } from "./relay.ts";
+import { Relay, type RelayEnd } from "./relay.ts";
 import { statusReply } from "./status_server.ts";
 
 /** We give up this long before the start-up limit, so that the client hears why before it gives up on us. */
@@ -33,11 +33,8 @@ export async function serve(invocation: Invocation): Promise<number> {
     const silenceLimitMs = limit > START_UP_MARGIN_MS ? limit - START_UP_MARGIN_MS : limit / 2;
     let end: RelayEnd;
     try {
-      // Most projects do not use GSD, and start sooner without this.
-      const { Relay } = await import("./relay.ts");
       const relay = new Relay({ server: discovery.server, env, client, log, silenceLimitMs });
-      // Set up while the server starts, which takes far longer.
-      endOfInput = relay.openInput().then((source) => client.listen(MAX_LINE_BYTES, source));
+      endOfInput = client.listen(MAX_LINE_BYTES);
       end = await relay.run(endOfInput);
     } catch (error) {
       end = { problem: messageOf(error), unanswered: [] };

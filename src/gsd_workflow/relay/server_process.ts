@@ -1,9 +1,8 @@
-import { logLine } from "../../shared/stdio.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import type { Server } from "../discovery/findings.ts";
 import { MODULES } from "../discovery/installation.ts";
 import { passOnStderr } from "../notices.ts";
-import { byLine, Peer, type SourceOf } from "../peer.ts";
+import { byLine, Peer } from "../peer.ts";
 
 /** Claude Code kills us half a second after its first signal. */
 const SHUTDOWN_GRACE_MS = 250;
@@ -19,7 +18,6 @@ export function startServer(
   server: Server,
   env: Record<string, string>,
   onMessages: (line: string, messages: JsonObject[]) => void | Promise<void>,
-  sourceOf?: SourceOf,
 ): Peer {
   return new Peer([server.program, ...server.entry.args], {
     cwd: server.entry.cwd,
@@ -29,8 +27,8 @@ export function startServer(
     readStdout: byLine((line) => {
       const parsed = tryParseJson(line);
       const messages = Array.isArray(parsed) ? parsed : [parsed];
-      return messages.length > 0 && messages.every(isMessage) ? onMessages(line, messages) : logLine(line);
-    }, sourceOf),
+      return messages.length > 0 && messages.every(isMessage) ? onMessages(line, messages) : passOnStderr(`${line}\n`);
+    }),
   });
 }
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { type BriefHook, briefHookGroup, briefHookLine, findBriefHooks, HOOK_PATH } from "../clients/brief_hook.ts";
-import { type JsonPath, withoutValue, withTextReplaced, withValue } from "./json_edits.ts";
+import { type JsonPath, withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import type { Step } from "./step.ts";
 import { readExactly, removeEmptyFolders, writeOrRemove } from "./user_files.ts";
 
@@ -13,7 +13,7 @@ export function addHook(file: string): Step {
   const step = { subject: HOOK_SUBJECT, file, detail: briefHookLine() };
   if (own?.command === briefHookLine()) return { ...step, action: "none" };
   if (own) {
-    const updated = withTextReplaced(text ?? "", [...pathTo(own), "command"], briefHookLine());
+    const updated = withValueReplaced(text ?? "", [...pathTo(own), "command"], briefHookLine());
     return { ...step, action: "update", apply: () => writeOrRemove(file, updated) };
   }
   if (hooks.length > 0) return { ...step, action: "keep", detail: "A hook of your own runs the brief already." };

@@ -4,7 +4,7 @@ import { clip, type JsonObject, ownValue, sameValue } from "../../shared/values.
 import { type AgentClient, launchOf, type Place } from "../clients/client.ts";
 import { runClient } from "../clients/mod.ts";
 import { isOwnLaunch, registeredName, wantedLaunch } from "../clients/own_entries.ts";
-import { withoutValue, withTextReplaced, withValue } from "./json_edits.ts";
+import { withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import type { Step } from "./step.ts";
 import { readExactly, writeOrRemove } from "./user_files.ts";
 
@@ -58,7 +58,7 @@ export function addServer(target: Target, entries: JsonObject, server: string): 
     return { ...step, action: "keep", detail };
   }
   const replace = (): Promise<void> => change(target, client.removeArguments(name, place.scope)).then(add);
-  const edit = (text = ""): string => withTextReplaced(text, ["mcpServers", name, "command"], wanted.line[0]);
+  const edit = (text = ""): string => withValueReplaced(text, ["mcpServers", name, "command"], wanted.line[0]);
   return { ...step, action: "update", apply: () => keepingLayout(place, replace, edit) };
 }
 

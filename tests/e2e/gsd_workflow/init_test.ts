@@ -18,7 +18,8 @@ gsdTest("init keeps other keys and the file's style, and replaces an entry only 
   assert.deepEqual([refused.code, project.read(".mcp.json")], [1, original]);
   assert.match(refused.stderr, /--force/);
   assert.match((await project.run(NAME, ["init", "--force"])).stdout, /^updated /);
-  assert.match(project.read(".mcp.json"), /^\ufeff\{\r\n {2}"note": "é",\r\n[^]*"url": "x"[^]*"serve"[^]*\}\r\n$/);
+  assert.equal(project.read(".mcp.json").replace(/\{\r\n +"command"[^}]*\}/, '{"command":"/gone"}'), original);
+  assert.match(project.read(".mcp.json"), /"serve"\r\n/);
 });
 
 gsdTest("init --direct pins GSD's own entry and approves it", async (gsd, project) => {

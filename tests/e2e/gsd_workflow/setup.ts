@@ -53,6 +53,11 @@ export class GsdProject extends StandIns {
     return this.recorded("server", "started");
   }
 
+  /** Mounts this command line as GSD's server. */
+  override(command: string, ...args: string[]) {
+    Object.assign(this.project.env, { GSD_WORKFLOW_MCP_COMMAND: command, GSD_WORKFLOW_MCP_ARGS: JSON.stringify(args) });
+  }
+
   pin(entry: object = {}) {
     const server = {
       command: this.node,

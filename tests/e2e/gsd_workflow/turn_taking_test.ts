@@ -1,8 +1,7 @@
-// A call that follows the last answer may take a shorter way to the server. No client must be able to tell.
+// Calls in order and in bursts, and the events that they leave.
 import * as fc from "fast-check";
 import { commandLine } from "../../support/build.ts";
 import type { McpClient } from "../../support/mcp_client.ts";
-import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
 import { type GsdProject, gsdTest, jsonLines, NAME } from "./setup.ts";
@@ -50,7 +49,7 @@ gsdTest("calls in any rhythm arrive in order, and each is logged once and before
   }
 });
 
-gsdTest("a call in its turn keeps its bytes, whatever its id and its line ending", async (gsd, project) => {
+gsdTest("a call keeps its bytes, whatever its id and its line ending", async (gsd, project) => {
   const client = await project.connect(NAME);
   const ids = ["101", '"é\\u00e9"', "1.5", "-7", "12345678901234567890", '""', '"102"', '"\\ud800"', "102"];
   const lines = ids.map((id) => rawCall(id, '{"n":9007199254740993, "text":"你好 🌍"}'));
@@ -59,7 +58,7 @@ gsdTest("a call in its turn keeps its bytes, whatever its id and its line ending
   assert.deepEqual(callsAndResults(gsd), ids.flatMap((_, at) => [`call c${at + 1}`, `result c${at + 1}`]));
 });
 
-gsdTest("a call in its turn is logged while it runs, and fails when the server dies", async (gsd, project) => {
+gsdTest("a call is logged while it runs, and fails when the server dies", async (gsd, project) => {
   const client = await project.connect(NAME);
   await client.request("tools/call", STATUS);
   const reply = client.request("tools/call", UNANSWERED);
@@ -69,7 +68,7 @@ gsdTest("a call in its turn is logged while it runs, and fails when the server d
   assert.equal((await client.exited).code, 1);
 });
 
-gsdTest("a call in its turn can be cancelled, and is then owed no answer", async (gsd, project) => {
+gsdTest("a call can be cancelled, and is then owed no answer", async (gsd, project) => {
   const client = await project.connect(NAME);
   await client.request("tools/call", STATUS);
   client.sendLine(rawCall('"slow"', '{"unanswered":true}'));
@@ -84,40 +83,4 @@ gsdTest("the end of a line is not taken for a call", async (gsd, project) => {
   const { stdout } = await project.exec(["sh", "-c", slowly, "sh", ...commandLine(NAME, project.flavour)]);
   assert.deepEqual(new Set(jsonLines(stdout).map(({ id }) => id)), new Set([1, null]));
   assert.equal(gsd.recorded("server", "line").length, 1);
-});
-
-gsdTest("a server that moves its input elsewhere still gets every call", async (gsd, project) => {
-  project.write("other.txt", "untouched");
-  const script = `exec 3<&0 <other.txt; "$0" "$1" <&3`;
-  gsd.pin({ command: "sh", args: ["-c", script, gsd.node, gsd.serverFile] });
-  const client = await project.connect(NAME);
-  for (let count = 0; count < 5; count++) assert.ok((await client.request("tools/call", STATUS)).result);
-  assert.equal(project.read("other.txt"), "untouched");
-});
-
-gsdTest("a log that stalls for seconds costs no event, and no call is answered twice", async (_gsd, project) => {
-  await project.exec(["mkfifo", "events"]);
-  using log = await Deno.open(project.path("events"), { read: true, write: true });
-  const client = await project.connect(NAME, { args: ["--events", "events"] });
-  await client.request("tools/call", STATUS);
-  const filled = new Blob([" ".repeat(1 << 20), "\n"]).stream().pipeTo(
-    (await Deno.open(project.path("events"), { write: true })).writable,
-  );
-  await sleep(200);
-  const reply = client.request("tools/call", STATUS);
-  await sleep(1500);
-  let logged = "";
-  const drained = (async () => {
-    for (const buffer = new Uint8Array(1 << 16); !logged.includes('"type":"exit"');) {
-      logged += new TextDecoder().decode(buffer.subarray(0, await log.read(buffer) ?? 0));
-    }
-  })();
-  await Promise.all([reply, filled]);
-  await client.request("tools/call", STATUS);
-  assert.deepEqual([(await client.close()).code, client.unsolicited], [0, []]);
-  await drained;
-  assert.deepEqual(
-    jsonLines(logged.replace(/^ +/gm, "")).filter(({ call }) => call).map(({ type, call }) => `${type} ${call}`),
-    ["c1", "c2", "c3"].flatMap((call) => [`call ${call}`, `result ${call}`]),
-  );
 });

@@ -1,6 +1,7 @@
-import { withMember } from "../../../../src/gsd_workflow/json_text.ts";
+import { withMember } from "../../../../src/gsd_workflow/json_line.ts";
 import { readLines } from "../../../../src/shared/lines.ts";
 import { parseMessage } from "../../../../src/shared/mcp/json_rpc.ts";
+import { isTooDeep } from "../../../../src/shared/storage/json_file.ts";
 import { isObject, tryParseJson } from "../../../../src/shared/values.ts";
 import type { Random } from "../../random.ts";
 import { expect, expectSame } from "../../expect.ts";
@@ -63,9 +64,9 @@ export const jsonRpc: Target = {
     expect(isObject(sent) && sent.jsonrpc === "2.0", "Something else is taken for a message");
     if (message.kind === "response") return true;
     expect((message.kind === "request") === "id" in sent, "A request and a notification are mixed up");
-    if (isObject(sent.params) && !input.includes("\n")) {
-      // The relay edits a line without parsing it.
-      const edited = tryParseJson(withMember(input, ["params"], "name", "1"));
+    if (isObject(sent.params) && !input.includes("\n") && !isTooDeep(sent)) {
+      // The relay edits a line without writing it anew.
+      const edited = tryParseJson(withMember(input, ["params"], "name", 1));
       const params = "name" in sent.params ? { ...sent.params, name: 1 } : { name: 1, ...sent.params };
       expectSame(edited, { ...sent, params }, "Setting a member changes something else");
     }

@@ -1,8 +1,6 @@
-// What the relay's workers do with odd answers and failing ends, and that they are used at all.
+// What the relay does with odd answers, and with a client or a log that stalls or fails.
 import { join } from "node:path";
 import { commandLine } from "../../support/build.ts";
-import type { McpClient } from "../../support/mcp_client.ts";
-import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { makeNonBlocking } from "../../support/non_blocking.ts";
@@ -20,36 +18,12 @@ const results = (gsd: GsdProject) => gsd.events("result").map(({ call, ok }) => 
 /** A server that runs one shell command for each line that it reads, after it has answered `initialize`. */
 function connectToScript(gsd: GsdProject, ...replies: string[]) {
   const script = [`echo '${answer(1)}'`, ":", ...replies, ":"].map((reply) => `read -r _; ${reply}`).join("\n");
-  gsd.pin({ command: "sh", args: ["-c", script] });
+  gsd.override("sh", "-c", script);
   return gsd.project.connect(NAME);
 }
 
 function startUnder({ project }: GsdProject, script: string) {
   return project.start(["/bin/bash", "-c", script, Deno.execPath(), ...commandLine(NAME, project.flavour)]);
-}
-
-/** How often a process's main thread has woken. Only Linux counts this, and not in every sandbox. */
-function wakings(pid: number) {
-  return Number(readTextFile(`/proc/${pid}/task/${pid}/status`)?.match(/^voluntary\S*\s+(\d+)/m)?.[1] ?? 0);
-}
-
-async function wakingsOver(client: McpClient, calls: number) {
-  const before = wakings(client.process.pid);
-  for (let count = 0; count < calls; count++) assert.ok((await client.request("tools/call", STATUS)).result);
-  return wakings(client.process.pid) - before;
-}
-
-if (wakings(Deno.pid) > 0) {
-  gsdTest("calls that take turns leave the main thread asleep", async (_gsd, project) => {
-    assert.ok(await wakingsOver(await project.connect(NAME), 500) < 100);
-  }, { record: undefined });
-
-  gsdTest("a relay that cannot find its pipes does all the work itself", async (gsd) => {
-    const client = startUnder(gsd, `for fd in {3..70}; do eval "exec $fd</dev/null"; done; exec "$@"`);
-    await client.initialize();
-    assert.ok(await wakingsOver(client, 500) > 100);
-    assert.deepEqual([(await client.close()).code, gsd.events("result").length], [0, 500]);
-  }, { record: undefined });
 }
 
 gsdTest("an answer in pieces, or with company, arrives whole and is logged once", async (gsd) => {
@@ -74,7 +48,7 @@ gsdTest("an answer in pieces, or with company, arrives whole and is logged once"
 
 gsdTest("a server that swaps its output and its errors is heard on the right one", async (gsd, project) => {
   const script = `exec 3>&1 1>&2 2>&3; echo '${answer(2, "on stderr")}'; exec "$0" "$1" >&3`;
-  gsd.pin({ command: "sh", args: ["-c", script, gsd.node, gsd.serverFile] });
+  gsd.override("sh", "-c", script, gsd.node, gsd.serverFile);
   const client = await project.connect(NAME);
   for (let count = 0; count < 3; count++) assert.ok((await client.request("tools/call", STATUS)).result!.content);
   await client.close();
@@ -98,8 +72,6 @@ gsdTest("a log that fails midway is reported at once and once, and fails no call
   await client.request("tools/call", STATUS);
   Deno.removeSync(project.path("logs"), { recursive: true });
   project.write("logs", "");
-  // The open file serves for a moment longer.
-  await sleep(50);
   assert.ok((await client.request("tools/call", STATUS)).result);
   await eventually("a warning", () => client.stderr);
   for (let count = 0; count < 5; count++) assert.ok((await client.request("tools/call", STATUS)).result);
@@ -119,7 +91,7 @@ gsdTest("a client that closes our output between calls ends the relay and its se
 });
 
 gsdTest("a non-blocking output that fills between calls is reported", async (gsd) => {
-  gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
+  gsd.override("sh", "-c", LONG_ANSWERS);
   const relay = `${makeNonBlocking(1)}; "$@"; echo $? >gone`;
   const client = startUnder(gsd, `(${relay}) | until [ -e gone ]; do sleep 0.05; done`);
   for (let id = 0; id < 100; id++) {
@@ -133,7 +105,7 @@ gsdTest("a non-blocking output that fills between calls is reported", async (gsd
 
 for (const method of ["tools/call", "ping"]) {
   gsdTest(`a signal ends a relay whose client has stopped reading the answers to ${method}`, async (gsd) => {
-    gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
+    gsd.override("sh", "-c", LONG_ANSWERS);
     const client = startUnder(gsd, `exec "$@" > >(until [ -e gone ]; do sleep 0.05; done)`);
     try {
       // A pipe holds 16 of these answers.
@@ -150,8 +122,21 @@ for (const method of ["tools/call", "ping"]) {
   });
 }
 
+gsdTest("a signal ends a relay whose stderr nobody reads", async (gsd) => {
+  gsd.override("sh", "-c", "head -c 100000 /dev/zero >&2; touch full; exec head -c 10000000 /dev/zero >&2");
+  const client = startUnder(gsd, `exec "$@" 2> >(until [ -e gone ]; do sleep 0.05; done)`);
+  try {
+    await eventually("a full pipe", () => gsd.project.exists("full"));
+    await sleep(100);
+    client.process.kill("SIGTERM");
+    await allGone(client.process.pid, gsd.events("mount")[0].serverPid);
+  } finally {
+    gsd.project.write("gone", "");
+  }
+});
+
 gsdTest("a client that reads late gets every answer that was logged, though the server has gone", async (gsd) => {
-  gsd.pin({ command: "sh", args: ["-c", LONG_ANSWERS] });
+  gsd.override("sh", "-c", LONG_ANSWERS);
   const client = startUnder(gsd, `"$@" | { until [ -e read ]; do sleep 0.05; done; cat; }`);
   try {
     // Each answer takes a page of the pipe's 16, so the last is held up.
@@ -172,7 +157,7 @@ gsdTest("a client that reads late gets every answer that was logged, though the 
 });
 
 gsdTest("a call that comes after the server's end is refused, and not logged", async (gsd) => {
-  gsd.pin({ command: "sh", args: ["-c", `read -r _; printf '${answer(0, "%200000s")}\\n'; exit 3`] });
+  gsd.override("sh", "-c", `read -r _; printf '${answer(0, "%200000s")}\\n'; exit 3`);
   const client = startUnder(gsd, `"$@" | { until [ -e read ]; do sleep 0.05; done; cat; }`);
   try {
     client.sendLine(statusCall(0));

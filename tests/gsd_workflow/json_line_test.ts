@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { withItem, withMember, withNewMember } from "../../src/gsd_workflow/json_text.ts";
+import { withItem, withMember } from "../../src/gsd_workflow/json_line.ts";
 import { assert } from "../support/assert.ts";
 
 Deno.test("an edit to any JSON adds its text in one place and changes nothing else", async () => {
@@ -11,8 +11,8 @@ Deno.test("an edit to any JSON adds its text in one place and changes nothing el
     const json = write({ ...inner, items });
     for (
       const [edited, params] of [
-        [withMember(json, ["params"], "added", "[1]"), { ...inner, items, added: [1] }],
-        [withItem(json, ["params", "items"], "7"), { ...inner, items: [...items, 7] }],
+        [withMember(json, ["params"], "added", [1]), { ...inner, items, added: [1] }],
+        [withItem(json, ["params", "items"], 7), { ...inner, items: [...items, 7] }],
       ] as const
     ) {
       assert.deepEqual(JSON.parse(edited), JSON.parse(write(params)));
@@ -25,7 +25,7 @@ Deno.test("an edit to any JSON adds its text in one place and changes nothing el
 
 Deno.test("of two members with one name the last is edited, however its name is spelt", () => {
   assert.equal(
-    withMember('{"a":{},"\\u0061":{"b":null }}', ["a"], "b", "1"),
+    withMember('{"a":{},"\\u0061":{"b":null }}', ["a"], "b", 1),
     '{"a":{},"\\u0061":{"b":1 }}',
   );
 });
@@ -43,6 +43,6 @@ Deno.test("a new member goes into the object at the path, whatever else has that
   ];
   for (const marked of cases) {
     const expected = marked.replace('^"', '^,"').replace("^", '"a\\"b":1');
-    assert.equal(withNewMember(marked.replace("^", ""), ["params"], 'a"b', "1"), expected);
+    assert.equal(withMember(marked.replace("^", ""), ["params"], 'a"b', 1), expected);
   }
 });
