@@ -35,14 +35,14 @@ export async function buildWhatIsPossible(executables: readonly Executable[]): P
 
 /** Compiles for this system or, with the release compiler, for the `target` triple. */
 export function compileExecutable(
-  { name, permissions, engineFlags = [] }: Executable,
+  { name, permissions }: Executable,
   compiler: Compiler,
   output: string,
   target?: string,
 ): Promise<void> {
   return withTemporaryFolder(async (folder) => {
     await Deno.mkdir(dirname(output), { recursive: true });
-    const flags = [...permissions, ...engineFlags, ...target === undefined ? [] : ["--target", target]];
+    const flags = [...permissions, ...target === undefined ? [] : ["--target", target]];
     await compiler.compile(await bundleInChunks(name, folder), output, flags);
     // The offline compiler leaves it writable by everyone.
     if (hasPermissionBits()) await Deno.chmod(output, 0o755);

@@ -67,8 +67,9 @@ async function releaseCompiler(signal?: AbortSignal): Promise<Compiler> {
   const compiler: Compiler = {
     kind: "release",
     runtime: Deno.version.deno,
+    // A binary would otherwise load V8's code cache from a predictable file in the shared temporary folder.
     compile: (entry, output, flags, signal) =>
-      compile(Deno.execPath(), [...flags, basename(entry)], output, { cwd: dirname(entry), signal }),
+      compile(Deno.execPath(), ["--no-code-cache", ...flags, basename(entry)], output, { cwd: dirname(entry), signal }),
   };
   return await withTemporaryFolder(async (folder) => {
     const [entry, output] = [join(folder, "probe.js"), join(folder, executableName("probe"))];

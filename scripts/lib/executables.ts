@@ -6,8 +6,6 @@ export interface Executable {
   name: string;
   /** Fixed at compile time. */
   permissions: string[];
-  /** Options for V8, also fixed at compile time. */
-  engineFlags?: string[];
   /** Whether `src/<folder>/tools/mod.ts` exports `tools`, from which its listing, schemas and reference derive. */
   declaresTools: boolean;
 }
@@ -33,9 +31,6 @@ export const EXECUTABLES: readonly Executable[] = [
   },
   {
     name: "gsd-workflow",
-    // A relay keeps nothing, yet under steady traffic V8 would grow its nursery by tens of megabytes.
-    // Its few hot functions run once a call, so by default they would stay unoptimised for thousands of calls.
-    engineFlags: ["--v8-flags=--max-semi-space-size=1,--invocation-count-for-turbofan=500"],
     permissions: [...FILES, "--allow-env", "--allow-sys=hostname", "--allow-run"],
     declaresTools: false,
   },
@@ -85,8 +80,8 @@ export type Flavour = "binary" | "bundle" | "combined";
 /** The program and arguments that start a built executable. */
 export function commandLine(name: string, flavour: Flavour): [program: string, ...args: string[]] {
   if (flavour === "bundle") {
-    const { permissions, engineFlags = [] } = executableNamed(name);
-    return [Deno.execPath(), "run", ...BUNDLE_FLAGS, ...permissions, ...engineFlags, bundlePath(name)];
+    const { permissions } = executableNamed(name);
+    return [Deno.execPath(), "run", ...BUNDLE_FLAGS, ...permissions, bundlePath(name)];
   }
   return flavour === "combined" && name !== "throughline" ? [binaryPath("throughline"), name] : [binaryPath(name)];
 }

@@ -19,7 +19,7 @@ function section(executable: string, tool: Tool<never>): string {
   const returned = Object.keys(tool.output.shape).map((key) => `\`${key}\``).join(", ");
   return [
     `## ${tool.name}`,
-    tool.description + (tool.annotations?.readOnlyHint ? " Read-only." : ""),
+    tool.description + (tool.annotations.readOnlyHint ? " Read-only." : ""),
     rows.length > 0 && ["| Argument | Type | Required | Meaning |", "|---|---|---|---|", ...rows].join("\n"),
     `Returns ${returned}. Subcommand: \`${executable} ${dashed(tool.name)}\`.`,
   ].filter(Boolean).join("\n\n");

@@ -80,6 +80,9 @@ function schemaArchive(): Uint8Array {
   return createTar(files, { attrs: { mtime: 0, mode: "644", uid: 0, gid: 0 } });
 }
 
-function compress(bytes: Uint8Array): Promise<Uint8Array> {
-  return promisify(gzip)(bytes, { level: GZIP_LEVEL });
+async function compress(bytes: Uint8Array): Promise<Uint8Array> {
+  const packed = await promisify(gzip)(bytes, { level: GZIP_LEVEL });
+  // Byte 9 names the system that compressed the file, and 255 is "unknown".
+  packed[9] = 255;
+  return packed;
 }

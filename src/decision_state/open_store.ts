@@ -3,6 +3,6 @@ import { locateStore } from "./store/location.ts";
 import { Store } from "./store/store.ts";
 
 /** The store that a command line means. */
-export function openStore(invocation: Invocation, { watch = false } = {}): Store {
-  return new Store(locateStore(Deno.cwd(), invocation.value("state-dir")), { watch, upkeep: true });
+export function openStore(invocation: Invocation, { watch = false, folder = Deno.cwd() } = {}): Store {
+  return new Store(locateStore(folder, invocation.value("state-dir")), { watch, upkeep: true });
 }

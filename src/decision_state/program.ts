@@ -19,9 +19,9 @@ Variables:
 
 const listing = asListing(generated);
 
-async function loadTools(invocation: Invocation, watch: boolean): Promise<Toolset> {
+async function loadTools(invocation: Invocation, watch: boolean, folder: string = Deno.cwd()): Promise<Toolset> {
   const [{ toolsFor }, { openStore }] = await Promise.all([import("./tools/mod.ts"), import("./open_store.ts")]);
-  return toolsFor(openStore(invocation, { watch }));
+  return toolsFor(openStore(invocation, { watch, folder }));
 }
 
 export const program: Program = {
@@ -34,7 +34,8 @@ export const program: Program = {
       name: "decision-state",
       instructions: INSTRUCTIONS,
       listing,
-      loadTools: () => loadTools(invocation, true),
+      statePath: invocation.value("state-dir") || Deno.env.get("DECISION_STATE_DIR") || ".claude-state",
+      loadTools: (folder) => loadTools(invocation, true, folder),
     }),
   tools: { listing, load: (invocation) => loadTools(invocation, false) },
   commands,

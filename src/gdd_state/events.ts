@@ -1,4 +1,4 @@
-import { appendEvent, newEventSessionId } from "../shared/storage/event_log.ts";
+import { appendEvent, newEventSessionId } from "../shared/storage/jsonl.ts";
 import { readFrontmatter, readPosition } from "./document/key_values.ts";
 import { type PathSetting, refuseStrayFolder } from "./settings.ts";
 import type { EventSink } from "./state_file.ts";
@@ -18,6 +18,6 @@ export function eventLog(setting: PathSetting): EventSink {
       cycle: readFrontmatter(document).cycle || undefined,
       payload,
       _meta: origin,
-    }, () => refuseStrayFolder(setting));
+    }, { beforeCreate: () => refuseStrayFolder(setting) });
   };
 }

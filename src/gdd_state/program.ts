@@ -6,6 +6,7 @@ import { success } from "../shared/tools/envelope.ts";
 import { asListing } from "../shared/tools/listing.ts";
 import type { Toolset } from "../shared/tools/toolset.ts";
 import generated from "./listing.generated.json" with { type: "json" };
+import { DEFAULT_STATE_PATH } from "./settings.ts";
 import { TOOL_PREFIX } from "./tool_names.ts";
 
 const NAME = "gdd-state";
@@ -28,8 +29,8 @@ function listedPrefix(): string {
   return Deno.env.get("GDD_TOOL_PREFIX") ?? TOOL_PREFIX;
 }
 
-async function loadTools(): Promise<Toolset> {
-  return (await import("./tools/mod.ts")).toolsFor(listedPrefix());
+async function loadTools(folder: string): Promise<Toolset> {
+  return (await import("./tools/mod.ts")).toolsFor(folder, listedPrefix());
 }
 
 const init: Command = {
@@ -51,8 +52,9 @@ export const program: Program = {
       name: NAME,
       instructions: INSTRUCTIONS,
       listing: listing.map((tool) => ({ ...tool, name: listedPrefix() + tool.name })),
+      statePath: Deno.env.get("GDD_STATE_PATH") || DEFAULT_STATE_PATH,
       loadTools,
     }),
-  tools: { listing, load: loadTools },
+  tools: { listing, load: () => loadTools(Deno.cwd()) },
   commands: [init],
 };

@@ -4,6 +4,8 @@ import { statIfPresent } from "../shared/storage/files.ts";
 import { isWithin, refuseStrayStateFolder } from "../shared/storage/paths.ts";
 import { invalid } from "./text_rules.ts";
 
+export const DEFAULT_STATE_PATH = ".design/STATE.md";
+
 export interface PathSetting {
   /** The variable that sets it. */
   name: string;
@@ -20,7 +22,7 @@ function pathSetting(name: string, fallback: string, root: string, env: Environm
 
 /** @throws {ToolError} `VALIDATION_STATE_PATH_ESCAPE` */
 export function stateSetting(root: string, env: Environment): PathSetting {
-  const setting = pathSetting("GDD_STATE_PATH", ".design/STATE.md", root, env);
+  const setting = pathSetting("GDD_STATE_PATH", DEFAULT_STATE_PATH, root, env);
   const { value: raw, absolute: resolved } = setting;
   if (isAbsolute(raw) || isWithin(root, resolved)) return setting;
   const message = `GDD_STATE_PATH is relative and leads outside ${root}. If that is meant, give it as ${resolved}.`;

@@ -27,10 +27,10 @@ Variables:
 
 Agents and approved commands run in your repository with no sandbox.`;
 
-async function loadTools(invocation: Invocation): Promise<Toolset> {
+async function loadTools(invocation: Invocation, folder: string = Deno.cwd()): Promise<Toolset> {
   const [{ toolsFor }, { createContext }] = await Promise.all([import("./tools/mod.ts"), import("./context.ts")]);
   const model = invocation.value("model");
-  return toolsFor(createContext(Deno.cwd(), { ...Deno.env.toObject(), ...model && { MANIFESTATION_MODEL: model } }));
+  return toolsFor(createContext(folder, { ...Deno.env.toObject(), ...model && { MANIFESTATION_MODEL: model } }));
 }
 
 const verify: Command = {
@@ -75,7 +75,8 @@ export const program: Program = {
       name: "manifestation",
       instructions: INSTRUCTIONS,
       listing,
-      loadTools: () => loadTools(invocation),
+      statePath: ".manifestation",
+      loadTools: (folder) => loadTools(invocation, folder),
       loadPrompts: async () => [(await import("./skills/host.ts")).hostPrompt],
       loadResources: async () => (await import("./skills/mod.ts")).skillResources(),
     }),

@@ -65,8 +65,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function oneLine(text: string): string {
-  // A lone space is left alone, since replacing each with itself would be most of the work.
-  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
+  return text.replace(/\s+/g, " ").trim();
 }
 
 /** Shortens text to at most `length` UTF-16 units, marking the cut and never splitting a surrogate pair. */

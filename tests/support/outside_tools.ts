@@ -46,3 +46,8 @@ export function pytestProgram(): Promise<string> {
 export async function vitestModules(): Promise<string> {
   return dirname(await npmPackage("vitest", "5.1.2"));
 }
+
+/** A git that has hooks in its config and reftable repositories. */
+export function newestGit(): Promise<string> {
+  return condaProgram("git", "2.56.0");
+}

@@ -1,6 +1,6 @@
 import { ToolError } from "../../shared/errors.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
-import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
+import { appendEvent, newEventSessionId } from "../../shared/storage/jsonl.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { ensureIgnoredFolder } from "../../shared/storage/folders.ts";
 import { formatJson } from "../../shared/storage/json_file.ts";
@@ -129,7 +129,7 @@ export class Store {
     commitChanges(this.#area, Array.from(files, ([path, content]) => ({ path, content })));
     logChanges(changeLog, [...files.keys()]);
     for (const { type, payload } of events) {
-      appendEvent(eventLog, { type, timestamp: time, sessionId: this.#eventSessionId, payload });
+      appendEvent(eventLog, { type, timestamp: time, sessionId: this.#eventSessionId, payload }, { bounded: true });
     }
   }
 

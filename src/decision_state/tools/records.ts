@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { GIVEN_STATUSES, OUTCOMES, recordDecision, recordEvidence, reflectOutcome } from "../writes/record.ts";
 import { MAX_TITLE_LENGTH, STATUSES } from "../model/entry.ts";
@@ -8,7 +8,7 @@ import { atMost, evidenceArguments, findings, recorded, text, textOr, texts, tru
 import { Reply } from "./reply.ts";
 
 /** These tools only add files, and a repeated call adds nothing. */
-const annotations = { destructiveHint: false, idempotentHint: true };
+const annotations = { ...ADDITIVE, idempotentHint: true };
 
 export const recordEvidenceTool = defineTool({
   name: "record_evidence",

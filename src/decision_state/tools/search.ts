@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { recordDetail, type RecordSummary } from "../reads/summary.ts";
 import { DEFAULT_LIMIT, resultsFor, search } from "../search/search.ts";
@@ -19,7 +19,7 @@ export const getTaskContextTool = defineTool({
   name: "get_task_context",
   description: "Call before starting a task: constraints, goals, and the decisions that bear on it, " +
     "with past failures and stale evidence.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({
     task: text.describe("The task, in a sentence"),
     files: oneOrMany(text).optional().describe("Files it will touch"),
@@ -46,7 +46,7 @@ export const getTaskContextTool = defineTool({
 export const searchStateTool = defineTool({
   name: "search_state",
   description: "Search the records, best first; with no query, newest first. With id, get one whole record.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({
     query: z.string().optional(),
     id: z.string().optional(),

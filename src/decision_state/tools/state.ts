@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, DESTRUCTIVE, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
 import { clip, isObject, type JsonObject, quote } from "../../shared/values.ts";
 import { countRecords, currentSession, recentDecisions } from "../reads/overview.ts";
@@ -23,7 +23,7 @@ const count = z.int();
 export const getStateTool = defineTool({
   name: "get_state",
   description: "Read the project's goals, constraints, facts, assumptions and risks, with the latest decisions.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({ path: z.string().optional().describe("JSON Pointer, such as /risks") }),
   output: z.object({
     state: z.unknown(),
@@ -71,6 +71,7 @@ function partOf(state: JsonObject, path: string): unknown {
 export const updateStateTool = defineTool({
   name: "update_state",
   description: "Change the standing state. Edit lists with append and remove: patch replaces a list whole.",
+  annotations: DESTRUCTIVE,
   input: z.object({
     patch: jsonObject().optional().describe("JSON Merge Patch; null deletes a key"),
     append: jsonObject().optional().describe('Items by list, such as {"risks":["…"]}'),
@@ -99,7 +100,7 @@ export const updateStateTool = defineTool({
 export const getSessionTool = defineTool({
   name: "get_session",
   description: "List what this checkout and branch recorded in the current session.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({}),
   output: z.object({
     session: z.object({

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { type JsonObject, quote } from "../../shared/values.ts";
 import { blockerLine, blockersOf } from "../document/entries.ts";
 import { appendLine, type Item, removeLine } from "../document/items.ts";
@@ -13,7 +13,7 @@ import { anyText, isGiven, requiredText } from "./fields.ts";
 export const addBlocker = defineTool({
   name: "add_blocker",
   description: "Record something that blocks the work.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({
     text: requiredText,
     date: z.string().refine(isRealDay, "expected a real day, as YYYY-MM-DD").optional()
@@ -44,7 +44,7 @@ const position = z.union([z.number(), z.string()])
 export const resolveBlocker = defineTool({
   name: "resolve_blocker",
   description: "Remove one blocker. Give exactly one of index, text and contains.",
-  annotations: { readOnlyHint: false },
+  annotations: DESTRUCTIVE,
   input: z.object({
     index: position.optional().describe("Its place in the list, from 0"),
     id: position.optional().describe("Same as index"),

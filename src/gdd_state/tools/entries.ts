@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { quote } from "../../shared/values.ts";
 import { DECISIONS, entryLine, lookUp, MUST_HAVES, updateEntry } from "../document/entries.ts";
 import { appendLine } from "../document/items.ts";
@@ -16,7 +16,7 @@ const MUST_HAVE_ID = /^M-[0-9]+$/;
 export const addDecision = defineTool({
   name: "add_decision",
   description: "Record a decision. To change one's status, repeat its id and text.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({
     text: requiredText,
     status: z.enum(DECISION_STATUSES).optional().describe("Default tentative"),
@@ -54,7 +54,7 @@ export const addDecision = defineTool({
 export const addMustHave = defineTool({
   name: "add_must_have",
   description: "Add a must-have, or update the one with this id. An update keeps the fields left out.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({
     text: anyText.optional().describe("Required for a new one"),
     status: z.enum(MUST_HAVE_STATUSES).optional().describe("A new one starts as pending"),

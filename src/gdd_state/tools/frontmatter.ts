@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
 import { type JsonObject, ownValue, quote } from "../../shared/values.ts";
 import { readFrontmatter, setValue } from "../document/key_values.ts";
@@ -11,7 +11,7 @@ type Scalar = string | number | boolean;
 export const frontmatterUpdate = defineTool({
   name: "frontmatter_update",
   description: "Set frontmatter keys, all or none. Not stage or pipeline_state_version.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({ patch: jsonObject().describe("Keys with string, number or boolean values") }),
   output: z.object({ frontmatter: z.record(z.string(), z.unknown()), keys: z.array(z.string()) }),
   codes: { patch: "VALIDATION_MISSING_FIELD" },

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { lineWarnings, readState } from "../document/read_state.ts";
 import { stateSchema } from "../state.ts";
 import type { Context } from "./context.ts";
@@ -13,7 +13,7 @@ function stringsOf(value: unknown): string[] {
 export const get = defineTool({
   name: "get",
   description: "Read the pipeline's state. Give fields to keep the reply short.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({
     fields: z.preprocess(stringsOf, z.array(z.string())).optional()
       .describe(`Parts to return (default all): ${Object.keys(stateSchema.shape).join(", ")}`),

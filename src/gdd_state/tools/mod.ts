@@ -23,8 +23,8 @@ export const tools: readonly Tool<Context>[] = [
   updateProgress,
 ];
 
-export function toolsFor(listedPrefix: string): Toolset {
-  return bindTools(tools, createContext(Deno.cwd(), Deno.env.toObject()), {
+export function toolsFor(folder: string, listedPrefix: string): Toolset {
+  return bindTools(tools, createContext(folder, Deno.env.toObject()), {
     limits: { maxStringLength: 8192, maxDepth: 32, maxBytes: 65_536 },
     // The pipeline's skills send arguments that no tool has, and expect the call to work.
     unknownArguments: "warn",

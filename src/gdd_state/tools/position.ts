@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";
 import { readPosition, setValue } from "../document/key_values.ts";
@@ -36,7 +36,7 @@ function setPosition(
 export const setStatus = defineTool({
   name: "set_status",
   description: "Set the current stage's status.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({ status: statusField.describe(STATUSES) }),
   output: z.object({ status: z.string() }),
   codes: { status: "VALIDATION_STATUS_INVALID" },
@@ -47,7 +47,7 @@ export const setStatus = defineTool({
 export const updateProgress = defineTool({
   name: "update_progress",
   description: "Set the task progress, the status, or both.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({
     task_progress: z.string().regex(/^[0-9]+\/[0-9]+$/, "expected done/total, such as 2/5").optional()
       .describe("Done/total, such as 2/5"),
@@ -68,7 +68,7 @@ export const updateProgress = defineTool({
 export const transition = defineTool({
   name: "transition_stage",
   description: "Move one stage forward if its gate allows; a veto lists the reasons. Name the current stage to resume.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({ to: z.enum(STAGES) }),
   output: z.object({ from: z.string(), to: z.enum(STAGES), state: stateSchema, noop: z.literal(true).optional() }),
   codes: { to: "VALIDATION_STAGE_INVALID" },
@@ -79,7 +79,7 @@ export const transition = defineTool({
 export const checkpoint = defineTool({
   name: "checkpoint",
   description: "Stamp the time in last_checkpoint and in the timestamps.",
-  annotations: { readOnlyHint: false, destructiveHint: false },
+  annotations: ADDITIVE,
   input: z.object({ label: name.optional().describe("Stamps <label>_at. Default: <stage>_checkpoint") }),
   output: z.object({ last_checkpoint: z.string(), timestamp_key: z.string() }),
   codes: { label: "VALIDATION_LABEL_FORMAT" },

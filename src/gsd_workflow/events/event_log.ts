@@ -2,7 +2,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { comparableName, type Environment } from "../../shared/platform.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { disk, type DiskFile } from "../../shared/storage/disk.ts";
-import { endsWithLineFeed } from "../../shared/storage/event_log.ts";
+import { endsWithLineFeed } from "../../shared/storage/jsonl.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
 import { redact } from "../../shared/storage/redact.ts";

@@ -1,7 +1,7 @@
 // One project's folder: reading it, saving it, and its audit trail.
 import { join } from "node:path";
 import { brokenFile, ToolError } from "../../shared/errors.ts";
-import { appendEvent, newEventSessionId } from "../../shared/storage/event_log.ts";
+import { appendEvent, newEventSessionId } from "../../shared/storage/jsonl.ts";
 import { listFolder, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
 import { formatJson, parseJsonFile } from "../../shared/storage/json_file.ts";
 import { resolveInside } from "../../shared/storage/paths.ts";

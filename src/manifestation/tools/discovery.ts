@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
 import { clip, type JsonObject, oneLine } from "../../shared/values.ts";
 import { interviewer, specWriter } from "../agents/roles.ts";
@@ -27,6 +27,7 @@ const questions = z.array(z.string());
 export const startProject = defineTool({
   name: "start_project",
   description: "Begin building something in a git repository. Returns questions for the user.",
+  annotations: { ...ADDITIVE, openWorldHint: true },
   input: z.object({
     brief: words.min(1).describe("What to build, in the user's words"),
     repo_path: words.min(1).describe("A git work tree with a commit"),
@@ -57,6 +58,7 @@ export const startProject = defineTool({
 export const submitAnswers = defineTool({
   name: "submit_answers",
   description: "Pass on the user's answers. Returns more questions, or drafts the spec.",
+  annotations: { ...ADDITIVE, openWorldHint: true },
   input: z.object({
     project_id: projectId,
     answers: z.union([z.string(), z.array(z.unknown()), jsonObject()], "expected text, a list or a map")

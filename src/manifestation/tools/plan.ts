@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { planner } from "../agents/roles.ts";
 import type { Context } from "../context.ts";
 import { recordPlan } from "../trail.ts";
@@ -33,6 +33,7 @@ export const makePlan = defineTool({
   name: "make_plan",
   description: "Turn the approved spec into small test-first tasks, with every command that will run. " +
     "Starts nothing. Call it again to revise; DONE tasks stay.",
+  annotations: { ...DESTRUCTIVE, openWorldHint: true },
   input: z.object({ project_id: projectId, feedback: words.optional().describe("What the user wants changed") }),
   output: replySchema.extend({
     tasks: z.array(taskSchema.extend({ status: taskStatusSchema })),
@@ -95,6 +96,7 @@ export const makePlan = defineTool({
 export const approvePlan = defineTool({
   name: "approve_plan",
   description: "Record that the user approved the plan and its commands. Never approve for them.",
+  annotations: { ...ADDITIVE, openWorldHint: true },
   input: z.object({ project_id: projectId }),
   output: replySchema.extend({ commands }),
   run: ({ project_id }, context: Context, call) =>

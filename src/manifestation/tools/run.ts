@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { finishesWithin, LONGEST_TIMER_MS } from "../../shared/time.ts";
-import { type Call, defineTool } from "../../shared/tools/define_tool.ts";
+import { type Call, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import type { Context } from "../context.ts";
 import { HEARTBEAT_MS } from "../design/consult.ts";
 import { changeProject, viewProject, withProjectLock } from "../project/change.ts";
@@ -26,7 +26,7 @@ export const run = defineTool({
   name: "run",
   description: "Work through the approved plan on its own branch, verifying every test, or resume. " +
     "While `stopped` is null the run goes on: call again to wait.",
-  annotations: { destructiveHint: true },
+  annotations: { ...DESTRUCTIVE, openWorldHint: true },
   input: z.object({
     project_id: projectId,
     until: words.optional().describe("A task id, next or done (default)"),
@@ -106,6 +106,7 @@ function advice({ stopped, code }: Ending): { next?: string } {
 export const stopRun = defineTool({
   name: "stop_run",
   description: "Stop the project's run at once, in whichever process it runs. run resumes it.",
+  annotations: { ...DESTRUCTIVE, idempotentHint: true },
   input: z.object({ project_id: projectId }),
   output: replySchema.extend({ was_running: z.boolean() }),
   run: async ({ project_id }, context: Context, call) => {
@@ -118,6 +119,7 @@ export const stopRun = defineTool({
 export const resetTask = defineTool({
   name: "reset_task",
   description: "Give a BLOCKED task fresh attempts. Its history stays.",
+  annotations: DESTRUCTIVE,
   input: z.object({
     project_id: projectId,
     task_id: z.string(),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { type Call, defineTool } from "../../shared/tools/define_tool.ts";
+import { type Call, defineTool, DESTRUCTIVE, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { quote } from "../../shared/values.ts";
 import { specWriter } from "../agents/roles.ts";
 import type { Context } from "../context.ts";
@@ -24,7 +24,7 @@ const AFTER_DISCOVERY = ["SPEC", "PLAN", "EXECUTE", "DONE"] as const;
 export const nextSpecChunk = defineTool({
   name: "next_spec_chunk",
   description: "The first chunk of the spec that the user has not approved; null when none is left.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({ project_id: projectId }),
   output,
   run: async ({ project_id }, context: Context, call) => {
@@ -37,6 +37,7 @@ export const nextSpecChunk = defineTool({
 export const reviewSpecChunk = defineTool({
   name: "review_spec_chunk",
   description: "Record the user's decision on a chunk, never your own. Returns the next or the revised chunk.",
+  annotations: { ...DESTRUCTIVE, openWorldHint: true },
   input: z.object({
     project_id: projectId,
     decision: z.enum(["approve", "revise"]),

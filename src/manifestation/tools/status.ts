@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { clip, messageOf } from "../../shared/values.ts";
 import type { Context } from "../context.ts";
 import { clearOrphanedAgents } from "../design/agent_marks.ts";
@@ -40,7 +40,7 @@ const fullTaskSchema = taskSummarySchema.extend({
 export const status = defineTool({
   name: "status",
   description: "Where a project stands: approvals, totals and tasks. Answers during a run.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({ project_id: projectId, task_id: z.string().optional().describe("Show this task in full"), offset }),
   output: replySchema.extend({
     repo_path: z.string(),
@@ -120,7 +120,7 @@ const listedProjectSchema = z.object({
 export const listProjects = defineTool({
   name: "list_projects",
   description: "The projects of this repository and this machine, latest first.",
-  annotations: { readOnlyHint: true },
+  annotations: READ_ONLY,
   input: z.object({ offset }),
   output: z.object({ projects: z.array(listedProjectSchema), next: z.string(), next_offset: z.number().optional() }),
   run: async ({ offset = 0 }, { env, cwd }: Context, call) => {

@@ -1,34 +1,41 @@
 // The only importer of the MCP SDK, which dispatches requests and carries their cancellation and progress.
 import { Server } from "@modelcontextprotocol/sdk/server";
 // @ts-types="@modelcontextprotocol/sdk/types"
-import { isJSONRPCNotification, isJSONRPCRequest, McpError } from "@modelcontextprotocol/sdk/types.js";
-import { finishesWithin } from "../time.ts";
+import { isJSONRPCRequest, JSONRPCMessageSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { finishesWithin, sleep } from "../time.ts";
+import type { Envelope } from "../tools/envelope.ts";
 import { asObject, type JsonObject, quote } from "../values.ts";
 import { VERSION } from "../version.ts";
 import { capabilitiesOf } from "./handshake.ts";
 import { errorReply, INVALID_PARAMS, INVALID_REQUEST, isRequestId, type RequestId } from "./json_rpc.ts";
+import { ProjectTools } from "./project_tools.ts";
 import type { ServerDefinition } from "./server_definition.ts";
 import { ToolCalls } from "./tool_calls.ts";
 
 export interface SdkConnection {
   /** Hands over a request. Waits only while too many are unanswered, which holds back a client that floods us. */
   request(id: RequestId, method: string, params: JsonObject): Promise<void>;
-  cancel(params: JsonObject): void;
+  notify(method: string, params: JsonObject): void;
+  /** Hands over the client's response to a request of ours. */
+  respond(message: JsonObject): void;
   /** Resolves when every request is answered. Calls that wait on an agent are cancelled first. */
   drain(): Promise<void>;
 }
 
 const MAX_OPEN_REQUESTS = 1000;
 const CANCEL_GRACE_MS = 3000;
+const ROOTS_TIMEOUT_MS = 5000;
 const RESOURCE_NOT_FOUND = -32002;
 
-/** @param send Is told whether the message answers the only open request. */
+/** @param initialize The parameters of the client's `initialize`, which has been answered already. */
 export async function connectSdk(
   definition: ServerDefinition,
-  send: (message: JsonObject, isLastOwed?: boolean) => Promise<void>,
+  initialize: JsonObject | undefined,
+  send: (message: JsonObject) => Promise<void>,
 ): Promise<SdkConnection> {
-  const calls = new ToolCalls(await definition.loadTools());
   const open = new Map<RequestId, PromiseWithResolvers<void>>();
+  const answers = (): Promise<void>[] => [...open.values()].map(({ promise }) => promise);
+  const endOfInput = new AbortController();
 
   function settle(id: unknown): void {
     if (!isRequestId(id)) return;
@@ -36,65 +43,109 @@ export async function connectSdk(
     open.delete(id);
   }
 
-  const transport: Parameters<Server["connect"]>[0] = {
-    start: () => Promise.resolve(),
-    close: () => Promise.resolve(),
-    send(message: JsonObject): Promise<void> {
-      const isAnswer = !("method" in message);
-      const sent = send(message, isAnswer && open.size === 1);
-      if (isAnswer) settle(message.id);
-      return sent;
-    },
-  };
+  const tools = new ProjectTools(definition, () => listRoots(server, endOfInput.signal));
+  const calls = new ToolCalls(() => tools.current());
   const server = createServer(definition, calls);
-  await server.connect(transport);
-  // `onmessage` would first try each request as two kinds of response, and those failures take a twentieth of a write.
-  const dispatch: (request: JsonObject) => void = Reflect.get(server, "_onrequest").bind(server);
+  const transport = await connectTransport(server, initialize);
+  transport.send = (message) => {
+    if (!("method" in message)) settle(message.id);
+    return send(message);
+  };
 
-  const answers = (): Promise<void>[] => [...open.values()].map(({ promise }) => promise);
+  function deliver(message: JsonObject): void {
+    const parsed = JSONRPCMessageSchema.safeParse(message);
+    if (parsed.success) transport.onmessage?.(parsed.data);
+  }
+
   return {
     async request(id: RequestId, method: string, params: JsonObject): Promise<void> {
       while (open.size >= MAX_OPEN_REQUESTS) await Promise.race(answers());
-      if (!open.has(id)) open.set(id, Promise.withResolvers());
       const request = { jsonrpc: "2.0", id, method, params };
-      // All but `_meta` has been checked already.
-      if (params._meta === undefined || isJSONRPCRequest(request)) return dispatch(request);
-      settle(id);
-      await send(errorReply(id, INVALID_REQUEST, '"params._meta" is malformed. Leave it out or correct it.'));
+      // The SDK would drop a malformed request without a reply. All but `_meta` has been checked already.
+      if (!isJSONRPCRequest(request)) {
+        return void send(errorReply(id, INVALID_REQUEST, '"params._meta" is malformed. Leave it out or correct it.'));
+      }
+      if (!open.has(id)) open.set(id, Promise.withResolvers());
+      transport.onmessage?.(request);
     },
-    cancel(params: JsonObject): void {
-      const message = { jsonrpc: "2.0", method: "notifications/cancelled", params };
-      if (!isJSONRPCNotification(message)) return;
-      transport.onmessage?.(message);
+    notify(method: string, params: JsonObject): void {
+      deliver({ jsonrpc: "2.0", method, params });
       // A cancelled request is never answered.
-      settle(params.requestId);
+      if (method === "notifications/cancelled") settle(params.requestId);
+      if (method === "notifications/roots/list_changed") tools.rootsChanged();
     },
+    respond: deliver,
     async drain(): Promise<void> {
       // The SDK starts a handler a few microtasks after delivery.
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep(0);
+      endOfInput.abort();
       await calls.finish();
       await finishesWithin(Promise.all([...answers(), calls.settled()]), CANCEL_GRACE_MS);
     },
   };
 }
 
+type Transport = Parameters<Server["connect"]>[0];
+
+/** Connects the SDK and replays `initialize`, so that it knows the client's capabilities. Its reply is dropped. */
+async function connectTransport(server: Server, initialize: JsonObject | undefined): Promise<Transport> {
+  const replied = Promise.withResolvers<void>();
+  const transport: Transport = {
+    start: () => Promise.resolve(),
+    close: () => Promise.resolve(),
+    send: () => Promise.resolve(replied.resolve()),
+  };
+  await server.connect(transport);
+  const request = { jsonrpc: "2.0", id: 0, method: "initialize", params: initialize };
+  if (initialize && isJSONRPCRequest(request)) {
+    transport.onmessage?.(request);
+    await replied.promise;
+  }
+  return transport;
+}
+
+/** The URIs of the client's roots. None if it has no such capability, fails or does not answer. */
+async function listRoots(server: Server, endOfInput: AbortSignal): Promise<string[]> {
+  if (!server.getClientCapabilities()?.roots) return [];
+  // The SDK cancels a request whenever its signal aborts, even one that has been answered.
+  const pending = new AbortController();
+  const abort = (): void => pending.abort();
+  endOfInput.addEventListener("abort", abort);
+  try {
+    endOfInput.throwIfAborted();
+    const { roots } = await server.listRoots(undefined, { signal: pending.signal, timeout: ROOTS_TIMEOUT_MS });
+    return roots.map(({ uri }) => uri);
+  } catch {
+    return [];
+  } finally {
+    endOfInput.removeEventListener("abort", abort);
+  }
+}
+
 function createServer(definition: ServerDefinition, calls: ToolCalls): Server {
-  const server = new Server({ name: definition.name, version: VERSION }, {
-    capabilities: capabilitiesOf(definition),
-    // The default builds an Ajv instance, which only elicitation needs.
-    jsonSchemaValidator: { getValidator: () => () => ({ valid: false, data: undefined, errorMessage: "unused" }) },
-  });
+  const server = new Server({ name: definition.name, version: VERSION }, { capabilities: capabilitiesOf(definition) });
+  const { toResult = envelopeResult } = definition;
   // Not `setRequestHandler`: its schemas would answer bad arguments with a zod dump in place of our envelope.
-  server.fallbackRequestHandler = ({ method, params = {} }, { signal, sendNotification }) => {
-    if (method !== "tools/call") return answerLookup(definition, method, params);
+  server.fallbackRequestHandler = async ({ method, params = {} }, { signal, sendNotification }) => {
+    if (method !== "tools/call") return await answerLookup(definition, method, params);
     const progressToken = params._meta?.progressToken;
     let progress = 0;
-    return calls.run(params.name, params.arguments, signal, (message) => {
+    const envelope = await calls.run(params.name, params.arguments, signal, (message) => {
       if (progressToken === undefined) return;
       sendNotification({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } });
     });
+    return toResult(envelope);
   };
   return server;
+}
+
+/** The envelope goes in both fields, since each client shows the model only one of them. */
+function envelopeResult(envelope: Envelope): JsonObject {
+  return {
+    content: [{ type: "text", text: JSON.stringify(envelope) }],
+    structuredContent: envelope,
+    ...!envelope.success && { isError: true },
+  };
 }
 
 async function answerLookup(definition: ServerDefinition, method: string, params: JsonObject): Promise<JsonObject> {

@@ -1,5 +1,7 @@
+import type { Envelope } from "../tools/envelope.ts";
 import type { ListedTool } from "../tools/listing.ts";
 import type { Toolset } from "../tools/toolset.ts";
+import type { JsonObject } from "../values.ts";
 
 export interface Prompt {
   name: string;
@@ -22,7 +24,15 @@ export interface ServerDefinition {
   /** Tells the model when to call what. It costs context in every conversation, so keep it short. */
   instructions?: string;
   listing: readonly ListedTool[];
-  loadTools(): Promise<Toolset>;
+  /**
+   * Where the server keeps its state, as configured or by default, such as `.claude-state`. A server that gives this
+   * looks for the project among the client's roots when it is started outside one.
+   */
+  statePath?: string;
+  /** @param folder The folder to work in, which need not be the process's own. */
+  loadTools(folder: string): Promise<Toolset>;
+  /** Shapes a tool's result. The default sends the envelope itself. */
+  toResult?(envelope: Envelope): JsonObject;
   loadPrompts?(): Promise<readonly Prompt[]>;
   loadResources?(): Promise<readonly Resource[]>;
 }

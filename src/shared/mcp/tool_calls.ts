@@ -1,36 +1,36 @@
 import { SerialQueue } from "../queue.ts";
 import type { Envelope } from "../tools/envelope.ts";
 import type { Toolset } from "../tools/toolset.ts";
-import type { JsonObject } from "../values.ts";
 
 /** One connection's tool calls. They take effect in arrival order, except that a call may step aside to wait. */
 export class ToolCalls {
-  readonly #tools: Toolset;
+  readonly #tools: () => Promise<Toolset>;
   readonly #queue = new SerialQueue();
   readonly #running = new Set<Promise<unknown>>();
   readonly #waiting = new Set<AbortController>();
 
-  constructor(tools: Toolset) {
+  constructor(tools: () => Promise<Toolset>) {
     this.#tools = tools;
   }
 
-  run(name: unknown, args: unknown, cancelled: AbortSignal, progress: (message: string) => void): Promise<JsonObject> {
-    const result = Promise.withResolvers<JsonObject>();
-    this.#queue.add(() => {
+  run(name: unknown, args: unknown, cancelled: AbortSignal, progress: (message: string) => void): Promise<Envelope> {
+    const result = Promise.withResolvers<Envelope>();
+    this.#queue.add(async () => {
+      const tools = await this.#tools();
       cancelled.throwIfAborted();
       const turn = Promise.withResolvers<void>();
       const toolName = typeof name === "string" ? name : "";
       const stop = new AbortController();
-      const signal = this.#tools.waits(toolName) ? AbortSignal.any([cancelled, stop.signal]) : cancelled;
-      const call = this.#tools.call(toolName, args, { via: "mcp", signal, progress, stepAside: turn.resolve })
-        .then(toToolResult).then(result.resolve, result.reject).finally(() => {
+      const signal = tools.waits(toolName) ? AbortSignal.any([cancelled, stop.signal]) : cancelled;
+      const call = tools.call(toolName, args, { via: "mcp", signal, progress, stepAside: turn.resolve })
+        .then(result.resolve, result.reject).finally(() => {
           this.#running.delete(call);
           this.#waiting.delete(stop);
           turn.resolve();
         });
       this.#running.add(call);
       this.#waiting.add(stop);
-      return turn.promise;
+      await turn.promise;
     }).catch(result.reject);
     return result.promise;
   }
@@ -44,13 +44,4 @@ export class ToolCalls {
   async settled(): Promise<void> {
     await Promise.all(this.#running);
   }
-}
-
-/** The envelope goes in both fields, since each client shows the model only one of them. */
-function toToolResult(envelope: Envelope): JsonObject {
-  return {
-    content: [{ type: "text", text: JSON.stringify(envelope) }],
-    structuredContent: envelope,
-    ...!envelope.success && { isError: true },
-  };
 }

@@ -20,9 +20,33 @@ export interface GitResult {
 const LOCATION_VARIABLE =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS|DIFF_OPTS)$/;
 
-/** No hook, monitor, signer or background job runs, and no setting makes git overlook an edit. */
-const PLAIN_GIT = [
+const HOOK_EVENTS = [
+  "applypatch-msg",
+  "commit-msg",
+  "post-applypatch",
+  "post-checkout",
+  "post-commit",
+  "post-index-change",
+  "post-merge",
+  "post-rewrite",
+  "pre-applypatch",
+  "pre-auto-gc",
+  "pre-commit",
+  "pre-merge-commit",
+  "pre-push",
+  "pre-rebase",
+  "prepare-commit-msg",
+  "reference-transaction",
+];
+
+/** Arguments that stop every hook. Those that newer git reads from its config ignore `core.hooksPath`. */
+export const NO_HOOKS: readonly string[] = [
   "core.hooksPath=/dev/null",
+  ...HOOK_EVENTS.map((event) => `hook.${event}.enabled=false`),
+].flatMap((setting) => ["-c", setting]);
+
+/** No monitor, signer or background job runs, and no setting makes git overlook an edit. */
+const PLAIN_GIT = [
   "core.fsmonitor=false",
   "core.ignoreStat=false",
   "core.checkStat=default",
@@ -84,7 +108,7 @@ export class Git {
     try {
       // Not `startChild`: git that is killed at shutdown leaves its lock behind, and left alone it ends in a moment.
       const child = new Deno.Command(this.#program, {
-        args: [...PLAIN_GIT, ...args],
+        args: [...NO_HOOKS, ...PLAIN_GIT, ...args],
         cwd: this.folder,
         env: { ...this.#env, ...env },
         clearEnv: true,

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { isMissing } from "../errors.ts";
 import { disk } from "./disk.ts";
 import { listFolder, statIfPresent, unlessMissing } from "./files.ts";
-import { confirmDurable, ensureFolder, removeIfPresent } from "./folders.ts";
+import { confirmDurable, ensureFolder, refuseUnexpanded, removeIfPresent } from "./folders.ts";
 import { explainWriteError } from "./write_errors.ts";
 
 export type Content = string | Uint8Array;
@@ -84,7 +84,10 @@ function discardLeftovers(folder: string): void {
 /** Writes and syncs `temporary` with the permission bits of `target`, ready to be renamed over it. */
 export function stageFile(temporary: string, target: string, content: Content, mode?: number): void {
   const existing = statIfPresent(target);
-  if (!existing) ensureFolder(dirname(target));
+  if (!existing) {
+    refuseUnexpanded(target);
+    ensureFolder(dirname(target));
+  }
   fillTemporary(temporary, content, existing ? permissionsOf(existing) : mode);
 }
 

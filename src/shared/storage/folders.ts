@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { systemCode, ToolError } from "../errors.ts";
 import { messageOf } from "../values.ts";
 import { disk } from "./disk.ts";
@@ -30,10 +30,22 @@ export function confirmDurable(folder: string, path: string = folder): void {
   }
 }
 
-/** Creates a folder and any missing parents, durably. */
+/**
+ * Refuses to create a file or folder named after a `${…}` that a client's settings left unexpanded.
+ *
+ * @throws {ToolError} `UNSAFE_STATE_FOLDER`
+ */
+export function refuseUnexpanded(path: string): void {
+  if (!basename(path).includes("${")) return;
+  const message = `Will not create ${path}: its name holds a variable that nothing expanded. Give the real path.`;
+  throw new ToolError("validation", "UNSAFE_STATE_FOLDER", message, { path });
+}
+
+/** Creates a folder and any missing parents, durably. @throws {ToolError} `WRITE_FAILED` or `UNSAFE_STATE_FOLDER` */
 export function ensureFolder(path: string): void {
   try {
     if (statIfPresent(path)?.isDirectory) return;
+    refuseUnexpanded(path);
     if (dirname(path) !== path) ensureFolder(dirname(path));
     try {
       disk.makeFolder(path);

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { ToolError } from "../errors.ts";
 import { SerialQueue } from "../queue.ts";
 import { tryLockNow } from "../runtime.ts";
-import { finishesWithin, giveHeadStart, sleep } from "../time.ts";
+import { finishesWithin, sleep } from "../time.ts";
 import { statIfPresent } from "./files.ts";
 import { ensureFolder } from "./folders.ts";
 import { explainWriteError } from "./write_errors.ts";
@@ -76,9 +76,7 @@ export async function acquireLock(path: string, options: LockOptions = {}): Prom
     await released.promise;
   }).catch(granted.reject);
 
-  // A free lock may need no timer, or else the timer is set while the kernel is being asked.
-  const atOnce = await Promise.race([granted.promise, giveHeadStart()]);
-  if (atOnce || await finishesWithin(granted.promise, timeoutMs)) return await granted.promise;
+  if (await finishesWithin(granted.promise, timeoutMs)) return await granted.promise;
   gaveUp = true;
   granted.promise.then((lock) => lock.release(), () => {});
   return undefined;

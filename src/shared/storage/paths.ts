@@ -52,6 +52,14 @@ export function* ancestors(start: string): Generator<string> {
   }
 }
 
+/** Names `folder` if it is one in which clients start servers for want of a project. */
+export function strayPlace(folder: string): string | undefined {
+  const real = realLocation(folder);
+  const home = Deno.env.get(homeVariable());
+  if (dirname(real) === real) return "the root of the file system";
+  return home && isSamePath(real, realLocation(resolve(home))) ? "the home directory" : undefined;
+}
+
 /**
  * Refuses to create a state folder where only a client's misconfiguration would put it.
  *
@@ -61,14 +69,9 @@ export function* ancestors(start: string): Generator<string> {
  */
 export function refuseStrayStateFolder(folder: string, setting: { name: string; value: string }): void {
   if (isAbsolute(setting.value)) return;
-  const parent = realLocation(dirname(folder));
-  const home = Deno.env.get(homeVariable());
-  let problem: string | undefined;
-  if (setting.value.includes("${")) problem = "its path holds a variable that nothing expanded";
-  else if (dirname(parent) === parent) problem = "it would be in the root of the file system";
-  else if (home && isSamePath(parent, realLocation(resolve(home)))) problem = "it would be in the home directory";
-  if (!problem) return;
-  const message = `Will not create ${folder}: ${problem}. ` +
+  const place = strayPlace(dirname(folder));
+  if (!place) return;
+  const message = `Will not create ${folder}: it would be in ${place}. ` +
     `Start in the project's folder, or set ${setting.name} to an absolute path.`;
   throw new ToolError("validation", "UNSAFE_STATE_FOLDER", message, { path: folder });
 }

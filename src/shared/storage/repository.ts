@@ -2,6 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { statIfPresent } from "./files.ts";
 import { ancestors } from "./paths.ts";
+import { reftableHead } from "./reftable.ts";
 import { readTextFile } from "./text_file.ts";
 
 /** The nearest folder at or above `start` that holds a `.git` folder or file. */
@@ -31,5 +32,9 @@ export function mainCheckout(root: string): string {
 
 /** The branch that is checked out, or `undefined` on a detached head. */
 export function currentBranch(root: string): string | undefined {
-  return readTextFile(join(gitFolder(root), "HEAD"))?.match(/^ref: refs\/heads\/(.+)$/m)?.[1]?.trim();
+  const folder = gitFolder(root);
+  const named = readTextFile(join(folder, "HEAD"))?.match(/^ref: (.+)$/m)?.[1]?.trim();
+  // A reftable repository keeps this fixed name in the file, and the real one in its tables.
+  const target = named === "refs/heads/.invalid" ? reftableHead(join(folder, "reftable")) : named;
+  return target?.match(/^refs\/heads\/(.+)$/)?.[1];
 }

@@ -1,16 +1,24 @@
 import type { z } from "zod";
 import type { JsonObject } from "../values.ts";
 
-export interface ToolAnnotations {
-  readOnlyHint?: boolean;
-  destructiveHint?: boolean;
-  idempotentHint?: boolean;
-  openWorldHint?: boolean;
-}
+/**
+ * Clients decide from these what to ask the user about, and `setup` allows the read-only tools. `openWorldHint` is true
+ * for a tool that calls an agent or runs the user's commands.
+ */
+export type ToolAnnotations =
+  | { readOnlyHint: true; openWorldHint: boolean }
+  | { readOnlyHint: false; destructiveHint: boolean; idempotentHint?: boolean; openWorldHint: boolean };
+
+export const READ_ONLY = { readOnlyHint: true, openWorldHint: false } as const;
+
+/** For a tool that writes, but removes nothing that was stored. */
+export const ADDITIVE = { readOnlyHint: false, destructiveHint: false, openWorldHint: false } as const;
+
+export const DESTRUCTIVE = { readOnlyHint: false, destructiveHint: true, openWorldHint: false } as const;
 
 /** What a handler may do besides returning its data. */
 export interface Call {
-  /** Which door the call came through. */
+  /** Whether the call came over MCP or from the command line. */
   readonly via: "mcp" | "cli";
   /** Aborted when the client cancels, and for a tool that `waits`, at the end of input. */
   readonly signal: AbortSignal;
@@ -26,7 +34,7 @@ export interface Call {
 export interface Tool<Context, Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
-  annotations?: ToolAnnotations;
+  annotations: ToolAnnotations;
   input: Input;
   /** The shape of `data`, without `warnings`. Published in `schemas/`, but not listed, to save context. */
   output: Output;

@@ -6,7 +6,7 @@ export interface ListedTool {
   name: string;
   description: string;
   inputSchema: JsonSchema;
-  annotations?: ToolAnnotations;
+  annotations: ToolAnnotations;
 }
 
 /** Types an imported `listing.generated.json`. The drift check is what vouches for its shape. */

@@ -4,7 +4,7 @@ import type { Call, Tool } from "./define_tool.ts";
 import { type Envelope, failure, success, type Warning } from "./envelope.ts";
 import { type JsonSchema, toJsonSchema } from "./json_schema.ts";
 
-/** What a door (MCP or the command line) supplies for one call. */
+/** What the MCP server or the command line supplies for one call. */
 export type Caller = Omit<Call, "warn">;
 
 /** A server's tools, bound to their context. */

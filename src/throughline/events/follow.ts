@@ -1,4 +1,4 @@
-import { LogFollower } from "../../shared/storage/log_reader.ts";
+import { LogFollower } from "../../shared/storage/jsonl.ts";
 import { sleep } from "../../shared/time.ts";
 import { tryParseJson } from "../../shared/values.ts";
 import { type Problem, readOrNote } from "../standing/problems.ts";

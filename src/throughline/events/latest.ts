@@ -1,5 +1,5 @@
 import { isTooDeep } from "../../shared/storage/json_file.ts";
-import { readLinesBackward } from "../../shared/storage/log_reader.ts";
+import { readLinesBackward } from "../../shared/storage/jsonl.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { type Problem, readOrNote } from "../standing/problems.ts";
 import { oldestFirst, type TimelineEvent, timeOf, toEvent } from "./event.ts";

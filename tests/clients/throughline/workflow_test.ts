@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { parse } from "yaml";
 import { condaProgram } from "../../support/outside_tools.ts";
 import { ROOT, runOrThrow } from "../../support/build.ts";
@@ -27,7 +28,7 @@ Deno.test("the workflow publishes only after each system has tested its own bina
 });
 
 /** Publishes one folder for each set of files, to a `gh` that prints the tag and the sums that it was given. */
-async function publish(project: Scratch, ...systems: Record<string, string>[]) {
+async function publish(project: Scratch, ...systems: Record<string, string | Uint8Array>[]) {
   const folders = systems.map((_, at) => project.path(`system ${at}`));
   for (const [at, files] of systems.entries()) await writeRelease(folders[at], new Map(Object.entries(files)));
   const gh = '#!/bin/sh\necho "$3"\nfor file; do case $file in */SHA256SUMS) cut -c 67- "$file" ;; esac; done\n';
@@ -35,13 +36,15 @@ async function publish(project: Scratch, ...systems: Record<string, string>[]) {
   return await project.exec([join(ROOT, "scripts", "package", "publish"), "v1", ...folders], { env });
 }
 
-projectTest("publishing joins the systems' files under one list of sums", async (project) => {
-  const { code, stdout } = await publish(project, { schemas: "s", linux: "l" }, { schemas: "s", darwin: "d" });
-  assert.deepEqual([code, stdout], [0, "v1\ndarwin\nlinux\nschemas\n"]);
+const schemas = (text: string, level = 4) => ({ "schemas-1.tar.gz": gzipSync(text.repeat(100), { level }) });
+
+projectTest("publishing joins the systems' files, however each has compressed the schemas", async (project) => {
+  const { code, stdout } = await publish(project, { ...schemas("s"), linux: "l" }, { ...schemas("s", 0), darwin: "d" });
+  assert.deepEqual([code, stdout], [0, "v1\ndarwin\nlinux\nschemas-1.tar.gz\n"]);
 });
 
 projectTest("nothing is published if files disagree or come from the offline compiler", async (project) => {
-  for (const systems of [[{ schemas: "a" }, { schemas: "b" }], [{ "throughline-offline.gz": "x" }]]) {
+  for (const systems of [[schemas("a"), schemas("b")], [{ ...schemas("a"), "throughline-offline.gz": "x" }]]) {
     const { code, stdout } = await publish(project, ...systems);
     assert.equal(code, 1);
     assert.doesNotMatch(stdout, /v1/);

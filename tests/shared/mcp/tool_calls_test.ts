@@ -1,5 +1,5 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
-import { PROTOCOL_VERSIONS } from "../../../src/shared/mcp/handshake.ts";
+import { initializeResult, PROTOCOL_VERSIONS } from "../../../src/shared/mcp/handshake.ts";
 import { connectSdk } from "../../../src/shared/mcp/sdk_connection.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
@@ -21,14 +21,21 @@ async function connect() {
   const loadTools = () => ({ call, waits: (name) => name === "agent" });
   const sdk = await connectSdk(
     { name: "test", listing: [], loadTools },
+    undefined,
     (message) => Promise.resolve(sent.push(message)),
   );
   const request = (name) => sdk.request(name, "tools/call", { name, _meta: { progressToken: name } });
   return { sdk, sent, ended, request };
 }
 
-Deno.test("the handshake offers the protocol versions that the SDK speaks", () => {
-  assert.deepEqual(PROTOCOL_VERSIONS, SUPPORTED_PROTOCOL_VERSIONS);
+Deno.test("the handshake offers the SDK's protocol versions, but not the one that requires batches", () => {
+  assert.deepEqual(PROTOCOL_VERSIONS, SUPPORTED_PROTOCOL_VERSIONS.filter((version) => version !== "2025-03-26"));
+  const agreed = (protocolVersion) => initializeResult({ name: "test" }, { protocolVersion }).protocolVersion;
+  assert.deepEqual(["2025-06-18", "2025-03-26", "2099-01-01", "1", undefined].map(agreed), [
+    "2025-06-18",
+    "2024-11-05",
+    ...Array(3).fill(PROTOCOL_VERSIONS[0]),
+  ]);
 });
 
 Deno.test("calls keep their order, but for one that waits on an agent, which the end of input cancels", async () => {
@@ -44,7 +51,7 @@ Deno.test("a cancelled call is stopped, or never started, and gets no answer", a
   await request("agent");
   await eventually("progress", () => sent.length);
   for (const name of ["slow", "quick"]) await request(name);
-  for (const requestId of ["quick", "agent"]) sdk.cancel({ requestId });
+  for (const requestId of ["quick", "agent"]) sdk.notify("notifications/cancelled", { requestId });
   await sdk.drain();
   assert.deepEqual([ended.toSorted(), sent.flatMap(({ id }) => id ?? [])], [["agent", "slow"], ["slow"]]);
 });

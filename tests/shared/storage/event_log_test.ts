@@ -1,4 +1,4 @@
-import { appendEvent } from "../../../src/shared/storage/event_log.ts";
+import { appendEvent } from "../../../src/shared/storage/jsonl.ts";
 import { assert } from "../../support/assert.ts";
 import { projectTest } from "../../support/project.ts";
 

@@ -1,0 +1,87 @@
+// Editors start a server in the home directory or in their own folder. The project is then one of the client's roots.
+import { isAbsolute, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { attempt, isFolder, isPresent } from "../look.ts";
+import { ancestors, isWithin, realLocation, strayPlace } from "../storage/paths.ts";
+import type { Envelope } from "../tools/envelope.ts";
+import type { Toolset } from "../tools/toolset.ts";
+import type { ServerDefinition } from "./server_definition.ts";
+
+/** A server's tools, loaded for the project that the client has open. */
+export class ProjectTools {
+  readonly #server: ServerDefinition;
+  readonly #listRoots: () => Promise<string[]>;
+  /** Kept when the roots change, since a toolset may have work under way. */
+  readonly #byFolder = new Map<string, Toolset>();
+  #current?: Promise<Toolset>;
+
+  constructor(server: ServerDefinition, listRoots: () => Promise<string[]>) {
+    this.#server = server;
+    this.#listRoots = listRoots;
+  }
+
+  current(): Promise<Toolset> {
+    return this.#current ??= this.#load();
+  }
+
+  rootsChanged(): void {
+    this.#current = undefined;
+  }
+
+  async #load(): Promise<Toolset> {
+    const [cwd, { statePath }] = [Deno.cwd(), this.#server];
+    if (statePath === undefined) return await this.#toolsIn(cwd);
+    if (statePath.includes("${")) {
+      const notice = `No project was found: ${statePath} holds a variable that nothing expanded. Give the real path.`;
+      return withNotice(await this.#toolsIn(cwd), () => notice);
+    }
+    if (isAbsolute(statePath) || isProject(cwd, statePath)) return await this.#toolsIn(cwd);
+    const root = chooseRoot(await this.#listRoots(), cwd, statePath);
+    if (root) return await this.#toolsIn(root);
+    const notice =
+      `No project was found: the server runs in ${cwd}, which is no git repository, and the client named ` +
+      "no other folder. Unless a new project starts there, open the project, or start the server in it.";
+    return withNotice(await this.#toolsIn(cwd), () => isProject(cwd, statePath) ? undefined : notice);
+  }
+
+  async #toolsIn(folder: string): Promise<Toolset> {
+    const tools = this.#byFolder.get(folder) ?? await this.#server.loadTools(folder);
+    this.#byFolder.set(folder, tools);
+    return tools;
+  }
+}
+
+function isProject(folder: string, statePath: string): boolean {
+  return isAtOrAbove(folder, statePath) || isAtOrAbove(folder, ".git");
+}
+
+/** The search stops below the home directory, where a repository of dotfiles would make every folder a project. */
+function isAtOrAbove(start: string, name: string): boolean {
+  for (const folder of ancestors(start)) {
+    if (strayPlace(folder)) break;
+    if (isPresent(resolve(folder, name))) return true;
+  }
+  return false;
+}
+
+/** The working folder if it lies in a root. Otherwise the first root with our state, or with a repository, or at all. */
+function chooseRoot(uris: readonly string[], cwd: string, statePath: string): string | undefined {
+  const roots = uris.flatMap((uri) => attempt(() => fileURLToPath(uri)) ?? [])
+    .filter((root) => isFolder(root) && !strayPlace(root)).map(realLocation);
+  if (!strayPlace(cwd) && roots.some((root) => isWithin(root, realLocation(cwd)))) return cwd;
+  return roots.find((root) => isAtOrAbove(root, statePath)) ?? roots.find((root) => isAtOrAbove(root, ".git")) ??
+    roots[0];
+}
+
+/** Adds a notice to every reply for as long as there is one. It is asked after the call, which may start the project. */
+function withNotice(tools: Toolset, notice: () => string | undefined): Toolset {
+  return { ...tools, call: async (name, args, caller) => noted(await tools.call(name, args, caller), notice()) };
+}
+
+function noted(envelope: Envelope, message: string | undefined): Envelope {
+  if (message === undefined) return envelope;
+  if (envelope.success) {
+    return { ...envelope, data: { ...envelope.data, warnings: [{ message }, ...envelope.data.warnings ?? []] } };
+  }
+  return { ...envelope, error: { ...envelope.error, message: `${envelope.error.message} ${message}` } };
+}
