@@ -14,6 +14,8 @@ import {
 } from "./writes/record.ts";
 import { type DecisionDetail, decisionDetail } from "./reads/decision_detail.ts";
 import { type RecordDetail, recordDetail, type RecordSummary } from "./reads/summary.ts";
+import type { TaskMatch } from "./search/matches.ts";
+import { governingMatches, promptMatches } from "./search/recall.ts";
 import { search, type SearchPage, type SearchRequest } from "./search/search.ts";
 import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } from "./search/task_context.ts";
 import { tryReadState } from "./store/state_file.ts";
@@ -29,7 +31,7 @@ export type { Concerns, DecisionDetail };
 export { type DecisionStorePaths, locateDecisions } from "./locate.ts";
 export { STATUSES as DECISION_STATUSES } from "./model/entry.ts";
 export type { SearchResult } from "./search/search.ts";
-export type { TaskMatch } from "./search/task_context.ts";
+export type { TaskMatch };
 
 export interface DecisionOverview {
   /** Items that are not text are given as JSON. */
@@ -99,6 +101,21 @@ export class Decisions {
       request,
       () => request.max_chars ?? DEFAULT_MAX_CHARS,
     );
+  }
+
+  /** The live decisions that govern any of `files`, the most exact first. */
+  async *governing(files: readonly string[]): AsyncGenerator<TaskMatch> {
+    if (files.length > 0) yield* governingMatches(await this.#store.read(), files);
+  }
+
+  /** The live decisions that a user's prompt is plainly about: at most three, and fewer than `taskContext` gives. */
+  async *matching(prompt: string): AsyncGenerator<TaskMatch> {
+    yield* promptMatches(await this.#store.read(), prompt);
+  }
+
+  /** Keeps what has been read in the cache, which git ignores, so that the next process starts sooner. */
+  saveCache(): Promise<void> {
+    return this.#store.saveCache();
   }
 
   /** As the tool `record_decision`, with its limits and redaction. It creates the store if there is none. */

@@ -5,8 +5,8 @@ import { JSON_OPTION } from "../shared/cli/tool_command.ts";
 export const commands: readonly Command[] = [
   {
     name: "setup",
-    summary: "Register the servers with Claude Code and Codex. It also installs the manifestation skill and, for " +
-      "Claude Code, a hook that gives each session the brief. Your other settings are kept.",
+    summary: "Register the servers with Claude Code and Codex. It also installs the manifestation skill and " +
+      "the hooks that bring each session the brief and its decisions. Your other settings are kept.",
     options: {
       client: { value: "claude|codex", description: "Only this client (default: each one on PATH)" },
       scope: { value: "local|project|user", description: "Claude Code's scope (default: local). Codex has only user" },
@@ -34,6 +34,12 @@ export const commands: readonly Command[] = [
     },
     stopIsSuccess: true,
     run: async (invocation) => await (await import("./brief/command.ts")).briefCommand(invocation),
+  },
+  {
+    name: "hook",
+    summary: "Answer a Claude Code or Codex hook event on standard input with the decisions that bear on it",
+    stopIsSuccess: true,
+    run: async (invocation) => await (await import("./hook/command.ts")).hookCommand(invocation),
   },
   {
     name: "events",

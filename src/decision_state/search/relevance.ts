@@ -16,6 +16,9 @@ const MENTIONS_IN_A_TITLE = 2;
 /** A store with this many terms holds about half of the words that a task on its own subject would use. */
 const HALF_GROWN_TERMS = 1_300;
 
+/** No one word gives that much support, however often a record repeats it. */
+const CONFIDENT = { count: 3, shareOfBestScore: 0.6, support: 2 };
+
 const MAX_RELATED = 3;
 const RELATED_WORDS = 8;
 
@@ -24,18 +27,32 @@ const RELATED_WORDS = 8;
  * words that the store has never seen speak against it, though hardly so in a young store, which lacks most words.
  */
 export function recordsForTask(catalog: Catalog, query: readonly QueryWord[]): Entry[] {
+  const { hits, needed } = weigh(catalog, query);
+  if (!hits.slice(0, DECIDING_HITS).some(({ support }) => support >= needed)) return [];
+  const leastScore = (hits[0]?.score ?? 0) * LEAST_SHARE_OF_BEST_SCORE;
+  return hits.filter(({ score, support }) => score >= leastScore && support > 0).map(({ entry }) => entry);
+}
+
+/** The few records that are worth an agent's attention unasked: each must make the case by itself. */
+export function confidentRecords(catalog: Catalog, query: readonly QueryWord[]): Entry[] {
+  const { hits, needed } = weigh(catalog, query);
+  const leastScore = (hits[0]?.score ?? 0) * CONFIDENT.shareOfBestScore;
+  return hits.slice(0, CONFIDENT.count)
+    .filter(({ score, support }) => score >= leastScore && support >= Math.max(needed, CONFIDENT.support))
+    .map(({ entry }) => entry);
+}
+
+/** The best hits with their support, and how much support shows that the task is on the store's subject. */
+function weigh(catalog: Catalog, query: readonly QueryWord[]): { hits: (Hit & { support: number })[]; needed: number } {
   const { index } = catalog;
   const telling = query.filter((word) => word.telling);
-  const hits = new Ranking(catalog, query).best(MAX_MATCHES, ({ type }) => type !== "session");
-  const supports = hits.map((hit) => support(index, telling, hit));
+  const hits = new Ranking(catalog, query).best(MAX_MATCHES, ({ type }) => type !== "session")
+    .map((hit) => ({ ...hit, support: support(index, telling, hit) }));
 
   // Most pairs of characters in unspaced text straddle two words, and are new for that reason alone.
   const strangeness = telling.reduce((sum, { known, word }) => sum + (known ? 0 : isUnspaced(word) ? 0.25 : 1), 0);
   const growth = index.termCount ** 2 / (index.termCount ** 2 + HALF_GROWN_TERMS ** 2);
-  const needed = telling.length > 1 ? 1 + strangeness * growth : 0;
-  if (!supports.slice(0, DECIDING_HITS).some((value) => value >= needed)) return [];
-  const leastScore = (hits[0]?.score ?? 0) * LEAST_SHARE_OF_BEST_SCORE;
-  return hits.filter(({ score }, at) => score >= leastScore && supports[at]).map(({ entry }) => entry);
+  return { hits, needed: telling.length > 1 ? 1 + strangeness * growth : 0 };
 }
 
 /** How many of the words a record shares: one for a single mention, up to two for many, and half that for a guess. */

@@ -7,7 +7,7 @@ import type { View } from "../store/view.ts";
 import { bestOf } from "../text_index/best_of.ts";
 import { parseQuery, type QueryWord } from "../text_index/query.ts";
 import { type Filter, Ranking } from "./ranking.ts";
-import { snippetMaker } from "../text_index/snippet.ts";
+import { snippetOf } from "../text_index/snippet.ts";
 
 export const DEFAULT_LIMIT = 10;
 
@@ -53,17 +53,14 @@ function filterFor({ catalog }: View, { types = [], tags = [], status = [] }: Se
     (status.length === 0 || status.some((wanted) => wanted === statusOf(catalog, entry)));
 }
 
-export async function resultsFor(
-  view: View,
-  entries: readonly Entry[],
-  query: readonly QueryWord[],
-): Promise<SearchResult[]> {
-  const snippetOf = snippetMaker(query);
+async function resultsFor(view: View, entries: readonly Entry[], query: readonly QueryWord[]): Promise<SearchResult[]> {
   const results: SearchResult[] = [];
-  for (const entry of entries) {
-    const content = view.contentOf(entry);
-    const text = (query.length === 0 && textOf(content.decision)) || bodyOf(content) || entry.title;
-    results.push(Object.assign(await summarize(view, entry), { snippet: snippetOf(text, entry.title) }));
-  }
+  for (const entry of entries) results.push(await resultFor(view, entry, query));
   return results;
+}
+
+export async function resultFor(view: View, entry: Entry, query: readonly QueryWord[] = []): Promise<SearchResult> {
+  const content = view.contentOf(entry);
+  const text = (query.length === 0 && textOf(content.decision)) || bodyOf(content) || entry.title;
+  return { ...await summarize(view, entry), snippet: snippetOf(query, text, entry.title) };
 }

@@ -58,7 +58,7 @@ export class Store {
     this.#options = options;
     this.#area = { root: location.folder, scratch: localPath(location) };
     this.#sourceFiles = new SourceFiles(location.root);
-    this.#withdrawHook = options.upkeep ? onShutdown(() => this.#saveCache()) : undefined;
+    this.#withdrawHook = options.upkeep ? onShutdown(() => this.saveCache()) : undefined;
   }
 
   /** The store as it is now. It takes no lock unless a write is under way, and never creates the folder. */
@@ -144,8 +144,8 @@ export class Store {
     sync.refresh();
     if (this.#options.upkeep && sync.unsaved >= WORTH_SAVING) {
       clearTimeout(this.#saveTimer);
-      if (isFirst) await this.#saveCache();
-      else this.#saveTimer = setTimeout(() => this.#saveCache(), IDLE_BEFORE_SAVING_MS);
+      if (isFirst) await this.saveCache();
+      else this.#saveTimer = setTimeout(() => this.saveCache(), IDLE_BEFORE_SAVING_MS);
     }
     return {
       location: this.location,
@@ -170,7 +170,7 @@ export class Store {
     return content;
   }
 
-  async #saveCache(): Promise<void> {
+  async saveCache(): Promise<void> {
     const sync = await this.#sync;
     if (!sync || sync.unsaved < WORTH_SAVING) return;
     sync.unsaved = 0;

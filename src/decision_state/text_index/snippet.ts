@@ -7,17 +7,15 @@ const LEAD_LENGTH = 50;
 const MAX_WORDS = 12;
 const MAX_PLACES = 40;
 
-/** Gives a function that cuts from a record the stretch that best shows why it matched. */
-export function snippetMaker(query: readonly QueryWord[]): (text: string, title: string) => string {
+/** The stretch of a record that best shows why it matched. */
+export function snippetOf(query: readonly QueryWord[], text: string, title: string): string {
   const variants = query.flatMap(({ variants: [first] }) => first ?? [])
     .sort((left, right) => left.postings.length - right.postings.length).slice(0, MAX_WORDS);
   // A stem is the start of its words, but for a last letter that the stemmer may have changed.
   const starts = variants.map(({ term }) => term.length > 3 ? term.replace(/[ie]$/, "") : term);
-  return (text, title) => {
-    const at = starts.length > 0 ? bestPlace(text, starts) : 0;
-    if (at !== undefined) return cutAround(text, at);
-    return cutAround(bestPlace(title, starts) === undefined ? text : `${title}: ${text}`, 0);
-  };
+  const at = starts.length > 0 ? bestPlace(text, starts) : 0;
+  if (at !== undefined) return cutAround(text, at);
+  return cutAround(bestPlace(title, starts) === undefined ? text : `${title}: ${text}`, 0);
 }
 
 /** Where the most of `starts` stand close together. Earlier ones are rarer, and count for more. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { recordDetail, type RecordSummary } from "../reads/summary.ts";
-import { DEFAULT_LIMIT, resultsFor, search } from "../search/search.ts";
+import { DEFAULT_LIMIT, resultFor, search } from "../search/search.ts";
 import { DEFAULT_MAX_CHARS, taskContext } from "../search/task_context.ts";
 import { shrink, shrinkEach, sizeOf } from "../rules/shrink.ts";
 import { tryReadState } from "../store/state_file.ts";
@@ -74,7 +74,7 @@ export const searchStateTool = defineTool({
     }
     const entry = requireRecord(view, id.trim());
     const { record, links, path } = await recordDetail(view, entry.id);
-    const results = shrinkEach(await resultsFor(view, [entry], []), MAX_RESULT_LENGTH);
+    const results = [shrink(await resultFor(view, entry), MAX_RESULT_LENGTH)];
     const shownLinks = someLinks(links);
     if (sizeOf(shownLinks) < sizeOf(links)) reply.warn("Not all links fit. Find the others with a query.");
     return reply.sendCut(

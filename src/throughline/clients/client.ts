@@ -19,8 +19,8 @@ export interface Place {
   serversFile: string;
   /** Each server's entry, by name. @throws {ToolError} naming the file, if it cannot be parsed. */
   readServers(): JsonObject;
-  /** The settings file that holds hooks, for a client that runs ours. */
-  hooksFile?: string;
+  /** The settings file that holds hooks. */
+  hooksFile: string;
   skillsFolder: string;
 }
 

@@ -14,6 +14,7 @@ export const codex: AgentClient = {
     scope: "user",
     serversFile: inCodexHome("config.toml"),
     readServers: () => objectAt(readConfiguration(), ["mcp_servers"], inCodexHome("config.toml")),
+    hooksFile: inCodexHome("hooks.json"),
     skillsFolder: inCodexHome("skills"),
   }],
   addArguments: (name, launch) => ["mcp", "add", name, ...variableArguments("--env", launch), "--", ...launch.line],

@@ -6,7 +6,7 @@ import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { messageOf, sameValue } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
-import { findBriefHooks } from "../clients/brief_hook.ts";
+import { findHooks, HOOKS } from "../clients/hooks.ts";
 import type { AgentClient, Place } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
 import { isOwnLaunch, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
@@ -77,13 +77,14 @@ function repointing(registration: Registration): string {
 
 function checkHooksIn(client: AgentClient, place: Place): Finding[] {
   const { hooksFile } = place;
-  if (hooksFile === undefined) return [];
   try {
-    return findBriefHooks(readTextFile(hooksFile), hooksFile).map(({ ownProgram }) => {
-      if (ownProgram === undefined || isExecutableFile(ownProgram)) return ok("hook", `${hooksFile} runs the brief.`);
-      const message = `The hook in ${hooksFile} runs ${ownProgram}, which has moved, is missing or is not executable.`;
-      return problem("hook", message, `Run: ${setupLine(client, place)}`);
-    });
+    const text = readTextFile(hooksFile);
+    const installed = HOOKS.flatMap((hook) => findHooks(hook, text, hooksFile).map((found) => ({ ...hook, ...found })));
+    if (installed.length === 0) return [];
+    const gone = installed.find(({ ownProgram }) => ownProgram && !isExecutableFile(ownProgram))?.ownProgram;
+    if (!gone) return [ok("hook", `${hooksFile} has hooks for ${installed.map(({ event }) => event).join(", ")}.`)];
+    const message = `The hook in ${hooksFile} runs ${gone}, which has moved, is missing or is not executable.`;
+    return [problem("hook", message, `Run: ${setupLine(client, place)}`)];
   } catch (error) {
     return [problem("settings", messageOf(error), `Repair ${hooksFile}: no hook in it can run.`)];
   }

@@ -84,6 +84,7 @@ function notesOn(target: Target, { servers, remove }: Wish): string[] {
       `${client.title} has servers at ${scope} scope too. Add --scope ${scope} for those.`
     );
   }
+  if (client.id === "codex") return ["Codex runs a hook only once you trust it. Start codex, and enter /hooks."];
   if (place.scope === "project") {
     return [`${client.title} asks you to approve a project's servers when it next starts.`];
   }

@@ -1,41 +1,41 @@
 import { dirname } from "node:path";
-import { type BriefHook, briefHookGroup, briefHookLine, findBriefHooks, HOOK_PATH } from "../clients/brief_hook.ts";
-import { type JsonPath, withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
+import { findHooks, type Hook, hookGroup, hookLine } from "../clients/hooks.ts";
+import { withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import type { Step } from "./step.ts";
 import { readExactly, removeEmptyFolders, writeOrRemove } from "./user_files.ts";
 
-export const HOOK_SUBJECT = "SessionStart hook";
+export function hookSubject({ event }: Hook): string {
+  return `${event} hook`;
+}
 
-export function addHook(file: string): Step {
+export function addHook(hook: Hook, file: string): Step {
   const text = readExactly(file);
-  const hooks = findBriefHooks(text, file);
-  const own = hooks.find(({ ownProgram }) => ownProgram);
-  const step = { subject: HOOK_SUBJECT, file, detail: briefHookLine() };
-  if (own?.command === briefHookLine()) return { ...step, action: "none" };
+  const installed = findHooks(hook, text, file);
+  const own = installed.find(({ ownProgram }) => ownProgram);
+  const step = { subject: hookSubject(hook), file, detail: hookLine(hook) };
+  if (own?.command === hookLine(hook)) return { ...step, action: "none" };
   if (own) {
-    const updated = withValueReplaced(text ?? "", [...pathTo(own), "command"], briefHookLine());
+    const updated = withValueReplaced(text ?? "", [...own.path, "command"], hookLine(hook));
     return { ...step, action: "update", apply: () => writeOrRemove(file, updated) };
   }
-  if (hooks.length > 0) return { ...step, action: "keep", detail: "A hook of your own runs the brief already." };
-  const added = withValue(text, [...HOOK_PATH, 0], briefHookGroup());
+  if (installed.length > 0) {
+    return { ...step, action: "keep", detail: `A hook of your own runs throughline ${hook.subcommand} already.` };
+  }
+  const added = withValue(text, ["hooks", hook.event, 0], hookGroup(hook));
   return { ...step, action: "add", apply: () => writeOrRemove(file, added) };
 }
 
-export function removeHook(file: string): Step[] {
+export function removeHook(hook: Hook, file: string): Step[] {
   const text = readExactly(file);
-  const own = findBriefHooks(text, file).filter(({ ownProgram }) => ownProgram);
+  const own = findHooks(hook, text, file).filter(({ ownProgram }) => ownProgram);
   if (own.length === 0) return [];
   const removed = own.reduceRight(
-    (rest, hook) => rest && withoutValue(rest, hook.isAlone ? pathTo(hook).slice(0, -2) : pathTo(hook)),
+    (rest, { path, isAlone }) => rest && withoutValue(rest, isAlone ? path.slice(0, -2) : path),
     text,
   );
   function apply(): void {
     writeOrRemove(file, removed);
     removeEmptyFolders(dirname(file), dirname(file));
   }
-  return [{ action: "remove", subject: HOOK_SUBJECT, file, apply }];
-}
-
-function pathTo({ at: [group, hook] }: BriefHook): JsonPath {
-  return [...HOOK_PATH, group, "hooks", hook];
+  return [{ action: "remove", subject: hookSubject(hook), file, apply }];
 }

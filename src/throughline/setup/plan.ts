@@ -1,7 +1,7 @@
-import type { Place } from "../clients/client.ts";
+import { type Hook, HOOKS } from "../clients/hooks.ts";
 import { SERVERS } from "../servers.ts";
 import { excludeSteps } from "./exclude_steps.ts";
-import { addHook, HOOK_SUBJECT, removeHook } from "./hook_steps.ts";
+import { addHook, hookSubject, removeHook } from "./hook_steps.ts";
 import { addServer, hasOwnEntry, otherPlacesWith, removeServer, type Target } from "./server_steps.ts";
 import { addSkill, removeSkill, SKILL_SUBJECT, skillFolder } from "./skill_steps.ts";
 import { planOrFail, type Step } from "./step.ts";
@@ -25,7 +25,19 @@ export async function* stepsFor(target: Target, { servers, remove }: Wish): Asyn
   if (serverSteps.some(({ action }) => action === "fail")) return;
 
   if (servers.includes("manifestation")) yield* skillSteps(target, remove);
-  if (place.hooksFile !== undefined && !(remove && othersRemain)) yield* hookSteps(place, place.hooksFile, remove);
+  // The brief goes with the last server, and the other hooks with decision-state.
+  const isLast = remove && !othersRemain;
+  const hooks = HOOKS.filter(({ subcommand }) =>
+    isLast || (subcommand === "brief" ? !remove : servers.includes("decision-state"))
+  );
+  const steps: Step[] = [];
+  for await (const step of hookSteps(hooks, place.hooksFile, remove)) {
+    steps.push(step);
+    yield step;
+  }
+  if (place.scope === "local" && (isLast || !remove) && mayChangeExclusion(steps, remove)) {
+    yield* await excludeSteps(place.hooksFile, !remove);
+  }
 }
 
 /** The local and project scopes share one skill: it goes with the last of them, and git must see the project's. */
@@ -47,10 +59,12 @@ async function* skillSteps(target: Target, remove: boolean): AsyncGenerator<Step
   }
 }
 
-async function* hookSteps({ scope }: Place, file: string, remove: boolean): AsyncGenerator<Step> {
-  const steps = await planOrFail(HOOK_SUBJECT, file, () => remove ? removeHook(file) : [addHook(file)]);
-  yield* steps;
-  if (scope === "local" && mayChangeExclusion(steps, remove)) yield* await excludeSteps(file, !remove);
+async function* hookSteps(hooks: readonly Hook[], file: string, remove: boolean): AsyncGenerator<Step> {
+  for (const hook of hooks) {
+    const steps = await planOrFail(hookSubject(hook), file, () => remove ? removeHook(hook, file) : [addHook(hook, file)]);
+    yield* steps;
+    if (steps.some(({ action }) => action === "fail")) return;
+  }
 }
 
 /** Not after a failure, and never to hide what the user wrote. */

@@ -63,7 +63,7 @@ projectTest("--remove restores the settings byte for byte, and leaves none where
   for (const text of [undefined, "{}", '\ufeff{\r\n    "hooks": { "SessionStart": [] }\r\n}\r\n']) {
     if (text) project.write(SETTINGS, text);
     const before = snapshot(project.root);
-    assert.equal((await setup("--only=manifestation")).code, 0);
+    assert.equal((await setup("--only=manifestation,decision-state")).code, 0);
     const [{ matcher }] = JSON.parse(project.read(SETTINGS).trim()).hooks.SessionStart;
     for (const source of ["startup", "resume", "compact"]) assert.match(source, new RegExp(matcher));
     assert.equal(await project.git("status", "--porcelain"), "");

@@ -1,0 +1,28 @@
+// The decisions that are brought to an agent unasked. Each is read only when the caller takes it, since few will fit.
+import type { Entry } from "../model/entry.ts";
+import { governingDecisions } from "../reads/governed_files.ts";
+import { isLive } from "../rules/links.ts";
+import { projectPath } from "../store/project_paths.ts";
+import type { View } from "../store/view.ts";
+import { parseQuery } from "../text_index/query.ts";
+import { chooseRecords, matchFor, type TaskMatch } from "./matches.ts";
+import { confidentRecords } from "./relevance.ts";
+
+/** What follows in a longer prompt is pasted code or output. */
+const MAX_PROMPT_LENGTH = 2_000;
+
+/** The live decisions that govern any of `files`, the most exact first. Files outside the project have none. */
+export async function* governingMatches(view: View, files: readonly string[]): AsyncGenerator<TaskMatch> {
+  const inside = files.filter((file) => projectPath(view.location, file) !== undefined);
+  yield* liveMatches(view, chooseRecords(view, await governingDecisions(view, inside), []));
+}
+
+/** The live decisions that a prompt is plainly about, best first. */
+export async function* promptMatches(view: View, prompt: string): AsyncGenerator<TaskMatch> {
+  const query = parseQuery(prompt.slice(0, MAX_PROMPT_LENGTH), view.catalog.index);
+  yield* liveMatches(view, chooseRecords(view, [], confidentRecords(view.catalog, query)));
+}
+
+async function* liveMatches(view: View, chosen: Map<Entry, Entry[]>): AsyncGenerator<TaskMatch> {
+  for (const [entry, replaced] of chosen) if (isLive(view.catalog, entry)) yield await matchFor(view, entry, replaced);
+}

@@ -1,0 +1,58 @@
+import { Decisions, locateDecisions } from "../../decision_state/mod.ts";
+import { print, printNotice } from "../../shared/cli/output.ts";
+import type { Invocation } from "../../shared/cli/program.ts";
+import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
+import { messageOf } from "../../shared/values.ts";
+import { constraintsContext, decisionsContext, type Told } from "./context.ts";
+import { Conversation } from "./conversation.ts";
+import { type HookInput, readHookInput } from "./input.ts";
+import { touchedFiles } from "./touched_files.ts";
+
+/** Always succeeds, and prints nothing after a failure: a client would show an error, or block the agent's call. */
+export async function hookCommand(invocation: Invocation): Promise<number> {
+  try {
+    const input = await readHookInput();
+    const conversation = await Conversation.of(input);
+    if (emptiesContext(input)) conversation.reset();
+    else await answer(input, conversation, launchFolder(invocation, input));
+  } catch (error) {
+    if (Deno.stderr.isTerminal()) printNotice(`error: ${messageOf(error)}`);
+  }
+  return 0;
+}
+
+function emptiesContext({ event, fields: { source } }: HookInput): boolean {
+  return event === "SessionStart" ? source === "compact" || source === "clear" : event.endsWith("Compact");
+}
+
+/** Where the client started the server, whose store the hook must share. Claude Code's `cwd` follows its shell. */
+function launchFolder(invocation: Invocation, { cwd }: HookInput): string {
+  return invocation.value("project") || Deno.env.get("CLAUDE_PROJECT_DIR") || cwd;
+}
+
+async function answer(input: HookInput, conversation: Conversation, start: string): Promise<void> {
+  if (!locateDecisions(start).exists) return;
+  const decisions = new Decisions(start);
+  // Ids are the same in every worktree of a repository, and imported ones may be the same in two repositories.
+  const project = mainCheckout(findRepositoryRoot(start) ?? start);
+  const additionalContext = await contextFor(input, decisions, {
+    has: (id) => conversation.has(`${project}\n${id}`),
+    claim: (id) => conversation.claim(`${project}\n${id}`),
+  });
+  if (additionalContext) print(JSON.stringify({ hookSpecificOutput: { hookEventName: input.event, additionalContext } }));
+  await decisions.saveCache();
+}
+
+async function contextFor(input: HookInput, decisions: Decisions, told: Told): Promise<string | undefined> {
+  switch (input.event) {
+    case "PreToolUse":
+    case "PostToolUse":
+      return await decisionsContext("govern the files of this call", decisions.governing(touchedFiles(input)), told);
+    case "UserPromptSubmit":
+      return await decisionsContext("match this prompt", decisions.matching(String(input.fields.prompt ?? "")), told);
+    case "SubagentStart":
+      return constraintsContext((await decisions.overview({ recent: 0 })).constraints);
+    default:
+      return undefined;
+  }
+}
