@@ -95,7 +95,7 @@ projectTest("an unexpanded variable becomes no folder or file, in any executable
     ["decision-state", decision, { DECISION_STATE_DIR: absolute }],
     ["decision-state", [...decision, "--state-dir", "${env:ROOT}/state"]],
     ["manifestation", ["skill", "--install", "${HOME}/.claude/skills"]],
-    ["throughline", ["report", "--out", "${OUT}/report.html"]],
+    ["throughline", ["report", "${OUT}/report.html"]],
   ];
   for (const [name, args, env] of attempts) {
     const { code, stderr } = await project.run(name, args, { env });

@@ -1,3 +1,4 @@
+import { projectTest } from "../../support/project.ts";
 import * as fc from "fast-check";
 import { withScratch } from "../../support/scratch.ts";
 import {
