@@ -37,7 +37,9 @@ export function toolCommand(tool: ListedTool, load: (invocation: Invocation) => 
         progress: printNotice,
         stepAside: () => {},
       });
-      return printEnvelope(envelope, { json: invocation.has("json"), render: (data) => tools.render(tool.name, data) });
+      const json = invocation.has("json");
+      const code = printEnvelope(envelope, { json, render: (data) => tools.render(tool.name, data) });
+      return envelope.success ? tools.exitCode?.(tool.name, envelope.data) ?? code : code;
     },
   };
 }

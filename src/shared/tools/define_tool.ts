@@ -11,7 +11,7 @@ export type ToolAnnotations =
 
 export const READ_ONLY = { readOnlyHint: true, openWorldHint: false } as const;
 
-/** For a tool that writes, but removes nothing that was stored. */
+/** For a tool that adds entries or sets values, and deletes none. */
 export const ADDITIVE = { readOnlyHint: false, destructiveHint: false, openWorldHint: false } as const;
 
 export const DESTRUCTIVE = { readOnlyHint: false, destructiveHint: true, openWorldHint: false } as const;
@@ -47,6 +47,8 @@ export interface Tool<Context, Input extends z.ZodObject = z.ZodObject, Output e
   run(args: z.output<Input>, context: Context, call: Call): z.output<Output> | Promise<z.output<Output>>;
   /** The text that the subcommand prints. The default is an outline of the data. */
   render?(data: z.output<Output>): string;
+  /** The subcommand's exit code when the call succeeds. The default is 0. */
+  exitCode?(data: z.output<Output>): number;
 }
 
 /** Infers a handler's argument and result types from its schemas. Annotate the handler's `context` parameter. */

@@ -14,6 +14,7 @@ export interface Toolset {
   waits(name: string): boolean;
   /** The tool's own wording of its data, if it has one. */
   render(name: string, data: JsonObject): string | undefined;
+  exitCode?(name: string, data: JsonObject): number | undefined;
 }
 
 export interface ToolsetOptions extends ArgumentRules {
@@ -48,5 +49,10 @@ export function bindTools<Context>(
     }
   }
 
-  return { call, waits: (name) => find(name)?.waits === true, render: (name, data) => find(name)?.render?.(data) };
+  return {
+    call,
+    waits: (name) => find(name)?.waits === true,
+    render: (name, data) => find(name)?.render?.(data),
+    exitCode: (name, data) => find(name)?.exitCode?.(data),
+  };
 }

@@ -39,7 +39,9 @@ async function answer(input: HookInput, conversation: Conversation, start: strin
     has: (id) => conversation.has(`${project}\n${id}`),
     claim: (id) => conversation.claim(`${project}\n${id}`),
   });
-  if (additionalContext) print(JSON.stringify({ hookSpecificOutput: { hookEventName: input.event, additionalContext } }));
+  if (additionalContext) {
+    print(JSON.stringify({ hookSpecificOutput: { hookEventName: input.event, additionalContext } }));
+  }
   await decisions.saveCache();
 }
 

@@ -23,7 +23,9 @@ export class Conversation {
   static async of({ sessionId, agentId }: HookInput): Promise<Conversation> {
     const state = userBaseFolder("state", Deno.env.toObject());
     if (!state) throw new Error("There is no folder for the hook's state. Set HOME or XDG_STATE_HOME.");
-    return new Conversation(join(state, "throughline", "conversations", await sha256(`${sessionId}\n${agentId ?? ""}`)));
+    return new Conversation(
+      join(state, "throughline", "conversations", await sha256(`${sessionId}\n${agentId ?? ""}`)),
+    );
   }
 
   async has(key: string): Promise<boolean> {

@@ -61,7 +61,11 @@ async function* skillSteps(target: Target, remove: boolean): AsyncGenerator<Step
 
 async function* hookSteps(hooks: readonly Hook[], file: string, remove: boolean): AsyncGenerator<Step> {
   for (const hook of hooks) {
-    const steps = await planOrFail(hookSubject(hook), file, () => remove ? removeHook(hook, file) : [addHook(hook, file)]);
+    const steps = await planOrFail(
+      hookSubject(hook),
+      file,
+      () => remove ? removeHook(hook, file) : [addHook(hook, file)],
+    );
     yield* steps;
     if (steps.some(({ action }) => action === "fail")) return;
   }
