@@ -1,4 +1,4 @@
-import { answerControl } from "../../src/manifestation/agents/claude_session.ts";
+import { answerControl } from "../../src/manifestation/agents/claude_permissions.ts";
 import { isCacheOrCompilerOutput, outputFolders } from "../../src/manifestation/checkout/build_output.ts";
 import { draftProblems, hidesFailure } from "../../src/manifestation/design/plan_rules.ts";
 import { implementerFindings, keepsLines, testerFindings } from "../../src/manifestation/gate/change_rules.ts";
@@ -146,7 +146,8 @@ Deno.test("build output is told from sources and from installed packages", () =>
 });
 
 Deno.test("a read-only role's callback denies all but reading", () => {
-  const denies = (request: object) => JSON.stringify(answerControl({ request_id: "1", request })).includes('"deny"');
+  const denies = (request: object) =>
+    JSON.stringify(answerControl({ request_id: "1", request }, { readOnly: true, cwd: "/" })).includes('"deny"');
   const tools = ["Read", "StructuredOutput", "Bash", "mcp__x__y", undefined];
   assert.deepEqual(tools.map((tool_name) => denies({ subtype: "hook_callback", input: { tool_name } })), [
     false,

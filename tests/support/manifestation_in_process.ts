@@ -29,7 +29,7 @@ class InProcessAgent implements Agent {
     const { key, turn } = nextTurn(this.script, request, this.#requests.map(({ key }) => key));
     this.#requests.push({ ...request, key });
     for (const [path, content] of Object.entries(turn.write ?? {})) this.project.write(path, content!);
-    return Promise.resolve({ output: turn.output, costUsd: turn.cost_usd ?? 0 });
+    return Promise.resolve({ output: turn.output, costUsd: turn.cost_usd ?? 0, tokens: null });
   }
 }
 

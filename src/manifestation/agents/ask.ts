@@ -2,24 +2,26 @@
 import { ToolError } from "../../shared/errors.ts";
 import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { isTooDeep } from "../../shared/storage/json_file.ts";
+import { redact, redactText } from "../../shared/storage/redact.ts";
 import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
 import { type JsonSchema, toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { clip, isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import { cancelled } from "../project/change.ts";
 import { listed } from "../text.ts";
-import { type Agent, agentError, type AgentReply, type AgentRequest } from "./agent.ts";
+import { type Agent, agentError, type AgentReply, type AgentRequest, NO_USAGE, type Usage } from "./agent.ts";
 import { data } from "./quoting.ts";
-import type { RoleDefinition } from "./roles.ts";
+import type { RoleDefinition } from "./role.ts";
 
 /** Where agents work, and who keeps count of them. */
-export interface Desk extends Pick<AgentRequest, "cwd" | "scratch" | "signal" | "onStart"> {
+export interface AgentContext
+  extends Pick<AgentRequest, "cwd" | "repository" | "subfolder" | "env" | "scratch" | "signal" | "onStart"> {
   agent: Agent;
   /** Called before each call, which it may refuse by throwing. Gives the dollars that are left, if limited. */
   admit(): number | undefined;
   /** Called after each call, with the facts for the audit trail. */
-  account(costUsd: number, facts: JsonObject): void;
-  /** Starts to watch the checkout. What it gives names all that has changed since. */
-  watch(): Promise<() => Promise<string[]>>;
+  account(usage: Usage, facts: JsonObject): void;
+  /** Starts to watch `cwd`, for a reader that cannot be confined. What it gives names all that has changed since. */
+  watch?(): Promise<() => Promise<string[]>>;
 }
 
 export interface Question<Output> {
@@ -29,19 +31,16 @@ export interface Question<Output> {
   problems?(output: Output): string[];
 }
 
-const outputSchemas = new WeakMap<RoleDefinition<unknown>, JsonSchema>();
-
 /** @throws {ToolError} with the remedy. */
 export async function ask<Output>(
-  desk: Desk,
+  context: AgentContext,
   role: RoleDefinition<Output>,
   question: Question<Output>,
 ): Promise<Output> {
-  const schema = outputSchemas.get(role) ?? toJsonSchema(role.output, "input");
-  outputSchemas.set(role, schema);
+  const schema = toJsonSchema(role.output, "input");
   let prompt = question.prompt;
   for (let isRetry = false;; isRetry = true) {
-    const reply = await callOnce(desk, role, { prompt, schema, task: question.task });
+    const reply = await callOnce(context, role, { prompt: redactText(prompt), schema, task: question.task });
     if ("error" in reply) throw reply.error;
     const answer = "output" in reply ? reply.output : undefined;
     const parsed = role.output.safeParse(forgiving(answer, schema));
@@ -50,11 +49,12 @@ export async function ask<Output>(
     else if (!parsed.success) {
       problems = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "output"}: ${message}`);
     } else {
-      problems = question.problems?.(parsed.data) ?? [];
-      if (problems.length === 0) return parsed.data;
+      const output = redact(parsed.data);
+      problems = question.problems?.(output) ?? [];
+      if (problems.length === 0) return output;
     }
     if (isRetry) {
-      const message = `The ${role.name} twice gave invalid output: ${clip(problems.join("; "), 800)}. ` +
+      const message = `The ${role.name} twice gave invalid output: ${clip(redactText(problems.join("; ")), 800)}. ` +
         "Try again, or use another model or agent.";
       throw agentError("AGENT_OUTPUT_INVALID", message);
     }
@@ -71,32 +71,34 @@ export async function ask<Output>(
 }
 
 async function callOnce(
-  desk: Desk,
+  context: AgentContext,
   { name: role, readOnly, instructions }: RoleDefinition<unknown>,
   request: Pick<AgentRequest, "prompt" | "schema" | "task">,
 ): Promise<AgentReply> {
-  const { agent, cwd, scratch, signal, onStart } = desk;
+  const { agent, cwd, repository, subfolder, env, scratch, signal, onStart } = context;
   if (signal.aborted) throw cancelled();
-  const budgetUsd = desk.admit();
-  const changes = readOnly && !agent.confined ? await desk.watch() : undefined;
+  const budgetUsd = context.admit();
+  const changes = readOnly && !agent.confined ? await context.watch?.() : undefined;
   const start = performance.now();
-  const reply = await agent.call({ ...request, role, readOnly, instructions, cwd, scratch, signal, onStart, budgetUsd })
+  const place = { cwd, repository, subfolder, env, scratch };
+  const reply = await agent.call({ ...request, ...place, role, readOnly, instructions, signal, onStart, budgetUsd })
     .catch((error): AgentReply => {
-      if (error instanceof ToolError) return { costUsd: 0, error };
+      if (error instanceof ToolError) return { ...NO_USAGE, error };
       throw error;
     });
   const wasStopped = "error" in reply && (signal.aborted || isShuttingDown());
-  desk.account(reply.costUsd, {
+  context.account({ costUsd: reply.costUsd, tokens: reply.tokens }, {
     role,
     task_id: request.task?.id,
     cost_usd: reply.costUsd,
+    tokens: reply.tokens ?? undefined,
     duration_ms: Math.round(performance.now() - start),
     error: wasStopped ? "CANCELLED" : "error" in reply ? reply.error.code : undefined,
   });
   if (wasStopped) throw cancelled();
   const changed = await changes?.() ?? [];
   if (changed.length === 0) return reply;
-  const message = `The ${role} is read-only, but the repository changed during its call: ${listed(changed)}. ` +
+  const message = `The ${role} is read-only, but it changed files: ${listed(changed)}. ` +
     "Make the agent command honour read_only, then try again.";
   throw agentError("AGENT_WROTE", message);
 }

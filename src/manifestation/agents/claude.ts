@@ -1,32 +1,27 @@
 // The user's own Claude Code CLI as the agent.
-import { join, parse } from "node:path";
-import { parseSettings } from "../../shared/client_settings.ts";
-import { homeVariable } from "../../shared/platform.ts";
+import { parse } from "node:path";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { which } from "../../shared/process/which.ts";
-import { createFile } from "../../shared/storage/atomic_write.ts";
-import { ensureFolder } from "../../shared/storage/folders.ts";
-import { readTextFile } from "../../shared/storage/text_file.ts";
-import { isObject, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
+import { isObject, quote, tryParseJson } from "../../shared/values.ts";
 import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
-import { type Agent, agentError, type AgentReply, type AgentRequest } from "./agent.ts";
+import { type Agent, agentError, type AgentReply, type AgentRequest, privateFile } from "./agent.ts";
+import { READING_TOOLS } from "./claude_permissions.ts";
 import { notLoggedIn } from "./claude_result.ts";
-import { converse, READING_TOOLS } from "./claude_session.ts";
+import { converse } from "./claude_session.ts";
+import { forwardedSettings } from "./claude_settings.ts";
 
 /** Keeps out the repository's hooks, settings, skills and MCP servers. */
 const EVERY_ROLE = [
   ...["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"],
   ...["--restricted", "--safe-mode", "--strict-mcp-config", "--disable-slash-commands"],
-];
-
-const READER = [
-  ...["--tools", READING_TOOLS.join(","), "--permission-mode", "dontAsk", "--max-turns", "60"],
   ...["--input-format", "stream-json", "--permission-prompt-tool", "stdio"],
 ];
 
+const READER = ["--tools", READING_TOOLS.join(","), "--permission-mode", "dontAsk", "--max-turns", "60"];
+
 const WRITER = [
   ...["--tools", [...READING_TOOLS, "Write", "Edit", "Bash"].join(","), "--allowedTools", "Bash"],
-  ...["--permission-mode", "acceptEdits", "--permission-prompts", "none", "--max-turns", "200"],
+  ...["--permission-mode", "acceptEdits", "--max-turns", "200"],
 ];
 
 /** These tie a CLI to the Claude Code session that started this server. */
@@ -39,15 +34,13 @@ export function claudeAgent(variables: Variables): Agent {
   const timeoutMs = agentTimeoutMs(variables);
   const command = variables.MANIFESTATION_CLAUDE?.trim() || "claude";
   const model = variables.MANIFESTATION_MODEL?.trim();
-  const env = Object.fromEntries(
-    Object.entries(agentVariables(variables)).filter(([name]) => !SESSION_VARIABLE.test(name)),
-  );
+  const env = withoutSession(agentVariables(variables));
 
   function program(): string {
     const path = which(command, env);
     if (path) return path;
     const message = `Cannot find Claude Code (${quote(command)}). Install it and put it on PATH, set ` +
-      "MANIFESTATION_CLAUDE to its path, or set MANIFESTATION_AGENT_COMMAND to use another agent.";
+      "MANIFESTATION_CLAUDE to its path, or use Codex or another agent (MANIFESTATION_AGENT, MANIFESTATION_AGENT_COMMAND).";
     throw agentError("AGENT_NOT_FOUND", message);
   }
 
@@ -55,13 +48,12 @@ export function claudeAgent(variables: Variables): Agent {
     // Asked away from the repository, whose settings this subcommand would load.
     const place = { cwd: parse(repository).root, env, timeoutMs: LOGIN_CHECK_MS };
     const status = tryParseJson((await runCommand(program(), ["auth", "status"], place)).stdout);
-    if (isObject(status) && status.loggedIn === false) throw notLoggedIn();
+    if (isObject(status) && status.loggedIn === false) throw notLoggedIn(variables);
   }
 
   async function call(request: AgentRequest): Promise<AgentReply> {
     const path = program();
     const { scratch, instructions, schema, readOnly, budgetUsd } = request;
-    const settings = forwardedSettings(env);
     const args = [
       ...EVERY_ROLE,
       ...readOnly ? READER : WRITER,
@@ -69,29 +61,20 @@ export function claudeAgent(variables: Variables): Agent {
       ...["--append-system-prompt-file", privateFile(scratch, "md", instructions)],
       ...budgetUsd === undefined ? [] : ["--max-budget-usd", Math.max(budgetUsd, 1e-6).toFixed(6)],
       ...model ? ["--model", model] : [],
-      ...settings ? ["--settings", privateFile(scratch, "json", JSON.stringify(settings))] : [],
+      ...["--settings", privateFile(scratch, "json", JSON.stringify(forwardedSettings(env, request)))],
     ];
-    return await converse({ program: path, args, env, timeoutMs }, request);
+    return await converse({
+      program: path,
+      args,
+      env: withoutSession(request.env ?? env),
+      serverEnv: variables,
+      timeoutMs,
+    }, request);
   }
 
-  return { name: `Claude Code (${which(command, env) ?? command})`, confined: true, check, call };
+  return { name: `Claude Code (${which(command, env) ?? command})`, confined: true, reportsCost: true, check, call };
 }
 
-/** `--restricted` drops the user's own settings too. These three say which model to call, and how. */
-function forwardedSettings(env: Variables): JsonObject | undefined {
-  const home = env[homeVariable()];
-  const folder = env.CLAUDE_CONFIG_DIR || (home && join(home, ".claude"));
-  if (!folder) return undefined;
-  const path = join(folder, "settings.json");
-  const settings = parseSettings(readTextFile(path), path);
-  const kept = Object.entries(settings).filter(([key]) => ["model", "env", "apiKeyHelper"].includes(key));
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
-}
-
-/** A file, since the settings may hold secrets and any user can read a command line. */
-function privateFile(folder: string, extension: string, content: string): string {
-  const path = join(folder, `${crypto.randomUUID()}.${extension}`);
-  ensureFolder(folder);
-  createFile(path, content, { mode: 0o600, sync: false });
-  return path;
+function withoutSession(env: Variables): Variables {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !SESSION_VARIABLE.test(name)));
 }

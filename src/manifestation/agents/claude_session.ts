@@ -8,11 +8,9 @@ import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts"
 import type { Variables } from "../settings.ts";
 import { listed } from "../text.ts";
 import { agentError, type AgentReply, type AgentRequest, timedOut } from "./agent.ts";
-import { costOf, notLoggedIn, replyFrom } from "./claude_result.ts";
+import { answerControl, isReaderTool } from "./claude_permissions.ts";
+import { notLoggedIn, replyFrom, usageOf } from "./claude_result.ts";
 
-export const READING_TOOLS: readonly string[] = ["Read", "Grep", "Glob"];
-
-const READER_MAY_USE = [...READING_TOOLS, "StructuredOutput"];
 const MAX_LINE_BYTES = 16 * 1024 * 1024;
 /** After SIGINT the CLI ends its own commands and reports what it has spent. */
 const INTERRUPT_GRACE_MS = 800;
@@ -22,21 +20,24 @@ export interface Launch {
   program: string;
   args: string[];
   env: Variables;
+  /** What this server was started with, which may explain a missing login. */
+  serverEnv: Variables;
   timeoutMs: number;
 }
 
-export async function converse({ program, args, env, timeoutMs }: Launch, request: AgentRequest): Promise<AgentReply> {
+export async function converse(launch: Launch, request: AgentRequest): Promise<AgentReply> {
+  const { program, args, env, serverEnv, timeoutMs } = launch;
   const child = startChild(program, args, { cwd: request.cwd, env, stdin: "piped" });
   request.onStart(child.process.pid);
   const stdin = child.process.stdin.getWriter();
   const stderr = collect(child.process.stderr, 8192);
   // A CLI that has stopped reading tells why through its exit.
-  const write = (text: string): void => void stdin.write(new TextEncoder().encode(text)).catch(() => {});
-  const send = (message: JsonObject): void => write(`${JSON.stringify(message)}\n`);
+  const send = (message: JsonObject): void =>
+    void stdin.write(new TextEncoder().encode(`${JSON.stringify(message)}\n`)).catch(() => {});
   const endInput = (): void => void stdin.close().catch(() => {});
 
   let result: JsonObject | undefined;
-  let apiError: unknown;
+  let assistant: JsonObject | undefined;
   let fault: ToolError | undefined;
   let stopping: Promise<void> | undefined;
   const stop = (): void => void (stopping ??= child.stop({ signal: "SIGINT", graceMs: INTERRUPT_GRACE_MS }));
@@ -46,10 +47,10 @@ export async function converse({ program, args, env, timeoutMs }: Launch, reques
   };
 
   function receive(message: JsonObject): void {
-    if (message.type === "control_request") send(answerControl(message));
-    if (message.type === "assistant") apiError = message.error;
+    if (message.type === "control_request") send(answerControl(message, request));
+    if (message.type === "assistant") assistant = message;
     // The CLI would retry a refused login ten times.
-    if (message.subtype === "api_retry" && message.error === "authentication_failed") abandon(notLoggedIn());
+    if (message.subtype === "api_retry" && message.error === "authentication_failed") abandon(notLoggedIn(serverEnv));
     if (message.subtype === "init" && request.readOnly && !onlyReads(message.tools)) abandon(unconfined(message.tools));
     if (message.type === "result") {
       result = message;
@@ -71,11 +72,8 @@ export async function converse({ program, args, env, timeoutMs }: Launch, reques
   if (request.readOnly) {
     const hooks = { PreToolUse: [{ hookCallbackIds: ["read_only"] }] };
     send({ type: "control_request", request_id: "hooks", request: { subtype: "initialize", hooks } });
-    send({ type: "user", message: { role: "user", content: request.prompt } });
-  } else {
-    write(request.prompt);
-    endInput();
   }
+  send({ type: "user", message: { role: "user", content: request.prompt } });
 
   const { code } = await child.exited;
   clearTimeout(timer);
@@ -83,23 +81,12 @@ export async function converse({ program, args, env, timeoutMs }: Launch, reques
   endInput();
   await stopping;
   if (!await finishesWithin(Promise.all([heard, stderr.done]), PIPE_GRACE_MS)) await stderr.abandon();
-  if (fault) return { costUsd: costOf(result), error: fault };
-  return replyFrom({ code, result, apiError, stderr: stderr.output.text() });
-}
-
-/** Denies by default. A reading tool gets no decision, which leaves it to the CLI's own limits on paths. */
-export function answerControl({ request_id, request }: JsonObject): JsonObject {
-  const { subtype, input } = isObject(request) ? request : { subtype: undefined, input: undefined };
-  const reason = "This role may only read the repository.";
-  const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason };
-  const reads = isObject(input) && READER_MAY_USE.includes(String(input.tool_name));
-  const hookAnswer = reads ? {} : { hookSpecificOutput: denial };
-  const response = subtype === "hook_callback" ? hookAnswer : { behavior: "deny", message: reason };
-  return { type: "control_response", response: { subtype: "success", request_id, response } };
+  const ending = { code, result, assistant, stderr: stderr.output.text() };
+  return fault ? { ...usageOf(ending), error: fault } : replyFrom(ending, serverEnv);
 }
 
 function onlyReads(tools: unknown): boolean {
-  return Array.isArray(tools) && tools.toSorted().join() === READER_MAY_USE.toSorted().join();
+  return Array.isArray(tools) && tools.every(isReaderTool);
 }
 
 function unconfined(tools: unknown): ToolError {

@@ -6,7 +6,15 @@ import { redactText } from "../../shared/storage/redact.ts";
 import { asObject, quote, tryParseJson } from "../../shared/values.ts";
 import { tail } from "../text.ts";
 import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
-import { type Agent, agentError, type AgentReply, type AgentRequest, timedOut } from "./agent.ts";
+import {
+  type Agent,
+  agentError,
+  type AgentReply,
+  type AgentRequest,
+  NO_USAGE,
+  serviceError,
+  timedOut,
+} from "./agent.ts";
 
 export function commandAgent(program: string, args: readonly string[], env: Variables): Agent {
   const timeoutMs = agentTimeoutMs(env);
@@ -25,9 +33,12 @@ export function commandAgent(program: string, args: readonly string[], env: Vari
   async function call(request: AgentRequest): Promise<AgentReply> {
     const { role, instructions, prompt, schema, readOnly, task, cwd, budgetUsd, signal, onStart } = request;
     const input = JSON.stringify({ role, prompt: `${instructions}\n\n${prompt}`, schema, read_only: readOnly, task });
-    const { code, ending, stdout, stderr } = await runCommand(locate(cwd), args, {
+    const { code, ending, stdout, stderr } = await runCommand(locate(request.repository), args, {
       cwd,
-      env: { ...agentVariables(env), ...budgetUsd !== undefined && { MANIFESTATION_BUDGET_USD: String(budgetUsd) } },
+      env: {
+        ...request.env ?? agentVariables(env),
+        ...budgetUsd !== undefined && { MANIFESTATION_BUDGET_USD: String(budgetUsd) },
+      },
       input: `${input}\n`,
       timeoutMs,
       signal,
@@ -36,21 +47,29 @@ export function commandAgent(program: string, args: readonly string[], env: Vari
     // Some programs log to stdout before they answer.
     const printed = tryParseJson(stdout) ?? tryParseJson(stdout.trimEnd().split("\n").at(-1) ?? "");
     const reply = asObject(printed);
-    const costUsd = typeof reply.cost_usd === "number" && reply.cost_usd > 0 ? reply.cost_usd : 0;
-    if (ending === "timed_out") return { costUsd, error: timedOut(role, timeoutMs) };
-    if (code !== 0) return { costUsd, error: failure(code, stderr.trim() || stdout.trim()) };
-    if ("output" in reply) return { costUsd, output: reply.output };
-    return { costUsd, unreadable: `stdout must be one JSON object with "output", and was ${quote(stdout.trim())}` };
+    const usage = { costUsd: amount(reply.cost_usd), tokens: amount(reply.tokens) };
+    if (ending === "timed_out") return { ...usage, error: timedOut(role, timeoutMs) };
+    if (code !== 0) {
+      const error = failure(code, tail(redactText(stderr.trim() || stdout.trim()), 400));
+      return { ...error.code === "AGENT_NOT_LOGGED_IN" ? NO_USAGE : usage, error };
+    }
+    if ("output" in reply) return { ...usage, output: reply.output };
+    const shown = quote(redactText(stdout.trim()));
+    return { ...usage, unreadable: `stdout must be one JSON object with "output", and was ${shown}` };
   }
 
   return { name: `the command ${program}`, confined: false, check, call };
 }
 
+function amount(value: unknown): number | null {
+  return typeof value === "number" && value >= 0 && Number.isFinite(value) ? value : null;
+}
+
 function failure(code: number, output: string): ToolError {
-  const said = `The agent command exited with ${code}: ${redactText(tail(output, 400)) || "it printed nothing"}`;
+  const said = `The agent command exited with ${code}: ${output || "it printed nothing"}`;
   if (/not logged in|log ?in\b|unauthori[sz]ed|authentication|\b401\b/i.test(output)) {
     return agentError("AGENT_NOT_LOGGED_IN", `${said}. Log the agent in, then try again.`);
   }
-  if (/rate.?limit|\b429\b/i.test(output)) return agentError("AGENT_RATE_LIMITED", `${said}. Wait, then try again.`);
-  return agentError("AGENT_FAILED", `${said}. Check MANIFESTATION_AGENT_COMMAND by hand, then try again.`);
+  return serviceError("The agent command", output) ??
+    agentError("AGENT_FAILED", `${said}. Check MANIFESTATION_AGENT_COMMAND by hand, then try again.`);
 }

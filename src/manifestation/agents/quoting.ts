@@ -24,10 +24,12 @@ export function specChunks(chunks: readonly Chunk[]): string {
   return chunks.map(({ id, title, text }) => `## ${title} [chunk id: ${id}]\n\n${text}`).join("\n\n");
 }
 
-/** The repository's notes for agents. They are never loaded as instructions, so they are quoted. */
-export function repositoryNotes(root: string): string {
+/** The notes for agents in `root` and in each folder down to `subfolder`. They are quoted, never loaded as instructions. */
+export function repositoryNotes(root: string, subfolder: string = ""): string {
+  const steps = subfolder.split("/").filter(Boolean);
+  const folders = ["", ...steps.map((_, depth) => `${steps.slice(0, depth + 1).join("/")}/`)];
   const notes = new Map<string, string>();
-  for (const name of ["CLAUDE.md", "AGENTS.md"]) {
+  for (const name of folders.flatMap((folder) => [`${folder}CLAUDE.md`, `${folder}AGENTS.md`])) {
     const isReadable = leadsInside(root, name) && statIfPresent(join(root, name))?.isFile;
     const text = isReadable ? readTextFile(join(root, name)) : undefined;
     // One is often a link to the other.

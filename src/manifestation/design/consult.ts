@@ -2,8 +2,8 @@
 import { Git } from "../../shared/process/git.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { ask, type Desk, type Question } from "../agents/ask.ts";
-import type { RoleDefinition } from "../agents/roles.ts";
+import { type AgentContext, ask, type Question } from "../agents/ask.ts";
+import type { RoleDefinition } from "../agents/role.ts";
 import { withScratchFolder } from "../checkout/local_files.ts";
 import { watchCheckout } from "../checkout/watch.ts";
 import type { Context } from "../context.ts";
@@ -29,16 +29,17 @@ export async function consult<Output>(
   working();
   const heartbeat = setInterval(working, HEARTBEAT_MS);
   const withdrawals: (() => void)[] = [];
-  const desk = (scratch: string): Desk => ({
+  const desk = (scratch: string): AgentContext => ({
     agent,
     cwd: root,
+    repository: root,
     scratch,
     signal: call.signal,
     onStart: (pid) => withdrawals.push(markAgent(root, pid, scratch, agentTimeoutMs(context.env))),
     admit: () => undefined,
-    account(costUsd: number, facts: JsonObject): void {
+    account(usage, facts): void {
       state.agent_calls++;
-      addSpending(state, { costUsd, tokens: null });
+      addSpending(state, usage);
       log(facts);
     },
     // While another project runs here, changes cannot be laid at this agent's door.

@@ -11,7 +11,7 @@ import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { giveHeadStart } from "../../shared/time.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Agent } from "../agents/agent.ts";
-import type { Desk } from "../agents/ask.ts";
+import type { AgentContext } from "../agents/ask.ts";
 import { Checkout } from "../checkout/checkout.ts";
 import { scratchPath } from "../checkout/local_files.ts";
 import { Worktrees } from "../checkout/worktree.ts";
@@ -57,7 +57,7 @@ export class Run {
   readonly checkout: Checkout;
   readonly worktrees: Worktrees;
   readonly shell: Shell;
-  readonly desk: Desk;
+  readonly desk: AgentContext;
   readonly record: RunRecord;
   readonly control: AbortController = new AbortController();
   readonly listeners: Set<(message: string) => void> = new Set();
@@ -94,11 +94,12 @@ export class Run {
     this.desk = {
       agent,
       cwd: project.root,
+      repository: project.root,
       scratch: this.record.scratch,
       signal,
       onStart,
       admit: () => this.#admit(),
-      account: (costUsd, facts) => this.#account(costUsd, facts),
+      account: ({ costUsd }, facts) => this.#account(costUsd ?? 0, facts),
       watch: () => this.checkout.watch(),
     };
   }

@@ -1,7 +1,8 @@
 // The tester's and the implementer's turns: the call, then the check and commit of what it left.
 import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { ask } from "../agents/ask.ts";
-import { implementer, type RoleDefinition, tester, type WriterOutput } from "../agents/roles.ts";
+import type { RoleDefinition } from "../agents/role.ts";
+import { implementer, tester, type WriterOutput } from "../agents/roles.ts";
 import type { Sight } from "../checkout/checkout.ts";
 import { markCallStart, MOST_HIDDEN_WRITES, privateRulesChanged, writtenSinceMark } from "../checkout/hidden_writes.ts";
 import { addedLines, isAncestor, textAt } from "../checkout/history.ts";

@@ -1,8 +1,6 @@
 import { join } from "node:path";
-import { parse, TomlError } from "smol-toml";
 import { objectAt } from "../../shared/client_settings.ts";
-import { brokenFile } from "../../shared/errors.ts";
-import { readTextFile } from "../../shared/storage/text_file.ts";
+import { readCodexConfig } from "../../shared/codex_config.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { type AgentClient, variableArguments } from "./client.ts";
 import { userPath } from "./user_path.ts";
@@ -32,11 +30,5 @@ function inCodexHome(name: string): string {
 }
 
 function readConfiguration(): JsonObject {
-  const file = inCodexHome("config.toml");
-  try {
-    return parse(readTextFile(file) ?? "", { integersAsBigInt: "asNeeded" });
-  } catch (error) {
-    // The parser's own message quotes the line, which may hold a key.
-    throw error instanceof TomlError ? brokenFile(file, `is not valid TOML at line ${error.line}`) : error;
-  }
+  return readCodexConfig(inCodexHome("config.toml"));
 }
