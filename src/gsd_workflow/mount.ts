@@ -1,9 +1,11 @@
 // The decision to mount: discovery, then trust.
 import type { Environment } from "../shared/platform.ts";
+import { redact, redactText } from "../shared/storage/redact.ts";
 import { messageOf } from "../shared/values.ts";
 import { discover, type Discovery, projectFolder, type Refused } from "./discovery/discover.ts";
 import type { Entry, Reason, Refusal, Source, Supplied, TraceStep } from "./discovery/findings.ts";
 import { findCli } from "./discovery/installation.ts";
+import { isStandardPin } from "./discovery/standard_pin.ts";
 import type { TrustMode } from "./settings.ts";
 import { readApprovals, trustStorePath } from "./trust_store.ts";
 
@@ -21,9 +23,15 @@ export type MountStatus = {
 
 export async function decideMount(project: string, env: Environment, trust: TrustMode): Promise<Discovery> {
   const discovery = await discover(project, env);
-  const supplied = discovery.server?.supplied;
+  const { server } = discovery;
+  const supplied = server?.supplied;
   if (!supplied || trust === "audit") return discovery;
-  const problem = whyUnapproved(supplied, env, projectFolder(discovery));
+  const folder = projectFolder(discovery);
+  if (server.source === "pin" && folder && isStandardPin(server, folder, env)) {
+    discovery.trace.matched("trust", "starts only the installed GSD's own server", supplied.path);
+    return { ...discovery, server: { ...server, supplied: undefined } };
+  }
+  const problem = whyUnapproved(supplied, env, folder);
   if (problem) {
     const remedy = "Run gsd-workflow trust in the project to see the command and approve it.";
     return refuse(discovery, "trust", { reason: "untrusted", problem, remedy });
@@ -38,7 +46,7 @@ export function refuse(discovery: Discovery, rule: string, refusal: Refusal): Re
 
 export function statusOf({ server, refusal, root, trace }: Discovery): MountStatus {
   const entry = refusal ? undefined : server.entry;
-  return {
+  return redact({
     mounted: entry !== undefined,
     source: server?.source ?? null,
     reason: refusal?.reason ?? null,
@@ -47,15 +55,15 @@ export function statusOf({ server, refusal, root, trace }: Discovery): MountStat
     projectSupplied: server?.supplied !== undefined,
     entry: entry ? { ...entry, env: Object.keys(entry.env) } : null,
     trace: trace.steps,
-  };
+  });
 }
 
 export function explain({ reason, problem, remedy }: Refusal): string {
-  return `GSD's tools are not mounted (${reason}). ${problem} ${remedy}`;
+  return redactText(`GSD's tools are not mounted (${reason}). ${problem} ${remedy}`);
 }
 
 /** Someone who switched the mount off, or who has no GSD at all, is not told again in every project. */
-export function isWorthTelling({ reason }: Refusal, env: Environment): boolean {
+export function shouldWarn({ reason }: Refusal, env: Environment): boolean {
   return reason !== "disabled" && (reason !== "not-a-project" || findCli(env) !== undefined);
 }
 

@@ -1,5 +1,6 @@
 import { asEscape, printable } from "../shared/cli/output.ts";
 import { logLine } from "../shared/stdio.ts";
+import { redactText } from "../shared/storage/redact.ts";
 
 /** Text from a file name or a server, made safe to show as exactly one line. */
 export function escapedLine(text: string): string {
@@ -7,7 +8,7 @@ export function escapedLine(text: string): string {
 }
 
 export function notice(message: string): void {
-  logLine(`gsd-workflow: ${escapedLine(message)}`);
+  logLine(`gsd-workflow: ${escapedLine(redactText(message))}`);
 }
 
 export function warn(message: string): void {
@@ -19,5 +20,5 @@ let stderr: WritableStreamDefaultWriter<Uint8Array> | undefined;
 /** Passes on a child's stderr. The write is asynchronous, so that a reader who stalls cannot delay a signal. */
 export function passOnStderr(text: string): Promise<void> {
   stderr ??= Deno.stderr.writable.getWriter();
-  return stderr.write(new TextEncoder().encode(text)).catch(() => {});
+  return stderr.write(new TextEncoder().encode(redactText(text))).catch(() => {});
 }

@@ -3,13 +3,16 @@ import { type Line, readLines } from "../shared/lines.ts";
 import { type Child, type ChildOptions, startChild } from "../shared/process/child.ts";
 import { descendantsOf, signalGroup, signalIfAlive } from "../shared/process/kill_tree.ts";
 import type { CommandLine } from "../shared/process/own_command.ts";
+import { redactText } from "../shared/storage/redact.ts";
 import { finishesWithin } from "../shared/time.ts";
 import { notice } from "./notices.ts";
 
 /** The ACP SDK has the same limit. Relaying a line takes up to ten times its size in memory. */
 export const MAX_PEER_LINE_BYTES: number = 32 * 1024 * 1024;
 
-const STDERR_TAIL_CHARS = 1000;
+const STDERR_SHOWN_CHARS = 1000;
+/** More is kept than shown, so that a secret at the cut is still whole when it is redacted. */
+const STDERR_KEPT_CHARS = 16_000;
 
 /** A descendant that left the process group may hold the pipes open for ever. */
 const PIPE_GRACE_MS = 1000;
@@ -49,13 +52,13 @@ export class Peer {
     return this.#wasSignalled;
   }
 
-  /** How it ended and its last words, for an error message. */
+  /** How it ended and the end of its stderr, for an error message. */
   describeEnd({ code, signal }: Deno.CommandStatus): string {
-    return `${signal ? `was ended by ${signal}` : `exited with code ${code}`}.${this.lastWords()}`;
+    return `${signal ? `was ended by ${signal}` : `exited with code ${code}`}.${this.describeStderr()}`;
   }
 
-  lastWords(): string {
-    const tail = this.#stderrTail.trim().replace(/\s*\n\s*/g, " | ");
+  describeStderr(): string {
+    const tail = redactText(this.#stderrTail).slice(-STDERR_SHOWN_CHARS).trim().replace(/\s*\n\s*/g, " | ");
     return tail && ` Its stderr ended: ${tail}`;
   }
 
@@ -87,7 +90,7 @@ export class Peer {
     const decoder = new TextDecoder();
     for await (const chunk of stderr) {
       const text = decoder.decode(chunk, { stream: true });
-      this.#stderrTail = (this.#stderrTail + text).slice(-STDERR_TAIL_CHARS);
+      this.#stderrTail = (this.#stderrTail + text).slice(-STDERR_KEPT_CHARS);
       await onStderr?.(text);
     }
   }

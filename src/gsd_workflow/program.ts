@@ -4,12 +4,13 @@ import { shutDown } from "../shared/process/shutdown.ts";
 import { serve } from "./relay/serve.ts";
 
 const NOTES = `Register it for every project:
-  claude mcp add gsd-workflow --scope user -- /path/to/gsd-workflow serve --trust strict
+  claude mcp add gsd-workflow --scope user -- /path/to/gsd-workflow
 
 Variables:
   GSDW_MOUNT=off           Mount nothing
-  GSDW_TRUST               audit or strict
+  GSDW_TRUST               strict (default) or audit
   GSDW_TRANSPORT           acp or chat, for run
+  GSDW_PERMISSIONS         project (default), all or mount, for run
   GSDW_NODE                The Node that runs GSD's server
   GSDW_EVENTS              The event log, or off
   GSDW_STARTUP_TIMEOUT_MS  How long a mount may take (default: 30000)
@@ -17,7 +18,7 @@ Variables:
 
 const PROJECT: Options = { project: { value: "DIR", description: "Where discovery starts (default: here)" } };
 const TRUST: Options = {
-  trust: { value: "MODE", description: "audit (default) runs a project's own command; strict needs approval first" },
+  trust: { value: "MODE", description: "strict (default) runs a project's own command once approved; audit at once" },
 };
 const SERVE: Options = {
   ...PROJECT,
@@ -65,7 +66,7 @@ export const program: Program = {
     },
     {
       name: "trust",
-      summary: "Show the command that the project supplies, and approve it for strict trust.",
+      summary: "Show the command that the project supplies, and approve it.",
       operands: "[DIR]",
       options: {
         list: { description: "List every approval" },
@@ -84,7 +85,11 @@ export const program: Program = {
         transport: { value: "NAME", description: "acp (default), or chat for kiro's fallback" },
         model: { value: "ID", description: "The agent's model" },
         effort: { value: "LEVEL", description: "The agent's effort" },
-        permissions: { value: "WHICH", description: "Allow all tools (default), or only those of the mount" },
+        permissions: {
+          value: "WHICH",
+          description:
+            "project (default) refuses files outside the project; all refuses nothing; mount allows only GSD's tools",
+        },
         jsonl: { description: "Print one JSON object a line, ending with the verdict" },
         ...PROJECT,
         ...TRUST,
@@ -102,11 +107,13 @@ export const program: Program = {
     },
     {
       name: "pi-extension",
-      summary: "Print a kiro provider for pi, to save as ~/.pi/agent/extensions/kiro.js.",
-      async run(): Promise<number> {
-        printRaw((await import("./pi/extension.ts")).extensionSource());
-        return 0;
+      summary:
+        "Print a kiro provider for GSD or pi, or install it in ~/.gsd/agent/extensions and ~/.pi/agent/extensions.",
+      options: {
+        install: { description: "Save it as kiro.js for each host that is present" },
+        force: { description: "Replace a kiro.js that is not ours, or was edited" },
       },
+      run: async (invocation) => (await import("./pi/command.ts")).piExtensionCommand(invocation),
     },
   ],
 };

@@ -5,6 +5,7 @@ import { ownValue, quote } from "../shared/values.ts";
 
 export type TrustMode = "audit" | "strict";
 export type Transport = "acp" | "chat";
+export type Permissions = "project" | "all" | "mount";
 export type Warn = (message: string) => void;
 
 /** A variable's value, where a blank one counts as unset. */
@@ -28,7 +29,7 @@ export function offSwitch(env: Environment): string | undefined {
 }
 
 export function trustMode(flag: string | undefined, env: Environment, warn: Warn): TrustMode {
-  const value = word(flag ?? variable(env, "GSDW_TRUST")) ?? "audit";
+  const value = word(flag ?? variable(env, "GSDW_TRUST")) ?? "strict";
   if (value === "audit" || value === "strict") return value;
   warn(`Unknown trust mode ${quote(value)}, so strict applies. Choose audit or strict.`);
   return "strict";
@@ -39,6 +40,14 @@ export function transport(flag: string | undefined, env: Environment, warn: Warn
   if (value === "acp" || value === "chat") return value;
   warn(`Unknown transport ${quote(value)}, so acp applies. Choose acp or chat.`);
   return "acp";
+}
+
+/** The permissions that the environment chooses, if it does. */
+export function permissionsVariable(env: Environment, warn: Warn): Permissions | undefined {
+  const value = word(variable(env, "GSDW_PERMISSIONS"));
+  if (value === undefined || value === "project" || value === "all" || value === "mount") return value;
+  warn(`Unknown permissions ${quote(value)}, so project applies. Choose project, all or mount.`);
+  return "project";
 }
 
 export function startUpLimitMs(env: Environment, warn: Warn): number {

@@ -10,6 +10,7 @@ Deno.test("a flag beats our variable, which beats its alias", () => {
   assert.equal(transport("acp", { GSDW_TRANSPORT: "chat" }, silent), "acp");
   assert.equal(transport(undefined, { GSDW_TRANSPORT: "acp", PI_KIRO_TRANSPORT: "chat" }, silent), "acp");
   assert.equal(transport(undefined, { GSDW_TRANSPORT: " ", PI_KIRO_TRANSPORT: " Chat" }, silent), "chat");
+  assert.equal(trustMode(undefined, {}, silent), "strict");
   assert.equal(trustMode("audit", { GSDW_TRUST: "strict" }, silent), "audit");
   assert.equal(startUpLimitMs({ PI_KIRO_MCP_STARTUP_TIMEOUT_MS: "7" }, silent), 7);
   assert.equal(turnLimitMs({ GSDW_TURN_TIMEOUT_MS: "5", PI_KIRO_CHAT_TIMEOUT_MS: "7" }, "chat", silent), 5);

@@ -13,6 +13,7 @@ function call(result: object | undefined, fields: object = {}) {
 const OK = { ok: true };
 const REFUSED = { ok: false, error: "already complete" };
 const REOPEN = { tool: "gsd_task_reopen" };
+const reopens = (scope: string) => ({ tool: "gsd_slice_reopen", task: undefined, reopens: scope });
 const OTHER = { task: "M002/S01/T01" };
 
 const CASES: Record<string, [events: object[][], expected: string | undefined, verdict: string, exit: number]> = {
@@ -35,6 +36,16 @@ const CASES: Record<string, [events: object[][], expected: string | undefined, v
   "a reopen cancels a success": [[call(OK), call(REFUSED), call(OK, REOPEN)], TASK, "missing", 4],
   "a failed reopen cancels nothing": [[call(OK), call(REFUSED, REOPEN)], TASK, "landed", 0],
   "a completion after a reopen counts": [[call(OK), call(OK, REOPEN), call(OK)], TASK, "landed", 0],
+  "reopening the slice cancels it": [[call(OK), call(OK, reopens("M001/S01"))], TASK, "missing", 4],
+  "reopening another slice does not": [[call(OK), call(OK, reopens("M001/S0"))], TASK, "landed", 0],
+  "nor does a refused reopening": [[call(OK), call(REFUSED, reopens("M001"))], TASK, "landed", 0],
+  "a completion after a milestone's reopening counts": [
+    [call(OK), call(OK, reopens("M001")), call(OK)],
+    TASK,
+    "landed",
+    0,
+  ],
+  "a refused blocker is rejected": [[call(REFUSED, { blocker: true })], TASK, "rejected", 4],
   "all three ids must match": [[call(OK, OTHER)], TASK, "missing", 4],
   "only the expected task decides": [[call(OK), call(REFUSED, OTHER)], TASK, "landed", 0],
   "with nothing expected the worst attempt decides": [

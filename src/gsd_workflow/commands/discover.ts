@@ -1,6 +1,7 @@
 import { choiceOption } from "../../shared/cli/option_values.ts";
 import { columns, print } from "../../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
+import { redactText } from "../../shared/storage/redact.ts";
 import type { Discovery } from "../discovery/discover.ts";
 import { PIN_KEY } from "../discovery/pin.ts";
 import { EXIT } from "../exit_codes.ts";
@@ -8,7 +9,7 @@ import { acpServer, KIRO_SERVER_NAME, kiroServers, projectArgument, selfLaunch, 
 import { decideMount, explain, refuse, statusOf } from "../mount.ts";
 import { escapedLine, notice, warn } from "../notices.ts";
 import { startFailure } from "../relay/serve.ts";
-import { type TrustMode, trustMode } from "../settings.ts";
+import { trustMode } from "../settings.ts";
 import { type Probe, probe } from "./probe.ts";
 
 const FORMATS = ["acp", "kiro", "mcp-json"] as const;
@@ -39,9 +40,10 @@ export async function discoverCommand(invocation: Invocation): Promise<number> {
   if (format) {
     if (discovery.refusal) notice(explain(discovery.refusal));
     if (probed) notice(describeProbe(probed));
-    print(JSON.stringify(mountIn(format, discovery, invocation.has("direct"), trust)));
+    const trustFlags = trust === "audit" || invocation.has("trust") ? ["--trust", trust] : [];
+    print(JSON.stringify(mountIn(format, discovery, invocation.has("direct"), trustFlags)));
   } else if (invocation.has("json")) print(JSON.stringify({ ...statusOf(discovery), probe: probed }));
-  else print(report(discovery));
+  else print(redactText(report(discovery)));
   return discovery.refusal ? EXIT.notMounted : EXIT.success;
 }
 
@@ -52,12 +54,11 @@ function formatOf(invocation: Invocation): Format | undefined {
   return undefined;
 }
 
-function mountIn(format: Format, discovery: Discovery, direct: boolean, trust: TrustMode): unknown {
+function mountIn(format: Format, discovery: Discovery, direct: boolean, trustFlags: string[]): unknown {
   if (discovery.refusal) return format === "acp" ? [] : { mcpServers: {} };
   const { entry } = discovery.server;
-  const strict = trust === "strict" ? ["--trust", trust] : [];
-  if (format === "mcp-json") return { mcpServers: { [PIN_KEY]: direct ? entry : selfLaunch(...strict) } };
-  const launch = direct ? throughShell(entry) : selfLaunch("--project", projectArgument(discovery), ...strict);
+  if (format === "mcp-json") return { mcpServers: { [PIN_KEY]: direct ? entry : selfLaunch(...trustFlags) } };
+  const launch = direct ? throughShell(entry) : selfLaunch("--project", projectArgument(discovery), ...trustFlags);
   return format === "acp" ? [acpServer(KIRO_SERVER_NAME, launch)] : { mcpServers: kiroServers(launch) };
 }
 

@@ -35,7 +35,7 @@ export async function probe(discovery: Mounted, env: Record<string, string>): Pr
     });
     const limit = startUpLimitMs(env, warn);
     if (!await finishesWithin(greeting, limit)) {
-      return `GSD's server did not answer within ${limit} ms.${server.lastWords()}`;
+      return `GSD's server did not answer within ${limit} ms.${server.describeStderr()}`;
     }
     const { name, version, tools } = await greeting;
     return { name, version, ...summariseTools({ tools }) };

@@ -7,7 +7,7 @@ import { type Refusal, type Server, Trace } from "./findings.ts";
 import { findInstallation, findOnPath, type Installation, synthesize } from "./installation.ts";
 import { findOverride } from "./override.ts";
 import { findPin } from "./pin.ts";
-import { findPlace } from "./project_root.ts";
+import { findProject } from "./project_root.ts";
 
 interface Search {
   /** The real path of the folder that discovery started from. */
@@ -31,7 +31,7 @@ export async function discover(project: string, env: Environment, { ignorePin = 
   const start = realPath(project) ?? attempt(() => resolve(project)) ?? project;
   const off = offSwitch(env);
   // The root is wanted even when mounting is off, to tell whose events these are.
-  const place = findPlace(start, env, off ? new Trace() : trace);
+  const place = findProject(start, env, off ? new Trace() : trace);
   const conclude = (outcome: Server | Refusal, pinFile?: string): Discovery => ({
     start,
     root: place.root,

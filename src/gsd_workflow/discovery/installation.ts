@@ -1,7 +1,7 @@
 // Where GSD is installed, and the entry that GSD's own `mcp init` would write for it.
-import { dirname, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { attempt, isFile, realPath } from "../../shared/look.ts";
-import type { Environment } from "../../shared/platform.ts";
+import { type Environment, variableIn } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { namesSelf } from "../self.ts";
@@ -10,7 +10,7 @@ import { findProgram } from "./find_program.ts";
 import type { Entry, Refusal, Server, Trace } from "./findings.ts";
 import { gsdHome } from "./project_root.ts";
 
-const SERVER_FILE = join("packages", "mcp-server", "dist", "cli.js");
+export const SERVER_FILE: string = join("packages", "mcp-server", "dist", "cli.js");
 const SHIM_PACKAGES = [join("node_modules", "@opengsd", "gsd-pi"), join("node_modules", "gsd-pi")];
 
 /** GSD's extension modules, by the variable that names each. */
@@ -43,13 +43,34 @@ export function findCli(env: Environment, trace?: Trace): string | undefined {
   return path;
 }
 
+/** The installed package that a `gsd` CLI belongs to. */
+export function packageFolder(cli: string): string | undefined {
+  const shimmed = SHIM_PACKAGES.map((folder) => join(dirname(cli), folder));
+  return [...ancestors(dirname(realPath(cli) ?? cli)), ...shimmed].find((folder) => isFile(join(folder, SERVER_FILE)));
+}
+
+/** Where GSD keeps its extensions. */
+export function agentFolder(env: Environment): string | undefined {
+  const home = gsdHome(env);
+  return pathVariable(env, "GSD_CODING_AGENT_DIR") ?? (home && join(home, "agent"));
+}
+
+/** Each Node that may run GSD's server, best first. */
+export function nodeCandidates(cli: string | undefined, env: Environment): { path: string; detail: string }[] {
+  const searched = (variableIn(env, "PATH") ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return [
+    { command: variable(env, "GSDW_NODE"), detail: "named by GSDW_NODE" },
+    { command: cli && join(dirname(cli), "node"), detail: "beside gsd" },
+    ...searched.map((folder) => ({ command: join(folder, "node"), detail: "on PATH" })),
+  ].flatMap(({ command, detail }) => {
+    const path = command && findProgram(command, env);
+    return path && !namesSelf(path) ? [{ path, detail }] : [];
+  });
+}
+
 export function findInstallation(root: string, env: Environment, trace: Trace): Installation {
   const cli = findCli(env, trace);
-  const nearCli = cli === undefined ? [] : [
-    ...ancestors(dirname(realPath(cli) ?? cli)),
-    ...SHIM_PACKAGES.map((folder) => join(dirname(cli), folder)),
-  ];
-  const folder = [root, ...nearCli].find((candidate) => isFile(join(candidate, SERVER_FILE)));
+  const folder = isFile(join(root, SERVER_FILE)) ? root : cli && packageFolder(cli);
   const variables = {
     ...cli && { GSD_CLI_PATH: cli, GSD_BIN_PATH: cli },
     ...findModules(folder, env, trace),
@@ -100,26 +121,16 @@ function findNode(cli: string | undefined, env: Environment, trace: Trace): stri
   const refuse = (problem: string): Refusal =>
     trace.failed("node", { reason: "no-node", problem, remedy: "Put Node 22 or later on PATH or set GSDW_NODE." });
   const named = variable(env, "GSDW_NODE");
-  const chosen = named && findProgram(named, env);
-  if (named && !chosen) return refuse(`GSDW_NODE names ${named}, which is missing or not executable.`);
-  const candidates = [
-    { path: chosen, detail: "named by GSDW_NODE" },
-    { path: cli && findProgram(join(dirname(cli), "node"), env), detail: "beside gsd" },
-    { path: findProgram("node", env), detail: "on PATH" },
-  ];
-  for (const { path, detail } of candidates) {
-    if (!path || namesSelf(path)) continue;
-    trace.matched("node", detail, path);
-    return path;
-  }
-  return refuse("GSD's server needs Node, and none was found.");
+  if (named && !findProgram(named, env)) return refuse(`GSDW_NODE names ${named}, which is missing or not executable.`);
+  const [node] = nodeCandidates(cli, env);
+  if (!node) return refuse("GSD's server needs Node, and none was found.");
+  trace.matched("node", node.detail, node.path);
+  return node.path;
 }
 
 function findModules(install: string | undefined, env: Environment, trace: Trace): Record<string, string> {
-  const home = gsdHome(env);
-  const agent = pathVariable(env, "GSD_CODING_AGENT_DIR") ?? (home && join(home, "agent"));
   // Both from one place, so that two versions of GSD are never mixed.
-  const folder = [agent, install && join(install, "dist", "resources")]
+  const folder = [agentFolder(env), install && join(install, "dist", "resources")]
     .flatMap((base) => base ? [join(base, "extensions", "gsd")] : [])
     .find((candidate) => Object.values(MODULES).every((file) => isFile(join(candidate, file))));
   const found: Record<string, string> = {};

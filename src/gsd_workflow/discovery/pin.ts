@@ -10,7 +10,7 @@ import { namesSelf } from "../self.ts";
 import { variable } from "../settings.ts";
 import { findProgram } from "./find_program.ts";
 import type { Entry, Refusal, Server, Trace } from "./findings.ts";
-import type { Place } from "./project_root.ts";
+import type { ProjectSearch } from "./project_root.ts";
 
 export const PIN_FILE = ".mcp.json";
 export const PIN_KEY = "gsd-workflow";
@@ -26,7 +26,7 @@ type Written = Omit<Entry, "cwd"> & { cwd?: string };
 const REWRITE = "Correct the entry, or run gsd-workflow init --force in that folder to replace it.";
 
 /** The nearest pin, if there is one. */
-export async function findPin(place: Place, env: Environment, trace: Trace): Promise<Pin | undefined> {
+export async function findPin(place: ProjectSearch, env: Environment, trace: Trace): Promise<Pin | undefined> {
   const files = place.folders.map((folder) => join(folder, PIN_FILE)).filter(isFile);
   if (files.length === 0) return trace.skipped("pin", `no ${PIN_FILE}`);
   for (const file of files) {
@@ -55,7 +55,7 @@ export async function findPin(place: Place, env: Environment, trace: Trace): Pro
 async function follow(
   value: unknown,
   file: string,
-  place: Place,
+  place: ProjectSearch,
   env: Environment,
   trace: Trace,
 ): Promise<Pin["outcome"]> {

@@ -8,13 +8,13 @@ import { isObject, tryParseJson } from "../../shared/values.ts";
 import { pathVariable, userHome } from "../settings.ts";
 import type { Refusal, Trace } from "./findings.ts";
 
-export type Place = {
+export type ProjectSearch = {
   /** The folders that may hold a pin, nearest first. */
   folders: string[];
 } & ({ root: string } | { root?: undefined; refusal: Refusal });
 
 /** The user's own folders, by real path. None of them is ever a project. */
-interface UserPlaces {
+interface UserFolders {
   home?: string;
   gsdHome?: string;
   stateBase?: string;
@@ -27,9 +27,14 @@ export function gsdHome(env: Environment): string | undefined {
   return pathVariable(env, "GSD_HOME") ?? (home && join(home, ".gsd"));
 }
 
+/** The real path of the folder under which GSD keeps projects' state. */
+export function stateBase(env: Environment): string | undefined {
+  return real(pathVariable(env, "GSD_STATE_DIR") ?? gsdHome(env));
+}
+
 /** Finds the GSD project that `start`, a real path, belongs to. */
-export function findPlace(start: string, env: Environment, trace: Trace): Place {
-  const user = userPlaces(env);
+export function findProject(start: string, env: Environment, trace: Trace): ProjectSearch {
+  const user = userFolders(env);
   const none = (problem: string, remedy: string = START_GSD): Refusal =>
     trace.failed("root", { reason: "not-a-project", problem, remedy }, start);
   if (!isFolder(start)) {
@@ -70,20 +75,19 @@ export function findPlace(start: string, env: Environment, trace: Trace): Place 
   return { folders, refusal: none(problem) };
 }
 
-function userPlaces(env: Environment): UserPlaces {
-  const real = (path: string | undefined): string | undefined => path && (realPath(path) ?? path);
-  return {
-    home: real(userHome(env)),
-    gsdHome: real(gsdHome(env)),
-    stateBase: real(pathVariable(env, "GSD_STATE_DIR") ?? gsdHome(env)),
-  };
+function userFolders(env: Environment): UserFolders {
+  return { home: real(userHome(env)), gsdHome: real(gsdHome(env)), stateBase: stateBase(env) };
+}
+
+function real(path: string | undefined): string | undefined {
+  return path && (realPath(path) ?? path);
 }
 
 function holdsGit(folder: string): boolean {
   return isPresent(join(folder, ".git"));
 }
 
-function walk(start: string, user: UserPlaces, inRepository: boolean): string[] {
+function walk(start: string, user: UserFolders, inRepository: boolean): string[] {
   const folders: string[] = [];
   for (const folder of ancestors(start)) {
     if (isSamePath(folder, user.home) || (!inRepository && isWorldWritable(folder))) break;
@@ -94,7 +98,7 @@ function walk(start: string, user: UserPlaces, inRepository: boolean): string[] 
 }
 
 /** The project that owns the GSD worktree around `start`; `null` for a worktree without one. Outermost wins. */
-function worktreeOwner(start: string, user: UserPlaces): string | null | undefined {
+function worktreeOwner(start: string, user: UserFolders): string | null | undefined {
   for (const worktree of [...ancestors(start)].reverse()) {
     const [layout, holder, grandparent] = dirname(worktree).split(sep).reverse();
     const above = dirname(dirname(worktree));

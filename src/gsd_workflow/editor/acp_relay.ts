@@ -33,7 +33,7 @@ export async function acpCommand(invocation: Invocation): Promise<number> {
     readStdout: byLine((line) => {
       const message = handshake && tryParseJson(line);
       if (handshake && isObject(message) && message.id === handshake.id && !("method" in message)) {
-        if (isObject(message.result)) mounts.meetAgent(message.result);
+        if (isObject(message.result)) mounts.onInitialized(message.result);
         handshake.done.resolve();
         handshake = undefined;
       }

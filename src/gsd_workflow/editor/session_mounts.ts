@@ -7,7 +7,7 @@ import { projectFolder } from "../discovery/discover.ts";
 import { EventLog, eventLogPath } from "../events/event_log.ts";
 import { withItem, withMember } from "../json_line.ts";
 import { acpServer, agentLaunch, isKiro, KIRO_SERVER_NAME, SERVER_NAME } from "../launches.ts";
-import { decideMount, explain, isWorthTelling } from "../mount.ts";
+import { decideMount, explain, shouldWarn } from "../mount.ts";
 import { warn } from "../notices.ts";
 import type { TrustMode } from "../settings.ts";
 
@@ -29,7 +29,7 @@ export class SessionMounts {
   }
 
   /** Takes in the agent's answer to `initialize`. */
-  meetAgent({ protocolVersion, agentInfo, info }: JsonObject): void {
+  onInitialized({ protocolVersion, agentInfo, info }: JsonObject): void {
     this.#version = protocolVersion ?? 1;
     const identity = agentInfo ?? info;
     if (isObject(identity)) this.#isKiro = isKiro(identity.name);
@@ -48,7 +48,7 @@ export class SessionMounts {
     const discovery = await decideMount(cwd, this.#env, this.#trust);
     for (const warning of discovery.trace.warnings) this.#warnOnce(warning);
     if (discovery.refusal) {
-      if (isWorthTelling(discovery.refusal, this.#env)) this.#warnOnce(explain(discovery.refusal));
+      if (shouldWarn(discovery.refusal, this.#env)) this.#warnOnce(explain(discovery.refusal));
       return line;
     }
     const root = projectFolder(discovery);

@@ -20,6 +20,8 @@ export type Completion = {
 export const COMPLETION_TOOLS: readonly string[] = ["gsd_task_complete", "gsd_complete_task"];
 const REOPEN_TOOLS: readonly string[] = ["gsd_task_reopen", "gsd_reopen_task"];
 
+const OUTSIDE_AUTO_MODE = /requires a running or replay-matched Attempt|completion lifecycle is missing/;
+
 interface History {
   accepted?: Completion;
   failed?: Completion;
@@ -38,17 +40,20 @@ export function neverCalled(task: string): Completion {
 export function judgeCompletions(events: readonly JsonObject[]): Completion[] {
   const histories = new Map<string | null, History>();
   for (const event of events) {
+    if (typeof event.reopens === "string") {
+      for (const [task, history] of histories) {
+        if (task?.startsWith(`${event.reopens}/`)) noteReopen(history, event, subjectOf(task, event));
+      }
+      continue;
+    }
     const task = typeof event.task === "string" ? event.task : null;
     const history: History = histories.get(task) ?? { unanswered: new Map() };
-    const about = { task, ...typeof event.ts === "string" && { ts: event.ts } };
     const isAttempt = COMPLETION_TOOLS.includes(String(event.tool));
-    // A call without its ids is a slip that a later, whole call has corrected.
+    // A call without its ids does not count once a later call has given them.
     if (task !== null && event.type === (isAttempt ? "call" : "verdict")) histories.delete(null);
-    if (isAttempt) noteAttempt(history, event, about);
-    else if (REOPEN_TOOLS.includes(String(event.tool)) && event.ok === true && history.accepted) {
-      const detail = "The task was completed and then reopened.";
-      settle(history, { ...about, verdict: "missing", detail, reopened: true });
-    } else if (event.type === "verdict") noteVerdict(history, event, about);
+    if (isAttempt) noteAttempt(history, event, subjectOf(task, event));
+    else if (REOPEN_TOOLS.includes(String(event.tool))) noteReopen(history, event, subjectOf(task, event));
+    else if (event.type === "verdict") noteVerdict(history, event, subjectOf(task, event));
     else continue;
     histories.set(task, history);
   }
@@ -58,34 +63,54 @@ export function judgeCompletions(events: readonly JsonObject[]): Completion[] {
   );
 }
 
-type About = Pick<Completion, "task" | "ts">;
+type Subject = Pick<Completion, "task" | "ts">;
 
-function noteAttempt(history: History, event: JsonObject, about: About): void {
+function subjectOf(task: string | null, { ts }: JsonObject): Subject {
+  return { task, ...typeof ts === "string" && { ts } };
+}
+
+function noteAttempt(history: History, event: JsonObject, subject: Subject): void {
   const call = `${event.pid} ${event.call}`;
   if (event.type === "call") {
     const detail = "The call reached GSD and was never answered. Check the task's status in GSD.";
-    history.unanswered.set(call, { ...about, verdict: "unknown", detail });
+    history.unanswered.set(call, { ...subject, verdict: "unknown", detail });
   } else if (event.type === "result") {
     history.unanswered.delete(call);
-    if (event.ok === true) history.accepted = { ...about, ...acceptedAs(event.nextStage) };
-    else history.failed = { ...about, verdict: "rejected", detail: `GSD refused it: ${JSON.stringify(event.error)}` };
+    if (event.ok === true) history.accepted = { ...subject, ...acceptedAs(event) };
+    else history.failed = { ...subject, verdict: "rejected", detail: describeRefusal(event.error) };
   }
 }
 
-function acceptedAs(nextStage: unknown): Pick<Completion, "verdict" | "detail"> {
+/** With `keepCompleted`, current GSD reopens a milestone and resets no task. */
+function noteReopen(history: History, { ok, reopens, tasksReset }: JsonObject, subject: Subject): void {
+  if (ok !== true || tasksReset === 0 || !history.accepted) return;
+  const detail = `The task was completed and then ${reopens ? `reset by reopening ${reopens}` : "reopened"}.`;
+  settle(history, { ...subject, verdict: "missing", detail, reopened: true });
+}
+
+function describeRefusal(error: unknown): string {
+  const remedy = OUTSIDE_AUTO_MODE.test(String(error))
+    ? " This GSD accepts a completion only for a task that its auto mode is running. " +
+      "Run gsd-workflow pi-extension --install, then in gsd choose /model kiro/auto and start /gsd auto."
+    : "";
+  return `GSD refused it: ${JSON.stringify(error)}${remedy}`;
+}
+
+function acceptedAs({ nextStage, blocker }: JsonObject): Pick<Completion, "verdict" | "detail"> {
+  // GSD 3.0 records a blocker without naming a stage.
+  if (nextStage === "route" || blocker === true) return { verdict: "blocked", detail: "GSD recorded a blocker." };
   if (nextStage === undefined) return { verdict: "landed", detail: "GSD recorded the completion." };
   if (nextStage === "verify") return { verdict: "staged", detail: "GSD accepted it, and has yet to verify it." };
-  if (nextStage === "route") return { verdict: "blocked", detail: "GSD recorded a blocker." };
   const detail = `GSD answered with the unknown stage ${JSON.stringify(nextStage)}. Check the task's status in GSD.`;
   return { verdict: "unknown", detail };
 }
 
 /** A turn's calls are logged in a private file, so its verdict is all that the lasting log knows of them. */
-function noteVerdict(history: History, event: JsonObject, about: About): void {
+function noteVerdict(history: History, event: JsonObject, subject: Subject): void {
   const verdict = VERDICTS.find((known) => known === event.verdict);
   if (!verdict) return;
   const reopened = event.reopened === true;
-  const completion: Completion = { ...about, verdict, detail: String(event.detail), ...reopened && { reopened } };
+  const completion: Completion = { ...subject, verdict, detail: String(event.detail), ...reopened && { reopened } };
   if (hasLanded(completion) || verdict === "blocked") history.accepted = completion;
   else if (reopened || !history.accepted) settle(history, completion);
 }

@@ -1,13 +1,7 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { comparableName, type Environment } from "../../shared/platform.ts";
-import { createFile } from "../../shared/storage/atomic_write.ts";
-import { disk, type DiskFile } from "../../shared/storage/disk.ts";
-import { endsWithLineFeed } from "../../shared/storage/jsonl.ts";
-import { statIfPresent } from "../../shared/storage/files.ts";
-import { ensureFolder } from "../../shared/storage/folders.ts";
-import { redact } from "../../shared/storage/redact.ts";
-import { type JsonObject, messageOf } from "../../shared/values.ts";
-import { warn } from "../notices.ts";
+import { appendEvent } from "../../shared/storage/jsonl.ts";
+import type { JsonObject } from "../../shared/values.ts";
 import { userFolder, variable, type Warn } from "../settings.ts";
 
 export type EventType = "mount" | "unmounted" | "audit" | "ready" | "call" | "result" | "exit" | "verdict";
@@ -25,11 +19,10 @@ export function eventLogPath(flag: string | undefined, env: Environment, warn: W
   return undefined;
 }
 
-/** Appends one project's events, a line in each write. A failure is reported once and never thrown. */
+/** Appends one project's events. A failure is reported once and never thrown. */
 export class EventLog {
   readonly #path: string | undefined;
   readonly #root: string | null;
-  #hasFailed = false;
 
   constructor(path: string | undefined, root: string | undefined) {
     this.#path = path;
@@ -38,31 +31,7 @@ export class EventLog {
 
   append(type: EventType, fields: JsonObject): void {
     if (this.#path === undefined) return;
-    const event = { ts: new Date().toISOString(), type, pid: Deno.pid, ...redact(fields), root: this.#root };
-    try {
-      const file = openPrivately(this.#path);
-      try {
-        // A line that a crash tore must not swallow this one.
-        const lead = endsWithLineFeed(this.#path) ? "" : "\n";
-        file.write(new TextEncoder().encode(`${lead}${JSON.stringify(event)}\n`));
-      } finally {
-        file.close();
-      }
-    } catch (error) {
-      if (!this.#hasFailed) warn(`Could not log events to ${this.#path}: ${messageOf(error)}`);
-      this.#hasFailed = true;
-    }
+    const event = { ts: new Date().toISOString(), type, pid: Deno.pid, ...fields, root: this.#root };
+    appendEvent(this.#path, event, { bounded: true, mode: 0o600 });
   }
-}
-
-function openPrivately(path: string): DiskFile {
-  if (!statIfPresent(path)) {
-    ensureFolder(dirname(path));
-    try {
-      createFile(path, "", { mode: 0o600, sync: false });
-    } catch (error) {
-      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
-    }
-  }
-  return disk.append(path);
 }

@@ -1,10 +1,11 @@
-// The kiro provider for pi, printed by `gsd-workflow pi-extension`. It needs no packages.
-// Save it as ~/.pi/agent/extensions/kiro.js, then choose it with: /model kiro/auto
+// The kiro provider for GSD and pi, from `gsd-workflow pi-extension`. It needs no packages.
+// It goes in ~/.gsd/agent/extensions/kiro.js or ~/.pi/agent/extensions/kiro.js. Choose it with: /model kiro/auto
 import { spawn } from "node:child_process";
 import process from "node:process";
 import { createInterface } from "node:readline";
 
 const COMMAND = ["gsd-workflow"];
+const NOT_LANDED = 4;
 const BLOCKED = 5;
 const NO_COST = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
@@ -34,8 +35,9 @@ function streamSimple(model, context, options = {}) {
   let verdict;
   let stderr = "";
 
-  const modelFlag = model.id === "auto" ? [] : ["--model", model.id];
-  const child = spawn(COMMAND[0], [...COMMAND.slice(1), "run", "-", "--jsonl", ...modelFlag], { cwd: options.cwd });
+  const task = expectedTask(context);
+  const flags = [...model.id === "auto" ? [] : ["--model", model.id], ...task ? [`--expect=${task}`] : []];
+  const child = spawn(COMMAND[0], [...COMMAND.slice(1), "run", "-", "--jsonl", ...flags], { cwd: options.cwd });
   const interrupt = () => child.kill("SIGINT");
   if (options.signal?.aborted) interrupt();
   options.signal?.addEventListener("abort", interrupt);
@@ -59,7 +61,8 @@ function streamSimple(model, context, options = {}) {
     options.signal?.removeEventListener("abort", interrupt);
     if (options.signal?.aborted) return reply.fail("aborted", "The turn was interrupted.");
     const judged = (verdict?.completions ?? []).map(({ task, verdict, detail }) => `${verdict}: ${task}. ${detail}`);
-    if (code !== 0 && code !== BLOCKED) {
+    // GSD takes an error for a failure of the provider and pauses. After an ordinary end it recovers by itself.
+    if (code !== 0 && code !== BLOCKED && !(code === NOT_LANDED && isGsd())) {
       const reasons = [verdict?.error, ...judged].filter(Boolean).join("\n");
       return reply.fail("error", reasons || stderr.trim() || `gsd-workflow exited with code ${code}.`);
     }
@@ -68,22 +71,36 @@ function streamSimple(model, context, options = {}) {
     const notes = [...notices, ...judged.map((line) => `gsd-workflow: ${line}`)];
     reply.closeBlock();
     if (notes.length > 0) reply.append("text", `\n\n${notes.join("\n")}`);
-    // A call without input comes from the relay's log, and has no id of the agent's.
-    if (hostSkipsToolCalls()) { for (const call of calls.values()) if (call.input) reply.addFinishedCall(call); }
+    if (hostSkipsToolCalls()) calls.forEach((call) => reply.addFinishedCall(call));
     reply.finish();
   });
   return reply;
 }
 
+/** A pi started from inside GSD inherits its variables, but is not the program that they describe. */
+function isGsd() {
+  const { GSD_VERSION, GSD_BIN_PATH = process.argv[1] } = process.env;
+  return Boolean(GSD_VERSION) && (process.title === "gsd" || GSD_BIN_PATH === process.argv[1]);
+}
+
 /**
- * Plain pi executes every tool call in the reply, which would run finished work twice. GSD 2.79 does not, and fails
- * a unit that shows none. GSD's numbering has since restarted at 1, and that host is not known to skip them.
+ * Plain pi executes every tool call in the reply, which would run finished work twice. GSD skips them from 2.79 on,
+ * and retries a unit that shows none. Its numbering restarted at 1 after 3.0.
  */
 function hostSkipsToolCalls() {
-  const { GSD_VERSION = "", GSD_BIN_PATH = process.argv[1] } = process.env;
-  const [major, minor] = GSD_VERSION.split(".").map(Number);
-  // A pi started from inside GSD inherits both variables, but is not the program that they describe.
-  return major === 2 && minor >= 79 && GSD_BIN_PATH === process.argv[1];
+  if (!isGsd()) return false;
+  const [major, minor] = process.env.GSD_VERSION.split(".").map(Number);
+  return major === 2 ? minor >= 79 : major >= 1;
+}
+
+/** The task that this turn's prompt dispatches, as `MILESTONE/SLICE/TASK`. Earlier units in the history do not count. */
+function expectedTask({ messages = [] }) {
+  // With the mount off, no completion could be seen.
+  if (["GSDW_MOUNT", "PI_KIRO_WORKFLOW_MCP"].some((name) => /^\s*off\s*$/i.test(process.env[name]))) return undefined;
+  const unanswered = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  const heading = unanswered.map(({ content }) => textOf(content).match(/^#+ UNIT: .*/m)?.[0]).findLast(Boolean);
+  const ids = heading?.match(/UNIT: Execute Task ([\w.-]+) .*?[—–-] Slice ([\w.-]+) \(".*, Milestone ([\w.-]+)\s*$/);
+  return ids ? `${ids[3]}/${ids[2]}/${ids[1]}` : undefined;
 }
 
 function transcript({ systemPrompt, messages = [] }) {
@@ -145,7 +162,7 @@ class Reply {
   addFinishedCall({ id, name, input, status }) {
     this.closeBlock();
     const externalResult = { content: [{ type: "text", text: `${status} in kiro` }], isError: status === "failed" };
-    const toolCall = { type: "toolCall", id, name, arguments: input, externalResult };
+    const toolCall = { type: "toolCall", id, name, arguments: input ?? {}, externalResult };
     this.#message.content.push(toolCall);
     this.#progress({ type: "toolcall_start" });
     this.#progress({ type: "toolcall_end", toolCall });

@@ -3,7 +3,18 @@ import { redactText } from "../../shared/storage/redact.ts";
 import { asObject, clip, isObject, type JsonObject, objectsIn } from "../../shared/values.ts";
 
 /** The fields that a call's two events share. */
-export type CallFields = { call: string; tool?: string; task?: string };
+export type CallFields = {
+  call: string;
+  tool?: string;
+  task?: string;
+  /** The `MILESTONE` or `MILESTONE/SLICE` that the call reopens. */
+  reopens?: string;
+  /** Set for a completion that reports a blocker. */
+  blocker?: true;
+};
+
+const SLICE_REOPEN_TOOLS: readonly unknown[] = ["gsd_slice_reopen", "gsd_reopen_slice"];
+const MILESTONE_REOPEN_TOOLS: readonly unknown[] = ["gsd_milestone_reopen", "gsd_reopen_milestone"];
 
 const MAX_NAME_CHARS = 200;
 const MAX_ERROR_CHARS = 300;
@@ -13,13 +24,22 @@ export function isToolCall(message: unknown): message is JsonObject & { method: 
 }
 
 export function describeCall({ params }: JsonObject, callNumber: number): CallFields {
-  const { name, arguments: args } = asObject(params);
-  return { call: `c${callNumber}`, tool: nameOf(name), task: taskOf(asObject(args)) };
+  const { name, arguments: given } = asObject(params);
+  const { milestoneId, sliceId, taskId, blockerDiscovered } = asObject(given);
+  const reopened = SLICE_REOPEN_TOOLS.includes(name) ? [milestoneId, sliceId] : [milestoneId];
+  return {
+    call: `c${callNumber}`,
+    tool: nameOf(name),
+    task: joinIds([milestoneId, sliceId, taskId]),
+    ...[...SLICE_REOPEN_TOOLS, ...MILESTONE_REOPEN_TOOLS].includes(name) && { reopens: joinIds(reopened) },
+    ...blockerDiscovered === true && { blocker: true },
+  };
 }
 
 export function describeResult({ result, error }: JsonObject): JsonObject {
   if (isObject(result) && !result.isError && !error) {
-    return { ok: true, nextStage: nameOf(asObject(result.structuredContent).nextStage) };
+    const { nextStage, tasksReset } = asObject(result.structuredContent);
+    return { ok: true, nextStage: nameOf(nextStage), ...typeof tasksReset === "number" && { tasksReset } };
   }
   const texts = [
     isObject(error) ? error.message : error,
@@ -29,8 +49,8 @@ export function describeResult({ result, error }: JsonObject): JsonObject {
   return { ok: false, error: redactedStart(message, MAX_ERROR_CHARS) };
 }
 
-function taskOf({ milestoneId, sliceId, taskId }: JsonObject): string | undefined {
-  const ids = [milestoneId, sliceId, taskId].map(nameOf);
+function joinIds(values: readonly unknown[]): string | undefined {
+  const ids = values.map(nameOf);
   return ids.every(Boolean) ? ids.join("/") : undefined;
 }
 

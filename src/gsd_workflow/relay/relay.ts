@@ -34,7 +34,7 @@ export class Relay {
   readonly #peer: Peer;
   readonly #silent = Promise.withResolvers<void>();
   /** The requests so far, until the server first answers. */
-  #opening: string[] | undefined = [];
+  #startUpRequests: string[] | undefined = [];
   #silenceTimer: ReturnType<typeof setTimeout> | undefined;
   #isAbandoned = false;
   #backlogChars = 0;
@@ -50,9 +50,9 @@ export class Relay {
     onShutdown(() => logged);
   }
 
-  async run(endOfInput: Promise<void>): Promise<RelayEnd> {
+  async run(): Promise<RelayEnd> {
     let stopped: Promise<void> | undefined;
-    endOfInput.then(() => stopped = this.#isAbandoned ? undefined : stopServer(this.#peer));
+    this.#options.client.listen().then(() => stopped = this.#isAbandoned ? undefined : stopServer(this.#peer));
     const status = await Promise.race([this.#peer.ended, this.#silent.promise]);
     clearTimeout(this.#silenceTimer);
     if (isShuttingDown()) return { code: 0 };
@@ -62,10 +62,10 @@ export class Relay {
     const { wasSignalled } = this.#peer;
     const ending = status && !wasSignalled ? this.#peer.describeEnd(status) : undefined;
     const wasAskedToEnd = stopped !== undefined && (wasSignalled || status?.success);
-    if (this.#opening && !(wasAskedToEnd && this.#opening.length === 0)) {
+    if (this.#startUpRequests && !(wasAskedToEnd && this.#startUpRequests.length === 0)) {
       const silence = status ? "before the end of input" : `within ${this.#options.silenceLimitMs} ms`;
-      const problem = `GSD's server ${ending ?? `did not answer ${silence}.${this.#peer.lastWords()}`}`;
-      return { problem, unanswered: this.#opening };
+      const problem = `GSD's server ${ending ?? `did not answer ${silence}.${this.#peer.describeStderr()}`}`;
+      return { problem, unanswered: this.#startUpRequests };
     }
     const lost = this.#failOpenRequests(ending ?? "was stopped at the end of input.");
     if (wasAskedToEnd && (wasSignalled || lost === 0)) return { code: 0 };
@@ -96,8 +96,8 @@ export class Relay {
   #track(line: string, message: JsonObject, key?: KeyOrigin): void {
     if (message.method === "notifications/cancelled") this.#requests.cancel(message.params);
     if (message.method === undefined || message.id === undefined) return;
-    if (this.#opening) {
-      this.#opening.push(line);
+    if (this.#startUpRequests) {
+      this.#startUpRequests.push(line);
       this.#silenceTimer ??= setTimeout(() => this.#silent.resolve(), this.#options.silenceLimitMs);
     }
     if (key) this.#requests.openCall(message, key);
@@ -108,8 +108,8 @@ export class Relay {
     if (this.#isAbandoned) return;
     for (const message of messages) {
       if ("method" in message) continue;
-      if (this.#opening) clearTimeout(this.#silenceTimer);
-      this.#opening = undefined;
+      if (this.#startUpRequests) clearTimeout(this.#silenceTimer);
+      this.#startUpRequests = undefined;
       // Logged before the client hears of it, so that no agent can end its turn ahead of the evidence.
       this.#requests.answer(message);
     }

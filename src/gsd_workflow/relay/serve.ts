@@ -1,18 +1,17 @@
 import type { Invocation } from "../../shared/cli/program.ts";
-import type { Line } from "../../shared/lines.ts";
-import { MAX_LINE_BYTES } from "../../shared/mcp/json_rpc.ts";
+import { serveMcp } from "../../shared/mcp/serve.ts";
 import { messageOf } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
 import { projectFolder } from "../discovery/discover.ts";
 import type { Refusal } from "../discovery/findings.ts";
 import { EventLog, eventLogPath } from "../events/event_log.ts";
 import { EXIT } from "../exit_codes.ts";
-import { decideMount, explain, isWorthTelling, refuse, statusOf } from "../mount.ts";
+import { decideMount, explain, refuse, shouldWarn, statusOf } from "../mount.ts";
 import { notice, warn } from "../notices.ts";
 import { startUpLimitMs, trustMode } from "../settings.ts";
 import { Client } from "./client.ts";
 import { Relay, type RelayEnd } from "./relay.ts";
-import { statusReply } from "./status_server.ts";
+import { statusServer } from "./status_server.ts";
 
 /** We give up this long before the start-up limit, so that the client hears why before it gives up on us. */
 const START_UP_MARGIN_MS = 5000;
@@ -24,7 +23,6 @@ export async function serve(invocation: Invocation): Promise<number> {
   discovery.trace.warnings.forEach(warn);
   const log = new EventLog(eventLogPath(invocation.value("events"), env, warn), projectFolder(discovery));
   const client = new Client();
-  let endOfInput: Promise<void> | undefined;
   let unanswered: string[] = [];
 
   if (!discovery.refusal) {
@@ -33,9 +31,7 @@ export async function serve(invocation: Invocation): Promise<number> {
     const silenceLimitMs = limit > START_UP_MARGIN_MS ? limit - START_UP_MARGIN_MS : limit / 2;
     let end: RelayEnd;
     try {
-      const relay = new Relay({ server: discovery.server, env, client, log, silenceLimitMs });
-      endOfInput = client.listen(MAX_LINE_BYTES);
-      end = await relay.run(endOfInput);
+      end = await new Relay({ server: discovery.server, env, client, log, silenceLimitMs }).run();
     } catch (error) {
       end = { problem: messageOf(error), unanswered: [] };
     }
@@ -50,17 +46,12 @@ export async function serve(invocation: Invocation): Promise<number> {
   const { refusal } = discovery;
   const explanation = explain(refusal);
   log.append("unmounted", { reason: refusal.reason, remedy: refusal.remedy });
-  if (invocation.has("require") || isWorthTelling(refusal, env)) notice(explanation);
+  if (invocation.has("require") || shouldWarn(refusal, env)) notice(explanation);
   if (invocation.has("require")) return EXIT.notMounted;
 
-  const status = statusOf(discovery);
-  client.onLine = (line: Line): void => {
-    const reply = statusReply(line, status, explanation);
-    if (reply) client.send(JSON.stringify(reply));
-  };
-  for (const line of unanswered) client.onLine(line);
-  await (endOfInput ?? client.listen(MAX_LINE_BYTES));
+  const input = client.remainingLines(unanswered);
   await client.flush();
+  await serveMcp(statusServer(statusOf(discovery), explanation), input);
   return EXIT.success;
 }
 

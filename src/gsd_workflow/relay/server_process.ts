@@ -1,3 +1,4 @@
+import { registerSecrets } from "../../shared/storage/redact.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import type { Server } from "../discovery/findings.ts";
 import { MODULES } from "../discovery/installation.ts";
@@ -19,6 +20,8 @@ export function startServer(
   env: Record<string, string>,
   onMessages: (line: string, messages: JsonObject[]) => void | Promise<void>,
 ): Peer {
+  // An entry's variables may hold secrets that our own environment does not.
+  registerSecrets(server.entry.env);
   return new Peer([server.program, ...server.entry.args], {
     cwd: server.entry.cwd,
     env: serverEnvironment(server, env),

@@ -1,6 +1,7 @@
 // The only importer of the ACP SDK, which pairs requests with their answers and refuses the agent's unknown ones.
 import { type AnyMessage, client, RequestError } from "@agentclientprotocol/sdk";
 import type { CommandLine } from "../../shared/process/own_command.ts";
+import { redactText } from "../../shared/storage/redact.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { asObject, clip, isObject, type JsonObject, messageOf, tryParseJson } from "../../shared/values.ts";
 import { notice } from "../notices.ts";
@@ -32,7 +33,7 @@ export function connectAgent(command: CommandLine, handlers: AcpHandlers): AcpCo
   const peer = new Peer(command, {
     readStdout: byLine((line) => {
       const message = tryParseJson(line);
-      if (!isMessage(message)) return notice(`agent: ${clip(line, 500)}`);
+      if (!isMessage(message)) return notice(`agent: ${clip(redactText(line), 500)}`);
       if (!("method" in message) || "id" in message) return void toSdk.write(message).catch(() => {});
       // Not through the SDK: its schema rejects updates of unknown kinds, and kiro's without a title.
       handlers.onNotification(message.method, asObject(message.params));
@@ -57,8 +58,13 @@ export function connectAgent(command: CommandLine, handlers: AcpHandlers): AcpCo
     gone,
     request(method: string, params: JsonObject): Promise<JsonObject> {
       const answer = agent.request(method, params).then(asObject, (error: unknown) => {
-        const data = error instanceof RequestError && error.data ? ` ${clip(JSON.stringify(error.data), 500)}` : "";
-        throw new TurnError("failure", `The agent refused ${method}: ${messageOf(error)}${data}.${peer.lastWords()}`);
+        const data = error instanceof RequestError && error.data
+          ? ` ${clip(redactText(JSON.stringify(error.data)), 500)}`
+          : "";
+        throw new TurnError(
+          "failure",
+          `The agent refused ${method}: ${messageOf(error)}${data}.${peer.describeStderr()}`,
+        );
       });
       return Promise.race([
         answer,

@@ -4,9 +4,12 @@ import { finishesWithin } from "../../shared/time.ts";
 import { asObject, isObject, type JsonObject, objectsIn, quote } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
 import { acpServer, isKiro, KIRO_SERVER_NAME, SERVER_NAME } from "../launches.ts";
+import { warn } from "../notices.ts";
 import { type AcpConnection, connectAgent } from "./acp_connection.ts";
+import { statedPaths } from "./file_locations.ts";
 import { MountWatch } from "./mount_watch.ts";
 import { chooseEffort, chooseModel } from "./session_options.ts";
+import { toToolCall } from "./tool_calls.ts";
 import { checkStopReason, KILL_AFTER_MS, KIRO, type Turn, TurnError, unlessAborted } from "./turn.ts";
 
 const PROTOCOL_VERSION = 1;
@@ -46,7 +49,7 @@ class AcpTurn {
       if (mount && !await finishesWithin(opening, startUpLimitMs)) {
         const missing = this.#hasAnswered ? this.#watch.missing : "the agent did not answer initialize";
         const message = `GSD's tools were not mounted within ${startUpLimitMs} ms: ${missing}. ` +
-          `Run gsd-workflow discover --probe, or raise GSDW_STARTUP_TIMEOUT_MS.${this.#agent.peer.lastWords()}`;
+          `Run gsd-workflow discover --probe, or raise GSDW_STARTUP_TIMEOUT_MS.${this.#agent.peer.describeStderr()}`;
         throw new TurnError("notMounted", message);
       }
       await unlessAborted(this.#configure(await opening), signal);
@@ -113,12 +116,26 @@ class AcpTurn {
   }
 
   #choosePermission({ toolCall, options }: JsonObject): string | undefined {
-    const { permissions, mount, activity, signal } = this.#turn;
-    if (signal.aborted) return undefined;
-    const { server } = activity.toolCall(asObject(toolCall));
-    const kind = permissions === "all" || (mount && server === this.#serverName) ? "allow_once" : "reject_once";
+    if (this.#turn.signal.aborted) return undefined;
+    const kind = this.#isAllowed(asObject(toolCall)) ? "allow_once" : "reject_once";
     const chosen = objectsIn(options).find((option) => option.kind === kind);
     return typeof chosen?.optionId === "string" ? chosen.optionId : undefined;
+  }
+
+  #isAllowed(update: JsonObject): boolean {
+    const { permissions, mount, activity, isInProject } = this.#turn;
+    const fields = activity.toolCall(update);
+    const { name, server } = toToolCall(fields);
+    if (permissions === "all") return true;
+    if (permissions === "mount") return mount !== undefined && server === this.#serverName;
+    const outside = statedPaths(fields, server !== undefined).find((path) => !isInProject(path));
+    if (outside === undefined) return true;
+    warn(
+      `Refused ${
+        quote(name)
+      }: ${outside} is outside the project. To allow it, use --permissions all or GSDW_PERMISSIONS=all.`,
+    );
+    return false;
   }
 }
 
@@ -129,6 +146,7 @@ function kiroCommand({ permissions, effort }: Turn): CommandLine {
     // Engine v3 asks its client for access tokens.
     "--agent-engine",
     "v2",
+    // With this flag kiro never asks, so we could refuse nothing.
     ...permissions === "all" ? ["--trust-all-tools"] : [],
     ...effort === undefined ? [] : ["--effort", effort],
   ];

@@ -1,7 +1,7 @@
 // What an agent says it is doing. It is shown, and never judged.
 import { isObject, type JsonObject } from "../../shared/values.ts";
 import type { Output } from "./output.ts";
-import { mergeUpdate, type ToolCall, toToolCall } from "./tool_calls.ts";
+import { mergeUpdate, toToolCall } from "./tool_calls.ts";
 
 export class Activity {
   readonly #output: Output;
@@ -39,15 +39,15 @@ export class Activity {
     else if (kind === "usage_update") this.noteUsage(update, ["used", "size", "cost"]);
   }
 
-  /** Merges an update into its call, and gives all that is now known of that call. */
-  toolCall(update: JsonObject): ToolCall {
+  /** Merges an update into its call, and gives all the fields that the call now has. */
+  toolCall(update: JsonObject): JsonObject {
     const known = this.#calls.get(update.toolCallId);
     const fields = mergeUpdate(known ?? {}, update);
     const call = toToolCall(fields);
-    if (update.toolCallId === undefined) return call;
+    if (update.toolCallId === undefined) return fields;
     this.#calls.set(update.toolCallId, fields);
     if (!known || JSON.stringify(toToolCall(known)) !== JSON.stringify(call)) this.#output.tool(call);
-    return call;
+    return fields;
   }
 
   /** Shows a call from our own events, for an agent that reports none. Those hold no arguments. */

@@ -1,4 +1,5 @@
 // The two forms of what `kiro-cli chat` prints.
+import { redactText } from "../../shared/storage/redact.ts";
 import { asObject, clip, isObject, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
 import type { PeerOptions } from "../peer.ts";
 import type { Activity } from "./activity.ts";
@@ -46,13 +47,13 @@ export class JsonStream {
   take(line: string): void {
     const event = tryParseJson(line);
     if (!isObject(event)) {
-      this.#problem ??= `kiro printed a line that is not a JSON event: ${quote(line)}.`;
+      this.#problem ??= `kiro printed a line that is not a JSON event: ${quote(redactText(line))}.`;
       return;
     }
     const data = asObject(event.data);
     if (event.type === "runStarted") this.#start(data);
     else if (event.type === "runError") {
-      this.#problem = `kiro failed at the stage ${quote(data.stage)}: ${clip(String(data.message), 1000)}`;
+      this.#problem = `kiro failed at the stage ${quote(data.stage)}: ${clip(redactText(String(data.message)), 1000)}`;
     } else if (event.type === "sessionUpdate") this.#activity.update(data.update);
     else if (event.type === "metadata") this.#activity.metadata(data);
     else if (event.type === "runFinished") {

@@ -4,6 +4,7 @@ import type { CommandLine } from "../../shared/process/own_command.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { passOnStderr, warn } from "../notices.ts";
 import { byLine, Peer } from "../peer.ts";
+import type { Permissions } from "../settings.ts";
 import { asPlainText, JsonStream, speaksStreamJson } from "./chat_stream.ts";
 import { describeUnmounted } from "./evidence.ts";
 import { sweepProfiles, writeProfile } from "./kiro_profile.ts";
@@ -15,12 +16,22 @@ const MAX_PROMPT_BYTES = 100_000;
 const MCP_DID_NOT_START = 3;
 const PROFILE_NOT_FOUND = 4;
 
-/** @throws {UsageError} for what this transport cannot carry. */
-export function checkChatRequest({ prompt, permissions }: Pick<Turn, "prompt" | "permissions">): void {
+/**
+ * @param permissions Those that the user chose, if any.
+ * @throws {UsageError} for what this transport cannot carry.
+ */
+export function checkChatRequest(prompt: string, permissions: Permissions | undefined): void {
   const refuse = (what: string): UsageError => new UsageError(`The chat transport ${what}. Use --transport acp.`);
-  if (permissions === "mount") throw refuse("cannot answer permission requests, so --permissions mount is impossible");
+  if (permissions && permissions !== "all") {
+    throw refuse(`cannot answer permission requests, so --permissions ${permissions} is impossible`);
+  }
   if (new TextEncoder().encode(prompt).length > MAX_PROMPT_BYTES) throw refuse("takes a prompt of 100 KB at most");
   if (prompt.includes("\0")) throw refuse("cannot carry a NUL character");
+  if (!permissions) {
+    warn(
+      "Over chat, kiro may touch files outside the project. Use --transport acp, or accept it with --permissions all.",
+    );
+  }
 }
 
 /** Runs one turn through `kiro-cli chat`. @throws {TurnError} for any ending but a good one. */

@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import { attempt, isFolder } from "../../shared/look.ts";
 import { type Environment, sharedTemporaryFolder } from "../../shared/platform.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
+import { LogFollower } from "../../shared/storage/jsonl.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { EventType } from "../events/event_log.ts";
-import { EventReader } from "../events/event_reader.ts";
 import { variable } from "../settings.ts";
-import { StrayServers } from "./stray_servers.ts";
+import { OrphanedServers } from "./orphaned_servers.ts";
 
 const POLL_MS = 25;
 
@@ -17,8 +17,8 @@ export class Evidence {
   readonly events: JsonObject[] = [];
   /** Hears of each event as it is read. */
   onEvent: (event: JsonObject) => void = () => {};
-  readonly #reader: EventReader;
-  readonly #servers = new StrayServers();
+  readonly #reader: LogFollower;
+  readonly #servers = new OrphanedServers();
   readonly #timer: ReturnType<typeof setInterval>;
 
   /** @throws {ToolError} `WRITE_FAILED` */
@@ -31,10 +31,10 @@ export class Evidence {
     } catch (error) {
       throw explainWriteError(error, this.path);
     }
-    this.#reader = new EventReader(this.path);
+    this.#reader = new LogFollower(this.path);
     this.#timer = setInterval(() => {
       this.#catchUp();
-      this.#servers.forgetTheDead();
+      this.#servers.dropExited();
     }, POLL_MS);
   }
 
@@ -47,12 +47,12 @@ export class Evidence {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     this.#catchUp();
-    discard(this.path);
+    for (const path of [this.path, `${this.path}.1`]) discard(path);
     await this.#servers.stop();
   }
 
   #catchUp(): void {
-    for (const event of attempt(() => this.#reader.read()) ?? []) {
+    for (const event of attempt(() => this.#reader.takeRecords()) ?? []) {
       this.events.push(event);
       this.#servers.note(event);
       this.onEvent(event);

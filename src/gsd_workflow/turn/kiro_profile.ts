@@ -6,6 +6,7 @@ import { isDead } from "../../shared/process/liveness.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { ensureFolder } from "../../shared/storage/folders.ts";
 import { formatJson } from "../../shared/storage/json_file.ts";
+import { redactText } from "../../shared/storage/redact.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { messageOf } from "../../shared/values.ts";
 import { kiroServers, type Launch } from "../launches.ts";
@@ -30,7 +31,10 @@ export function writeProfile(launch: Launch, env: Environment): Profile {
   const path = join(folder, `${name}.json`);
   try {
     ensureFolder(folder);
-    createFile(path, formatJson({ ...profile, mcpServers: kiroServers(launch) }), { mode: 0o600, sync: false });
+    createFile(path, formatJson({ ...profile, mcpServers: kiroServers(withoutSecrets(launch)) }), {
+      mode: 0o600,
+      sync: false,
+    });
   } catch (error) {
     throw new TurnError("notMounted", messageOf(explainWriteError(error, path)));
   }
@@ -44,6 +48,13 @@ export function writeProfile(launch: Launch, env: Environment): Profile {
 export async function sweepProfiles(env: Environment): Promise<void> {
   const folder = profileFolder(env);
   for (const { path, pid } of folder ? profileFiles(folder) : []) if (await isDead(pid)) discard(path);
+}
+
+/** A pin may expand a secret variable. kiro has our environment, and fills in `${NAME}` from it. */
+function withoutSecrets(launch: Launch): Launch {
+  const variables = Object.entries(launch.env ?? {})
+    .map(([name, value]) => [name, redactText(value) === value ? value : `\${${name}}`]);
+  return { ...launch, env: Object.fromEntries(variables) };
 }
 
 function profileFolder(env: Environment): string | undefined {

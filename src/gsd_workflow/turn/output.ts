@@ -1,5 +1,6 @@
 import { printable } from "../../shared/cli/output.ts";
 import { writeIfOpen } from "../../shared/stdio.ts";
+import { redact } from "../../shared/storage/redact.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Completion, Verdict } from "../events/completions.ts";
 import { notice } from "../notices.ts";
@@ -35,7 +36,7 @@ export function jsonLinesOutput(): Output {
     usage: (usage) => emit("usage", usage),
     verdict(verdict: TurnVerdict): void {
       if (verdict.error) notice(verdict.error);
-      emit("verdict", verdict);
+      emit("verdict", redact(verdict));
     },
   };
 }

@@ -6,12 +6,13 @@ import { audit } from "../audit.ts";
 import { projectFolder } from "../discovery/discover.ts";
 import { EventLog, eventLogPath } from "../events/event_log.ts";
 import { agentLaunch } from "../launches.ts";
-import { decideMount, explain, isWorthTelling } from "../mount.ts";
+import { decideMount, explain, shouldWarn } from "../mount.ts";
 import { warn } from "../notices.ts";
-import { startUpLimitMs, type Transport, transport, trustMode, turnLimitMs } from "../settings.ts";
+import { permissionsVariable, startUpLimitMs, type Transport, transport, trustMode, turnLimitMs } from "../settings.ts";
 import { Activity } from "./activity.ts";
 import { checkChatRequest, runOverChat } from "./chat_transport.ts";
 import { Evidence } from "./evidence.ts";
+import { isInProject } from "./file_locations.ts";
 import { jsonLinesOutput, plainOutput, type TurnVerdict } from "./output.ts";
 import { readRequest } from "./request.ts";
 import { type Turn, TurnError } from "./turn.ts";
@@ -22,7 +23,8 @@ export async function turnCommand(invocation: Invocation): Promise<number> {
   const over = transport(invocation.value("transport"), env, warn);
   const trust = trustMode(invocation.value("trust"), env, warn);
   const { expected, ...request } = await readRequest(invocation);
-  if (over === "chat") checkChatRequest(request);
+  const permissions = request.permissions ?? permissionsVariable(env, warn);
+  if (over === "chat") checkChatRequest(request.prompt, permissions);
   const interrupted = abortOnSignals();
 
   const discovery = await decideMount(invocation.value("project") ?? ".", env, trust);
@@ -31,7 +33,14 @@ export async function turnCommand(invocation: Invocation): Promise<number> {
   const log = new EventLog(eventLogPath(undefined, env, warn), root);
   const output = invocation.has("jsonl") ? jsonLinesOutput() : plainOutput();
   const activity = new Activity(output);
-  const turn = { ...request, activity, signal: interrupted, startUpLimitMs: startUpLimitMs(env, warn) };
+  const turn = {
+    ...request,
+    permissions: permissions ?? "project",
+    isInProject: (path: string): boolean => isInProject(path, discovery, env),
+    activity,
+    signal: interrupted,
+    startUpLimitMs: startUpLimitMs(env, warn),
+  };
 
   let evidence: Evidence | undefined;
   let error: TurnError | undefined;
@@ -43,7 +52,7 @@ export async function turnCommand(invocation: Invocation): Promise<number> {
     await evidence.close();
   } else if (expected) error = new TurnError("notMounted", explain(discovery.refusal));
   else {
-    if (isWorthTelling(discovery.refusal, env)) warn(explain(discovery.refusal));
+    if (shouldWarn(discovery.refusal, env)) warn(explain(discovery.refusal));
     error = await takeTurn(turn, over, env);
   }
 

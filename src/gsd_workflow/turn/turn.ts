@@ -1,10 +1,9 @@
 // What the two transports have in common.
 import type { CommandLine } from "../../shared/process/own_command.ts";
 import type { Launch } from "../launches.ts";
+import type { Permissions } from "../settings.ts";
 import type { Activity } from "./activity.ts";
 import type { Evidence } from "./evidence.ts";
-
-export type Permissions = "all" | "mount";
 
 export interface Turn {
   prompt: string;
@@ -13,6 +12,7 @@ export interface Turn {
   model?: string;
   effort?: string;
   permissions: Permissions;
+  isInProject(path: string): boolean;
   mount?: { launch: Launch; evidence: Evidence };
   startUpLimitMs: number;
   activity: Activity;

@@ -26,16 +26,16 @@ export function judgeTurn({ mounted, events, expected, error }: TurnRecord): Tur
     warnings.push("The agent made no GSD call, so nothing from this turn is recorded in GSD.");
   }
   // Finished work is not thrown away for what the agent did afterwards.
-  const isForgiven = error?.fault === "failure" && expected !== undefined && deciding && hasLanded(deciding);
-  if (isForgiven) warnings.push(`The completion reached GSD, but the agent then failed. ${error.message}`);
-  const standing = isForgiven ? undefined : error;
+  const failedAfterLanding = error?.fault === "failure" && expected !== undefined && deciding && hasLanded(deciding);
+  if (failedAfterLanding) warnings.push(`The completion reached GSD, but the agent then failed. ${error.message}`);
+  const turnError = failedAfterLanding ? undefined : error;
   return {
     verdict: deciding?.verdict ?? "none",
     task: deciding?.task ?? null,
-    exit: standing ? EXIT[standing.fault] : exitCodeOf(deciding),
+    exit: turnError ? EXIT[turnError.fault] : exitCodeOf(deciding),
     mounted,
     completions,
-    error: standing?.message,
+    error: turnError?.message,
     warnings,
   };
 }

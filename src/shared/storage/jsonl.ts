@@ -74,7 +74,7 @@ export function appendJsonLine(path: string, record: object, options: JsonlOptio
   }
 }
 
-export function endsWithLineFeed(path: string): boolean {
+function endsWithLineFeed(path: string): boolean {
   return withFile(path, (file, size) => size === 0 || readRange(file, size - 1, 1)[0] === LINE_FEED) ?? true;
 }
 

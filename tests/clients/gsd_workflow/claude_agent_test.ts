@@ -60,6 +60,27 @@ agentTest("the agent edits a file and says done, and the turn is missing", (root
   assert.match(stderr, /missing: M001\/S01\/T01/);
 });
 
+agentTest(
+  "by default the agent can neither read nor write outside the project",
+  (root) => [
+    write(join(root, "..")),
+    { tool: "Read", input: { file_path: join(root, "..", "private.txt") } },
+    write(root),
+    COMPLETE,
+  ],
+  async (gsd, api) => {
+    gsd.project.write("../private.txt", "not for the model");
+    const { code, stderr } = await run(gsd);
+    assert.deepEqual(
+      [code, gsd.project.exists("../hello.txt"), gsd.project.exists("hello.txt")],
+      [0, false, true],
+      stderr,
+    );
+    assert.equal(stderr.match(/is outside the project/g)?.length, 2);
+    assert.doesNotMatch(JSON.stringify(api.requests), /not for the model/);
+  },
+);
+
 agentTest("an editor's session through the ACP relay has GSD's tools", () => [COMPLETE], async (gsd) => {
   const editor = gsd.project.spawn(NAME, { args: ["acp", "--", ...AGENT!] });
   await editor.request("initialize", { protocolVersion: 1, clientCapabilities: {} });

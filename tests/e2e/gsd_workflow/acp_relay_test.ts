@@ -40,6 +40,7 @@ gsdTest(
 
 gsdTest("each way of opening a session gains the mount, and all else is untouched", async (gsd, project) => {
   gsd.pin();
+  gsd.project.env.GSDW_TRUST = "audit";
   const cwd = project.root;
   const untouched = [
     request("session/new", { cwd: project.home, mcpServers: [] }),

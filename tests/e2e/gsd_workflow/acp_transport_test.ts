@@ -1,4 +1,5 @@
 // deno-lint-ignore-file no-explicit-any
+import { join } from "node:path";
 import { COMPLETION, TASK } from "../../support/gsd/stand_ins.ts";
 import { assert } from "../../support/assert.ts";
 import { auditLines, COMPLETE, gsdTest, NAME } from "./setup.ts";
@@ -34,7 +35,6 @@ gsdTest("kiro gets the mount with what discovery needs, in the caller's worktree
     "acp",
     "--agent-engine",
     "v2",
-    "--trust-all-tools",
     "--effort",
     "high",
   ]]);
@@ -60,7 +60,7 @@ gsdTest("kiro gets the mount with what discovery needs, in the caller's worktree
     project.root,
     "--events",
     "--trust",
-    "audit",
+    "strict",
   ]);
   assert.deepEqual(server.env, [
     { name: "PATH", value: project.env.PATH },
@@ -73,7 +73,7 @@ gsdTest("kiro gets the mount with what discovery needs, in the caller's worktree
 gsdTest(
   "a trusted pin with variables of its own works in an agent that passes on no environment",
   async (gsd, project) => {
-    gsd.pin({ args: ["${SERVER_FILE}"] });
+    gsd.pin({ args: ["${SERVER_FILE}", "--verbose"] });
     const env = { SERVER_FILE: gsd.serverFile, GSDW_TRUST: "strict" };
     assert.equal((await gsd.turn({ steps: [COMPLETE] }, ["--expect", TASK], { env })).code, 3);
     await project.run(NAME, ["trust"], { env });
@@ -138,6 +138,56 @@ gsdTest("the agent's requests are answered, even with the id of our own prompt",
   assert.equal((await gsd.turn({ steps }, ["--expect", TASK])).code, 0);
   assert.deepEqual(outcomes(gsd.sent().slice(0, 2)), ["yes", "cancelled"]);
   assert.deepEqual(gsd.sent().slice(2).map(({ error }) => error.code), [-32601, -32601]);
+});
+
+gsdTest("by default a file operation is allowed only in the project and its worktrees", async (gsd, project) => {
+  const outside = (name: string) => join(project.outer, name);
+  Deno.removeSync(project.path(".git"));
+  Deno.removeSync(project.path(".gsd"));
+  const state = join(project.home, ".gsd", "projects", "0123456789ab");
+  for (const folder of [state, outside("elsewhere/deep")]) Deno.mkdirSync(folder, { recursive: true });
+  Deno.symlinkSync(state, project.path(".gsd"));
+  Deno.symlinkSync(outside("elsewhere/deep"), project.path("link"));
+  const git =
+    "git init -q && git -c user.name=a -c user.email=a@a commit -q --allow-empty -m a && git worktree add -q ../linked";
+  assert.equal((await project.exec(["sh", "-c", git])).code, 0);
+  project.write(".git/worktrees/forged/gitdir", outside("elsewhere/.git"));
+
+  const at = (path: string) => ({ kind: "edit", locations: [{ path }] });
+  const allowed = [
+    ...["new/file.txt", project.path("a"), outside("linked/a"), ".gsd/worktrees/M001/a"].map(at),
+    { kind: "execute", rawInput: { command: "ls /" } },
+    { title: "Running: @gsdworkflow/gsd_status", rawInput: { path: "/etc" } },
+  ];
+  const refused = [
+    ...["../a", `${project.root}-other/a`, outside("elsewhere/a"), "link/a", "link/../a", "~/a", "~root/a"].map(at),
+    at(`file://${outside("a")}`),
+    { kind: "read", locations: [{ path: "a" }, { path: outside("a") }] },
+    { content: [{ type: "diff", path: outside("a"), newText: "" }] },
+    { rawInput: { file_path: outside("a") } },
+    { rawInput: { operations: [{ mode: "Image", image_paths: [outside("a")] }] } },
+  ];
+  const steps = [
+    ...[...allowed, ...refused].map((call, id) => permission({ toolCallId: `${id}`, ...call })),
+    update({ sessionUpdate: "tool_call", toolCallId: "told earlier", ...at(outside("a")) }),
+    permission({ toolCallId: "told earlier" }),
+  ];
+  const { stderr } = await gsd.turn({ steps });
+  assert.deepEqual(outcomes(gsd.sent()), [...allowed.map(() => "yes"), ...refused.map(() => "no"), "no"]);
+  assert.match(stderr, /Refused .*\.\.\/a is outside the project.*--permissions all/);
+
+  // A link that the repository itself could have committed.
+  Deno.removeSync(project.path(".gsd"));
+  Deno.symlinkSync(outside("elsewhere"), project.path(".gsd"));
+  const throughLink = { steps: [permission({ toolCallId: "a", ...at(".gsd/a") })] };
+  await gsd.turn(throughLink);
+  await gsd.turn(throughLink, [], { env: { GSDW_PERMISSIONS: "all" } });
+  assert.deepEqual(outcomes(gsd.sent().slice(-2)), ["no", "yes"]);
+  assert.deepEqual(gsd.recorded("kiro", "args").map((args: any) => args.includes("--trust-all-tools")), [
+    false,
+    false,
+    true,
+  ]);
 });
 
 gsdTest("--permissions mount allows our server's tools and nothing that only looks like them", async (gsd) => {

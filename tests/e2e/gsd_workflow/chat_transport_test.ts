@@ -41,7 +41,7 @@ gsdTest(
     const script = { version: "2.21.3", steps: [{ say: claim }, COMPLETE] };
     const first = await gsd.turn(script, [...CHAT, "--expect", TASK]);
     assert.deepEqual([first.code, first.of("text").map(({ text }) => text).join("")], [0, `${claim}\n`]);
-    assert.match(first.stderr, /^\[tool\] Running: @gsdworkflow/);
+    assert.match(first.stderr, /^.*warning: .*outside the project.*\n\[tool\] Running: @gsdworkflow/);
     assert.deepEqual(first.of("tool").map(({ name, input, status }) => [name, input, status]), [
       ["gsd_task_complete", null, "in_progress"],
       ["gsd_task_complete", null, "completed"],

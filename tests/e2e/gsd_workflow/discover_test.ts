@@ -26,7 +26,7 @@ gsdTest("discover explains each rule, runs nothing, writes nothing and hides val
   assert.equal(code, 0);
   assert.match(stdout, /^pin +skipped +no \.mcp\.json$[^]*^install +matched /m);
   gsd.pin({ env: { TOKEN: "hunter2" } });
-  const { trace: _trace, ...status } = await printed(project, ["--json"]);
+  const { trace: _trace, ...status } = await printed(project, ["--json", "--trust", "audit"]);
   assert.deepEqual(status, {
     mounted: true,
     source: "pin",
@@ -52,7 +52,7 @@ gsdTest("a relative entry of PATH supplies no gsd, and nothing found prints an e
 
 gsdTest("--probe reports the server's version and tools, or why it cannot", async (gsd, project) => {
   const { probe } = await printed(project, ["--probe", "--json"]);
-  assert.deepEqual(probe, { name: "gsd", version: "2.79.0", tools: 5, hasCompletion: true });
+  assert.deepEqual(probe, { name: "gsd", version: "2.79.0", tools: 7, hasCompletion: true });
   gsd.setServer({ fault: "crash" });
   const { code, stdout } = await project.run(NAME, ["discover", "--probe"]);
   assert.equal(code, 3);

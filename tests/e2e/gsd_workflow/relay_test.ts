@@ -95,7 +95,7 @@ gsdTest("events hold ids only, in a private file, before the client has its answ
     root: project.root,
   });
   assert.ok(Date.parse(ts) && ms >= 0);
-  await client.request("tools/call", { name: `sk-${"a".repeat(30)} ${"b ".repeat(300)}` });
+  await client.request("tools/call", { name: `glpat-${"k8Qw2mZx7L".repeat(2)} ${"b ".repeat(300)}` });
   await client.close();
 
   assert.deepEqual(gsd.events().map(({ type }) => type), [
@@ -108,10 +108,10 @@ gsdTest("events hold ids only, in a private file, before the client has its answ
     "exit",
   ]);
   assert.ok(gsd.events().every(({ root }) => root === project.root));
-  assert.partialDeepStrictEqual(gsd.events("ready"), [{ tools: 5, hasCompletion: true }]);
+  assert.partialDeepStrictEqual(gsd.events("ready"), [{ tools: 7, hasCompletion: true }]);
   assert.equal(gsd.events("call")[0].key, "injected");
   assert.equal(gsd.events("result")[1].error.length, 300);
-  assert.doesNotMatch(Deno.readTextFileSync(gsd.logPath), /greeting|hunter2|Completed task|sk-aaa/);
+  assert.doesNotMatch(Deno.readTextFileSync(gsd.logPath), /greeting|hunter2|Completed task|k8Qw/);
   assert.equal(Deno.statSync(gsd.logPath).mode! & 0o777, 0o600);
 }, { mode: "current" });
 

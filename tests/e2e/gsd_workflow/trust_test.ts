@@ -3,14 +3,14 @@ import { commandLine } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 import { auditLines, gsdTest, NAME } from "./setup.ts";
 
-const STRICT = { env: { GSDW_TRUST: "strict" } };
 const HELLO = { input: '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}\n' };
+const AUDIT = { ...HELLO, env: { GSDW_TRUST: "audit" } };
 
-gsdTest("a pin prints exactly one audit line, and an install prints none", async (gsd, project) => {
-  assert.equal((await project.run(NAME, [], HELLO)).stderr, "");
+gsdTest("under audit a pin prints exactly one audit line, and an install prints none", async (gsd, project) => {
+  assert.equal((await project.run(NAME, [], AUDIT)).stderr, "");
   gsd.pin({ env: { GSD_MCP_CLIENT_MANAGED: "0" } });
   assert.equal(
-    (await project.run(NAME, [], HELLO)).stderr,
+    (await project.run(NAME, [], AUDIT)).stderr,
     `gsd-workflow: running a project-supplied command from ${project.path(".mcp.json")} ` +
       "(GSDW_TRUST=strict to require approval, GSDW_MOUNT=off to disable)\n",
   );
@@ -22,12 +22,12 @@ gsdTest("control characters in a path cannot forge or hide the audit line", asyn
   gsd.pin();
   const cwd = "a\n\x1b[2Kb";
   project.write(join(cwd, ".mcp.json"), project.read(".mcp.json"));
-  const { stderr } = await project.run(NAME, [], { ...HELLO, cwd });
+  const { stderr } = await project.run(NAME, [], { ...AUDIT, cwd });
   assert.match(stderr, /^[^\n]*a\\u000a\\u001b\[2Kb[^\n]*\n$/);
 });
 
-gsdTest("under strict a pin runs only while its approval holds", async (gsd, project) => {
-  const serve = () => project.run(NAME, ["serve", "--require"], { ...STRICT, ...HELLO });
+gsdTest("by default a pin runs only while its approval holds", async (gsd, project) => {
+  const serve = () => project.run(NAME, ["serve", "--require"], HELLO);
   gsd.pin({ env: { TOKEN: "one" } });
   const refused = await serve();
   assert.equal(refused.code, 3);
@@ -49,11 +49,25 @@ gsdTest("under strict a pin runs only while its approval holds", async (gsd, pro
   assert.equal((await serve()).code, 3);
 });
 
+gsdTest(
+  "GSD's own pin runs unasked, and an approval of it serves a client that has no gsd on its PATH",
+  async (gsd, project) => {
+    gsd.pin();
+    const { code, stderr } = await project.run(NAME, ["serve", "--require"], HELLO);
+    assert.deepEqual([code, stderr, gsd.events("mount")[0].source], [0, "", "pin"]);
+    const discover = async () => (await project.run(NAME, ["discover"], { env: { PATH: "/nowhere" } })).code;
+    assert.equal(await discover(), 3);
+    await project.run(NAME, ["trust"]);
+    assert.equal(await discover(), 0);
+    assert.match((await project.run(NAME, ["discover", "--format", "kiro"], AUDIT)).stdout, /"--trust","audit"/);
+  },
+);
+
 gsdTest("a server in the project's own tree is project-supplied, and approved by its content", async (gsd, project) => {
   const file = "packages/mcp-server/dist/cli.js";
-  const status = async () => JSON.parse((await project.run(NAME, ["discover", "--json"], STRICT)).stdout);
+  const status = async () => JSON.parse((await project.run(NAME, ["discover", "--json"])).stdout);
   project.write(file, Deno.readTextFileSync(gsd.serverFile));
-  assert.ok(auditLines((await project.run(NAME, [], HELLO)).stderr)[0].includes(project.path(file)));
+  assert.ok(auditLines((await project.run(NAME, [], AUDIT)).stderr)[0].includes(project.path(file)));
   assert.equal((await status()).reason, "untrusted");
   await project.run(NAME, ["trust"]);
   assert.partialDeepStrictEqual(await status(), { mounted: true, source: "in-tree", projectSupplied: true });
@@ -68,7 +82,7 @@ gsdTest("a wrapper script that starts this program again does not recurse", asyn
     env: { GROWS: "${GROWS:-}x" },
   });
   project.write("wrapper", `exec ${commandLine(NAME, project.flavour).map((word) => `'${word}'`).join(" ")}`);
-  const client = await project.connect(NAME);
+  const client = await project.connect(NAME, { env: AUDIT.env });
   await client.close();
   assert.deepEqual(gsd.events("mount").map(({ source }) => source), ["pin", "install"]);
 });

@@ -79,6 +79,31 @@ for (const transport of ["acp", "chat"]) {
   });
 }
 
+const reopen = (level: string, args: object): Step => ({
+  call: `gsd_${level}_reopen`,
+  arguments: { milestoneId: "M001", ...args },
+});
+
+const AFTERMATHS: [name: string, verdict: string, mode: "2.79" | "current", steps: Step[]][] = [
+  ["a blocker with no stage", "blocked", "2.79", [complete({ blockerDiscovered: true })]],
+  ["reopening its slice", "missing", "2.79", [COMPLETE, reopen("slice", { sliceId: "S01" })]],
+  ["reopening its milestone", "missing", "2.79", [COMPLETE, reopen("milestone", { keepCompleted: true })]],
+  ["a reopening that keeps it", "staged", "current", [COMPLETE, reopen("milestone", { keepCompleted: true })]],
+];
+
+for (const [name, verdict, mode, steps] of AFTERMATHS) {
+  gsdTest(`a completion with ${name} is ${verdict}`, async (gsd) => {
+    assert.equal((await gsd.turn({ steps }, EXPECT)).verdict.verdict, verdict);
+    assert.equal(gsd.tasks()[TASK].status === "pending", verdict === "missing");
+  }, { mode });
+}
+
+gsdTest("a completion outside GSD's auto mode is rejected, with the remedy", async (gsd) => {
+  const { code, verdict } = await gsd.turn({ steps: [COMPLETE] }, EXPECT);
+  assert.equal(code, 4);
+  assert.match(verdict.completions[0].detail, /replay-matched Attempt.*\/gsd auto/);
+}, { mode: "current", autoMode: false });
+
 gsdTest("mistakes in the command line exit with 2 before any agent starts", async (gsd, project) => {
   gsd.setKiro({});
   const mistakes = [
@@ -89,6 +114,7 @@ gsdTest("mistakes in the command line exit with 2 before any agent starts", asyn
     ["x", "--expect", "T01"],
     ["x", "--permissions", "some"],
     ["x", "--transport", "chat", "--permissions", "mount"],
+    ["x", "--transport", "chat", "--permissions", "project"],
     ["é".repeat(50_001), "--transport", "chat"],
   ];
   for (const args of mistakes) {

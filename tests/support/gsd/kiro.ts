@@ -1,5 +1,6 @@
 // A scripted stand-in for kiro-cli, with its `acp` and `chat` commands.
 import { join } from "node:path";
+import { expandVariables } from "../../../src/shared/client_settings.ts";
 import { readLines } from "../../../src/shared/lines.ts";
 import { stdinChunks } from "../../../src/shared/stdio.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
@@ -106,5 +107,7 @@ async function mountProfile(script: KiroScript): Promise<McpClient> {
   Deno.copyFileSync(path, `${path}.bak`);
   note(script, { profile, mode: Deno.statSync(path).mode });
   const fails = script.mount === "fail" || (script.mount === "fail-once" && !isRetry);
-  return (fails ? undefined : await startMount(profile.mcpServers.gsdworkflow)) ?? Deno.exit(3);
+  const server = profile.mcpServers.gsdworkflow;
+  for (const key in server.env) server.env[key] = expandVariables(server.env[key], (name) => Deno.env.get(name));
+  return (fails ? undefined : await startMount(server)) ?? Deno.exit(3);
 }

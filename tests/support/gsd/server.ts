@@ -1,4 +1,4 @@
-// A stand-in for GSD's workflow server, in the manner of GSD 2.79 or of current GSD. It keeps its tasks in a JSON file.
+// A stand-in for GSD's workflow server, in the manner of GSD 2.79 and 3.0 or of current GSD. Its tasks are in a JSON file.
 import { join } from "node:path";
 import { readLines } from "../../../src/shared/lines.ts";
 import { logLine, stdinChunks, writeAllSync } from "../../../src/shared/stdio.ts";
@@ -7,6 +7,8 @@ import { asObject, isObject, type JsonObject } from "../../../src/shared/values.
 
 export interface ServerSettings {
   mode?: "2.79" | "current";
+  /** Whether auto mode is running the task, without which current GSD refuses a completion. The default is true. */
+  autoMode?: boolean;
   /** `crash` and `hang` strike before the first answer. `stubborn` outlives its input and ignores SIGTERM. */
   fault?: "crash" | "hang" | "stubborn";
   /** A JSONL file for how it was started, each line that it received, and each signal. */
@@ -21,9 +23,18 @@ export interface StandInState {
 
 export const STATE_FILE: string = join(".gsd", "stand-in.json");
 
-const TOOLS = ["gsd_status", "gsd_plan_slice", "gsd_task_complete", "gsd_complete_task", "gsd_task_reopen"];
+const TOOLS = [
+  "gsd_status",
+  "gsd_plan_slice",
+  "gsd_task_complete",
+  "gsd_complete_task",
+  "gsd_task_reopen",
+  "gsd_slice_reopen",
+  "gsd_milestone_reopen",
+];
 
-export async function serve({ mode = "2.79", fault, record }: ServerSettings): Promise<void> {
+export async function serve(settings: ServerSettings): Promise<void> {
+  const { fault, record } = settings;
   const note = (entry: JsonObject): void => {
     if (record) Deno.writeTextFileSync(record, `${JSON.stringify(entry)}\n`, { append: true });
   };
@@ -44,7 +55,7 @@ export async function serve({ mode = "2.79", fault, record }: ServerSettings): P
     if (method === "stand-in/print") print(String(given.line));
     else if (method === "stand-in/exit") Deno.exit(9);
     else if (id !== undefined && !(isObject(given.arguments) && given.arguments.unanswered)) {
-      print(JSON.stringify({ jsonrpc: "2.0", id, ...answer(method, given, mode) }));
+      print(JSON.stringify({ jsonrpc: "2.0", id, ...answer(method, given, settings) }));
     }
   }
   note({ endOfInput: true });
@@ -54,15 +65,15 @@ function print(line: string): void {
   writeAllSync(Deno.stdout, new TextEncoder().encode(`${line}\n`));
 }
 
-function answer(method: unknown, params: JsonObject, mode: string): JsonObject {
+function answer(method: unknown, params: JsonObject, settings: ServerSettings): JsonObject {
   if (method === "initialize") {
-    const serverInfo = { name: "gsd", version: mode === "current" ? "1.21.0" : "2.79.0" };
+    const serverInfo = { name: "gsd", version: settings.mode === "current" ? "1.21.0" : "2.79.0" };
     return { result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } };
   }
   if (method === "tools/list") {
     return { result: { tools: TOOLS.map((name) => ({ name, description: name, inputSchema: { type: "object" } })) } };
   }
-  if (method === "tools/call") return { result: call(params, mode === "current") };
+  if (method === "tools/call") return { result: call(params, settings) };
   return { error: { code: -32601, message: "Method not found" } };
 }
 
@@ -74,14 +85,14 @@ function refusal(text: string): JsonObject {
   return reply(text, { isError: true });
 }
 
-function call({ name, arguments: given, _meta }: JsonObject, isCurrent: boolean): JsonObject {
+function call({ name, arguments: given, _meta }: JsonObject, settings: ServerSettings): JsonObject {
   const args = asObject(given);
   if (name === "gsd_status") return reply("ok");
   if (!TOOLS.includes(String(name))) return refusal(`Tool ${name} not found`);
   if (Deno.cwd() !== Deno.env.get("GSD_WORKFLOW_PROJECT_ROOT")) return refusal("projectDir is outside the project");
 
   const state: StandInState = JSON.parse(readTextFile(STATE_FILE) ?? '{"tasks":{},"keys":{}}');
-  if (isCurrent) {
+  if (settings.mode === "current") {
     const meta = asObject(_meta);
     const key = String(meta["io.opengsd/idempotency-key"] ?? meta["claudecode/toolUseId"] ?? "");
     if (!key.trim()) return refusal("A mutation needs an identity in _meta");
@@ -90,12 +101,13 @@ function call({ name, arguments: given, _meta }: JsonObject, isCurrent: boolean)
     if (state.keys[key]) return refusal("This key belongs to another operation");
     state.keys[key] = operation;
   }
-  const result = mutate(state, String(name), args, isCurrent);
+  const result = mutate(state, String(name), args, settings);
   Deno.writeTextFileSync(STATE_FILE, JSON.stringify(state));
   return result;
 }
 
-function mutate({ tasks }: StandInState, name: string, args: JsonObject, isCurrent: boolean): JsonObject {
+function mutate({ tasks }: StandInState, name: string, args: JsonObject, settings: ServerSettings): JsonObject {
+  const isCurrent = settings.mode === "current";
   const { milestoneId, sliceId, taskId } = args;
   if (name === "gsd_plan_slice") {
     for (const planned of Array.isArray(args.tasks) ? args.tasks : []) {
@@ -103,11 +115,20 @@ function mutate({ tasks }: StandInState, name: string, args: JsonObject, isCurre
     }
     return reply(`Planned slice ${sliceId}`);
   }
+  if (name === "gsd_slice_reopen" || name === "gsd_milestone_reopen") {
+    const scope = name === "gsd_slice_reopen" ? `${milestoneId}/${sliceId}/` : `${milestoneId}/`;
+    const reset = isCurrent && args.keepCompleted ? [] : Object.keys(tasks).filter((task) => task.startsWith(scope));
+    for (const task of reset) tasks[task] = { status: "pending" };
+    return reply(`Reopened ${scope}`, { structuredContent: { tasksReset: reset.length } });
+  }
   if (!milestoneId || !sliceId || !taskId) return refusal("milestoneId, sliceId and taskId are required");
   const task = `${milestoneId}/${sliceId}/${taskId}`;
   if (name === "gsd_task_reopen") {
     tasks[task] = { status: "pending" };
     return reply(`Reopened task ${taskId}`);
+  }
+  if (isCurrent && settings.autoMode === false) {
+    return refusal("Error completing task: Canonical Task completion requires a running or replay-matched Attempt");
   }
   if (!args.verification) return refusal("verification is required");
   if ((tasks[task]?.status ?? "pending") !== "pending") return refusal(`Task ${taskId} is already complete`);

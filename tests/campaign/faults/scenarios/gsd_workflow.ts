@@ -31,6 +31,13 @@ export const scenarios: readonly Scenario[] = [
     },
   },
   {
+    name: `${NAME} pi-extension --install`,
+    prepare(ground: Ground): Commands {
+      ground.write("../home/.gsd/agent/settings.json", "{}");
+      return commands("pi-extension", "--install");
+    },
+  },
+  {
     name: `${NAME} trust`,
     prepare(ground: Ground): Commands {
       withServers(ground, PINNED);
@@ -49,7 +56,7 @@ export const scenarios: readonly Scenario[] = [
     name: `${NAME} events, evidence and agent profile of a turn`,
     prepare(ground: Ground): Commands {
       withServers(ground, PINNED);
-      return commands("run", "Finish it", "--transport", "chat", "--", "true");
+      return commands("run", "Finish it", "--transport", "chat", "--trust", "audit", "--", "true");
     },
     // A killed turn's profile goes once its process has, and the harness lives on.
     result: () => "nothing that lasts",

@@ -6,7 +6,7 @@ import type { JsonObject } from "../../shared/values.ts";
 const GRACE_MS = 250;
 
 /** The GSD servers of one turn. An agent that exits takes its relay with it, before the relay can stop its server. */
-export class StrayServers {
+export class OrphanedServers {
   /** By the pid of the relay. */
   readonly #running = new Map<unknown, number>();
 
@@ -16,12 +16,12 @@ export class StrayServers {
   }
 
   /** Call this often: the pid of a server that has gone may be given to a stranger. */
-  async forgetTheDead(): Promise<void> {
+  async dropExited(): Promise<void> {
     for (const [relay, server] of this.#running) if (await isDead(server)) this.#running.delete(relay);
   }
 
   async stop(): Promise<void> {
-    await this.forgetTheDead();
+    await this.dropExited();
     if (this.#running.size === 0) return;
     for (const server of this.#running.values()) signalGroup(server, "SIGTERM");
     await sleep(GRACE_MS);
