@@ -1,6 +1,6 @@
 import { quote } from "../shared/values.ts";
 import { idNumber } from "./document/entries.ts";
-import type { Position, State } from "./state.ts";
+import type { MustHave, Position, State } from "./state.ts";
 import { isStage, type Stage, STAGES } from "./vocabulary.ts";
 
 const DESIGN_WORK = /component|token|style|copy|layout/i;
@@ -19,6 +19,7 @@ const GATES: Partial<Record<Stage, (state: State) => string[]>> = {
       ...decisions.some(({ status }) => status === "locked")
         ? []
         : ["No decision is locked. Lock one with add_decision."],
+      ...unclearStatuses(must_haves),
       ...must_haves.filter(({ id, status }) => status === "fail" && !named.has(idNumber(id)))
         .map(({ id }) =>
           `${id} has failed, and no decision names it. Record what to do about ${id} with add_decision.`
@@ -26,10 +27,17 @@ const GATES: Partial<Record<Stage, (state: State) => string[]>> = {
     ];
   },
 
-  verify: ({ must_haves }) =>
-    must_haves.filter(({ text, status }) => status === "pending" && DESIGN_WORK.test(text))
+  verify: ({ must_haves }) => [
+    ...unclearStatuses(must_haves),
+    ...must_haves.filter(({ text, status }) => status === "pending" && DESIGN_WORK.test(text))
       .map(({ id, text }) => `${id} ${quote(text)} is design work and still pending. Mark it with add_must_have.`),
+  ],
 };
+
+function unclearStatuses(mustHaves: MustHave[]): string[] {
+  return mustHaves.filter(({ status }) => status === "unclear")
+    .map(({ id }) => `The status of ${id} is unclear. Set it to pending, pass or fail with add_must_have.`);
+}
 
 export function stageAfter(stage: string): Stage | undefined {
   return isStage(stage) ? STAGES[STAGES.indexOf(stage) + 1] : undefined;
@@ -40,7 +48,12 @@ export function hasClosingLabel({ stage, status }: Position): boolean {
   return status === `${stage}_complete` || (stage === "verify" && status === "pipeline_complete");
 }
 
-/** Whether the last stage is over. */
+/**
+ * Whether the last stage is over.
+ *
+ * @example
+ * if (isFinished(await read(".design/STATE.md"))) console.log("Ready to ship");
+ */
 export function isFinished({ position }: State): boolean {
   return position.stage === "verify" && (position.status === "completed" || hasClosingLabel(position));
 }

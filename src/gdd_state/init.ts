@@ -1,3 +1,4 @@
+import { redactText } from "../shared/storage/redact.ts";
 import { toDocument } from "./document/frame.ts";
 import { setValue } from "./document/key_values.ts";
 import { SourceText } from "./document/source_text.ts";
@@ -10,7 +11,7 @@ export async function initState(cycle: string): Promise<string> {
   const setting = stateSetting(Deno.cwd(), Deno.env.toObject());
   refuseStrayFolder(setting);
   const blank = toDocument(SourceText.from(new TextEncoder().encode(template(new Date().toISOString()))));
-  const { source } = setValue(blank, "frontmatter", "cycle", cleanText(cycle));
+  const { source } = setValue(blank, "frontmatter", "cycle", redactText(cleanText(cycle)));
   await new StateFile(setting.absolute).create(source.textBetween(0, source.lines.length));
   return setting.absolute;
 }

@@ -9,7 +9,7 @@ import { isObject, tryParseJson } from "../shared/values.ts";
 
 const EXPIRY_MS = 60_000;
 const GARBAGE_EXPIRY_MS = 2000;
-const SECOND_LOOK_MS = 250;
+const RECHECK_MS = 250;
 
 /**
  * A tab at the end of the JSON marks a lock as Throughline's. Those are only ever held under the kernel lock, so its next
@@ -59,12 +59,18 @@ export async function clearIfStale(path: string, watchedMs: number): Promise<boo
   return true;
 }
 
-/** For one who does not hold the kernel lock. A lock of ours is held for a moment, so it must outlast a second look. */
+/**
+ * Whether a lock file is stale, for a caller without the kernel lock. It is checked twice, since a live server's lock
+ * looks stale for the moment that it is held.
+ *
+ * @example
+ * for (const lock of locate(root, env).locks) if (await isLockLeftOver(lock)) console.log(`${lock} is stale`);
+ */
 export async function isLockLeftOver(path: string): Promise<boolean> {
   const modified = unlessMissing(() => Deno.lstatSync(path).mtime?.getTime() ?? 0);
   const contents = readTextFile(path);
   if (modified === undefined || !await isStale(contents ?? "", Date.now() - modified)) return false;
-  await sleep(SECOND_LOOK_MS);
+  await sleep(RECHECK_MS);
   return readTextFile(path) === contents;
 }
 

@@ -15,8 +15,9 @@ const INSTRUCTIONS = "Keeps .design/STATE.md for the design pipeline (brief, exp
   "Use these tools, not file edits. Open a stage with transition_stage and get; record decisions, must-haves and " +
   "blockers as they arise; close it with set_status and checkpoint.";
 
-const NOTES = `Register it with Claude Code, so that the model sees mcp__gdd_state__get and so on:
-  claude mcp add gdd_state -e GDD_TOOL_PREFIX= -- /path/to/gdd-state
+const NOTES = `Register it with Claude Code, so that the model sees mcp__hone_state__get and so on:
+  claude mcp add hone_state -e GDD_TOOL_PREFIX= -- /path/to/gdd-state
+For the plugin under its earlier name, get-design-done, register it as gdd_state.
 
 Variables:
   GDD_STATE_PATH   The state file (default: .design/STATE.md)

@@ -20,28 +20,14 @@ export function replaceFile(path: string, { before, after, carryAppends }: Repla
     if (old) rescueAppends(old, before, path);
     return true;
   } finally {
-    if (old) closeSoon(old);
+    old?.close();
   }
 }
 
-/** An append that came between the last look and the rename is in the replaced file, which we still have open. */
+/** An append that came between the last check and the rename is in the replaced file, which we still have open. */
 function rescueAppends(old: Deno.FsFile, before: Uint8Array, path: string): void {
   const { size } = old.statSync();
   if (size <= before.length) return;
   const bytes = readRange(old, 0, size);
   if (sameBytes(bytes.subarray(0, before.length), before)) appendDurably(path, bytes.subarray(before.length));
-}
-
-let unclosed: { file: Deno.FsFile; timer: ReturnType<typeof setTimeout> } | undefined;
-
-/** Closing a replaced file frees its blocks, which takes a fifth of a write's time. The reply need not wait for that. */
-function closeSoon(file: Deno.FsFile): void {
-  closeNow();
-  unclosed = { file, timer: setTimeout(closeNow) };
-}
-
-function closeNow(): void {
-  clearTimeout(unclosed?.timer);
-  unclosed?.file.close();
-  unclosed = undefined;
 }

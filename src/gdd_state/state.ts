@@ -1,12 +1,6 @@
 // What STATE.md means. Outside `tools/`, import only the types, so that the library needs no zod.
 import * as z from "zod";
-import {
-  CONNECTION_STATUSES,
-  DECISION_STATUSES,
-  MUST_HAVE_STATUSES,
-  RUN_STATUSES,
-  SPIKE_VERDICTS,
-} from "./vocabulary.ts";
+import { CONNECTION_STATUSES, DECISION_STATUSES, READ_STATUSES, RUN_STATUSES, SPIKE_VERDICTS } from "./vocabulary.ts";
 
 const text = z.string();
 const texts = z.record(text, text);
@@ -31,7 +25,7 @@ export const positionSchema = z.object({
 });
 
 export const decisionSchema = z.object({ id: text, text, status: z.enum(DECISION_STATUSES) });
-export const mustHaveSchema = z.object({ id: text, text, status: z.enum(MUST_HAVE_STATUSES) });
+export const mustHaveSchema = z.object({ id: text, text, status: z.enum(READ_STATUSES) });
 export const blockerSchema = z.object({ stage: text, date: text, text });
 export const connectionsSchema = z.record(text, z.enum(CONNECTION_STATUSES));
 

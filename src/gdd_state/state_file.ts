@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { SerialQueue } from "../shared/queue.ts";
 import { discard, writeAtomically } from "../shared/storage/atomic_write.ts";
-import { fileHolds, readBytesIfPresent, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
+import { readBytesIfPresent, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
 import { confirmDurable, ensureFolder } from "../shared/storage/folders.ts";
 import { realLocation } from "../shared/storage/paths.ts";
 import { type JsonObject, messageOf } from "../shared/values.ts";
@@ -32,13 +32,11 @@ export type EventSink = (event: ChangeEvent, document: StateDocument) => void;
 const EXACT_ATTEMPTS = 10;
 const MAX_ATTEMPTS = 50;
 
-/** One STATE.md. The file is read on every call; only the work of parsing unchanged bytes is saved. */
+/** One STATE.md. The file is read on every call. */
 export class StateFile {
   readonly #path: string;
   readonly #log: EventSink | undefined;
   readonly #queue = new SerialQueue();
-  #last: { bytes: Uint8Array; document: StateDocument } | undefined;
-  #isSoleWriter = false;
 
   /** @param path Absolute. */
   constructor(path: string, log?: EventSink) {
@@ -48,20 +46,16 @@ export class StateFile {
 
   /** Takes no lock: the file is only ever replaced whole. */
   read(): Promise<StateDocument> {
-    return this.#inTurn(() => this.#load(this.#path).document);
+    return this.#enqueue(() => this.#load(this.#path).document);
   }
 
-  /**
-   * Applies `edit` under the lock, durably, and logs its event. `edit` runs again if a hook gets in between.
-   *
-   * @param isPure Whether `edit` has no effects, so that it may first be tried on a document that could be outdated.
-   */
-  update<Result>(edit: Edit<Result>, { isPure = false }: { isPure?: boolean } = {}): Promise<Result> {
-    return this.#inTurn(() => {
+  /** Applies `edit` under the lock, durably, and logs its event. `edit` runs again if a hook gets in between. */
+  update<Result>(edit: Edit<Result>): Promise<Result> {
+    return this.#enqueue(() => {
       const real = unlessMissing(() => Deno.realPathSync(this.#path));
       if (real === undefined) throw this.#notFound();
       return withStateLock(this.#locate(real), () => {
-        const { document, result, event } = (isPure && this.#applyToLast(real, edit)) || this.#apply(real, edit);
+        const { document, result, event } = this.#apply(real, edit);
         // Logged under the lock, so that the events are in the order of the changes.
         if (event) this.#log?.(event, document);
         return result;
@@ -71,7 +65,7 @@ export class StateFile {
 
   /** @throws {ToolError} `OPERATION_STATE_EXISTS`: an existing file is never overwritten. */
   create(text: string): Promise<void> {
-    return this.#inTurn(() => {
+    return this.#enqueue(() => {
       const real = realLocation(this.#path);
       ensureFolder(dirname(real));
       return withStateLock(this.#locate(real), () => {
@@ -84,9 +78,7 @@ export class StateFile {
 
   #apply<Result>(real: string, edit: Edit<Result>): Change<Result> {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const last = this.#last;
       const { bytes: before, document } = this.#load(real);
-      this.#isSoleWriter = last === this.#last;
       const change = edit(document);
       if (change.document.source === document.source) {
         // This may repeat a call whose process was killed before it had finished.
@@ -94,40 +86,16 @@ export class StateFile {
         confirmDurable(dirname(real), real);
         return change;
       }
-      if (this.#replace(real, before, change.document, attempt > EXACT_ATTEMPTS)) return change;
+      const after = change.document.source.toBytes();
+      if (replaceFile(real, { before, after, carryAppends: attempt > EXACT_ATTEMPTS })) return change;
     }
     throw new Error(`Another program keeps rewriting ${this.#path} without its lock. Stop it, then try again.`);
   }
 
-  /**
-   * While nobody else writes, the look that `replaceFile` takes before its rename is the only one needed. An edit that
-   * refuses or changes nothing never gets that look, so its answer does not count.
-   */
-  #applyToLast<Result>(real: string, edit: Edit<Result>): Change<Result> | undefined {
-    if (!this.#last || !this.#isSoleWriter) return undefined;
-    const { bytes, document } = this.#last;
-    let change: Change<Result>;
-    try {
-      change = edit(document);
-    } catch {
-      return undefined;
-    }
-    const isChanged = change.document.source !== document.source;
-    return isChanged && this.#replace(real, bytes, change.document, false) ? change : undefined;
-  }
-
-  #replace(real: string, before: Uint8Array, document: StateDocument, carryAppends: boolean): boolean {
-    const after = document.source.toBytes();
-    if (!replaceFile(real, { before, after, carryAppends })) return false;
-    this.#last = { bytes: after, document };
-    return true;
-  }
-
   #load(path: string): { bytes: Uint8Array; document: StateDocument } {
-    if (this.#last && fileHolds(path, this.#last.bytes)) return this.#last;
     const bytes = readBytesIfPresent(path);
     if (!bytes) throw this.#notFound();
-    return this.#last = { bytes, document: toDocument(SourceText.from(bytes)) };
+    return { bytes, document: toDocument(SourceText.from(bytes)) };
   }
 
   #locate(real: string): StateLocation {
@@ -142,7 +110,7 @@ export class StateFile {
   }
 
   /** The pipeline's skills know every I/O failure by the one code `UNKNOWN`. */
-  #inTurn<T>(job: () => T | Promise<T>): Promise<T> {
+  #enqueue<T>(job: () => T | Promise<T>): Promise<T> {
     return this.#queue.add(job).catch((error) => {
       if (error instanceof ToolError && !error.code.startsWith("WRITE_")) throw error;
       const message = error instanceof ToolError ? error.message : `Cannot use ${this.#path}: ${messageOf(error)}`;

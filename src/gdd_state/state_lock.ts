@@ -3,7 +3,6 @@
 import { dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { canOpenFolders, sharedTemporaryFolder } from "../shared/platform.ts";
-import { mayExist } from "../shared/runtime.ts";
 import { statIfPresent } from "../shared/storage/files.ts";
 import { sha256 } from "../shared/storage/hash.ts";
 import { acquireLock, type Lock } from "../shared/storage/lock.ts";
@@ -26,7 +25,7 @@ export interface StateLocation {
 export function lockPathsFor({ configured, real }: StateLocation): string[] {
   const files = [...new Set([configured, real])];
   const databases = [...new Set(files.map((file) => join(dirname(file), "state.sqlite")))]
-    .filter((path) => mayExist(path) && statIfPresent(path));
+    .filter((path) => statIfPresent(path));
   return [...databases, ...files].map((file) => `${file}.lock`);
 }
 
@@ -43,12 +42,12 @@ export async function withStateLock<T>(location: StateLocation, work: () => T): 
   let busy = `${location.configured}.lock`;
 
   do {
-    const turns: Lock[] = [];
+    const folderLocks: Lock[] = [];
     try {
       for (const folder of folders) {
-        const turn = await lockFolder(folder, Math.max(WAIT_MS - waited(), SHORTEST_KERNEL_WAIT_MS));
-        if (!turn) throw stillHeld(busy, waited());
-        turns.push(turn);
+        const lock = await lockFolder(folder, Math.max(WAIT_MS - waited(), SHORTEST_KERNEL_WAIT_MS));
+        if (!lock) throw stillHeld(busy, waited());
+        folderLocks.push(lock);
       }
       do {
         const attempt = tryUnderLockFiles(paths, work);
@@ -56,7 +55,7 @@ export async function withStateLock<T>(location: StateLocation, work: () => T): 
         busy = attempt.busy;
       } while (await clearIfStale(busy, waited()) && waited() < 2 * WAIT_MS);
     } finally {
-      for (const turn of turns) turn.release();
+      for (const lock of folderLocks) lock.release();
     }
     await sleep(RETRY_MS);
   } while (waited() < WAIT_MS);

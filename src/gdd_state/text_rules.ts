@@ -4,9 +4,11 @@ import type { JsonObject } from "../shared/values.ts";
 import { memberOf, STAGES } from "./vocabulary.ts";
 
 const BREAK_OR_CONTROL = /[\p{Cc}\u2028\u2029]/u;
-const PLAIN_STATUSES = ["initialized", "in_progress", "completed", "blocked"] as const;
+const PLAIN_STATUSES = ["initialized", "in_progress", "completed", "blocked", "handoff-sourced"] as const;
 const STAGE_LABEL = new RegExp(`^(?:${STAGES.join("|")}|pipeline|audit|verifier|integration)_.`);
 const DONE_LABEL = /^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_(?:done|complete)$/;
+/** The plan skill reports its progress in a few words, such as `research complete`. */
+const SUMMARY = /\S \S/;
 export const MAX_STATUS_LENGTH = 256;
 const MAX_BLOCKER_STAGE_LENGTH = 64;
 
@@ -40,9 +42,9 @@ export function isRealDay(date: string): boolean {
 
 /** A `position` status as it is stored, or `undefined` if it is none of those that the pipeline uses. */
 export function acceptedStatus(text: string): string | undefined {
-  const [, pauses = "", status = ""] = text.trim().match(/^((?:paused: ?)*)(.*)$/s) ?? [];
+  const [, pauses = "", status = ""] = text.trim().match(/^((?:paused: *)*)(.*)$/s) ?? [];
   const isLabel = status.length <= MAX_STATUS_LENGTH && status.isWellFormed() && !BREAK_OR_CONTROL.test(status) &&
-    (STAGE_LABEL.test(status) || DONE_LABEL.test(status));
+    [STAGE_LABEL, DONE_LABEL, SUMMARY].some((form) => form.test(status));
   const accepted = isLabel ? status : memberOf(PLAIN_STATUSES, status);
   return accepted && pauses + accepted;
 }

@@ -17,13 +17,30 @@ export type Transition = {
 
 const REASONS_IN_MESSAGE = 5;
 
-/** @throws {ToolError} `TRANSITION_GATE_FAILED`, with every reason in `context.blockers`. */
+/**
+ * A veto. `blockers` and `toStage` are in `context` too.
+ *
+ * @example
+ * await transition(path, "design").catch((error) => console.log(error.blockers));
+ */
+export class TransitionGateFailed extends ToolError {
+  readonly toStage: Stage;
+  readonly blockers: readonly string[];
+
+  constructor(toStage: Stage, blockers: string[]) {
+    const more = blockers.length > REASONS_IN_MESSAGE ? ` And ${blockers.length - REASONS_IN_MESSAGE} more.` : "";
+    const message = `The gate to ${toStage} is closed. ${blockers.slice(0, REASONS_IN_MESSAGE).join(" ")}${more}`;
+    super("state_conflict", "TRANSITION_GATE_FAILED", message, { toStage, blockers });
+    this.toStage = toStage;
+    this.blockers = blockers;
+  }
+}
+
+/** @throws {TransitionGateFailed} */
 export async function transitionStage(file: StateFile, to: Stage): Promise<Transition> {
   const outcome = await file.update((document) => judge(document, to, new Date().toISOString()));
-  if (!Array.isArray(outcome)) return outcome;
-  const more = outcome.length > REASONS_IN_MESSAGE ? ` And ${outcome.length - REASONS_IN_MESSAGE} more.` : "";
-  const message = `The gate to ${to} is closed. ${outcome.slice(0, REASONS_IN_MESSAGE).join(" ")}${more}`;
-  throw new ToolError("state_conflict", "TRANSITION_GATE_FAILED", message, { toStage: to, blockers: outcome });
+  if (Array.isArray(outcome)) throw new TransitionGateFailed(to, outcome);
+  return outcome;
 }
 
 /** A veto is a result here, not an error, because it has an event to log. */

@@ -1,6 +1,8 @@
 export const STAGES = ["brief", "explore", "plan", "design", "verify"] as const;
 export const DECISION_STATUSES = ["locked", "tentative"] as const;
 export const MUST_HAVE_STATUSES = ["pending", "pass", "fail"] as const;
+/** A must-have's status as it is read. No tool writes `unclear`. */
+export const READ_STATUSES = [...MUST_HAVE_STATUSES, "unclear"] as const;
 export const CONNECTION_STATUSES = ["available", "unavailable", "not_configured"] as const;
 export const SPIKE_VERDICTS = ["yes", "no", "partial"] as const;
 export const RUN_STATUSES = ["pass", "fail", "timeout", "skipped"] as const;

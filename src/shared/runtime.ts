@@ -17,16 +17,5 @@ export async function probeProcess(pid: number): Promise<void> {
   else (await import("node:process")).default.kill(pid, 0);
 }
 
-let existsSync: ((path: string) => boolean) | undefined;
-
-/**
- * A quick first look for a file that is seldom there: a failed `stat` costs four times as much, in building its error.
- * Always true on 2.x, where `node:fs` takes 25 ms to load, and on 1.41 until it has loaded.
- */
-export function mayExist(path: string): boolean {
-  if (IS_OFFLINE_RUNTIME && !existsSync) import("node:fs").then((fs) => existsSync = fs.existsSync);
-  return existsSync?.(path) ?? true;
-}
-
 /** Whether this is a compiled executable, and not a bundle under `deno run`. Deno 1.41 only ever runs us compiled. */
 export const IS_COMPILED: boolean = IS_OFFLINE_RUNTIME || Deno.build.standalone;

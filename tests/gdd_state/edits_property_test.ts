@@ -26,7 +26,7 @@ const block = (name) =>
 
 const files = fc.record({
   bom: fc.constantFrom("", "\xef\xbb\xbf"),
-  front: some(["stage: plan", 'cycle: "a"', "cycle: b", "# note", "list:", "  - wave: 1", ""]),
+  front: some(["stage: plan", 'cycle: "a"', "cycle: b", "# note", "list:\n  - wave: 1", ""]),
   blocks: fc.shuffledSubarray(Object.keys(BLOCK_LINES)).chain((names) =>
     fc.tuple(...[...new Set([...names, "position"])].map(block))
   ),

@@ -93,11 +93,13 @@ projectTest("transition judges the gate, with the tools' error codes", async (pr
   const path = project.path(STATE);
   await assert.rejects(read(path), { code: "OPERATION_STATE_NOT_FOUND", kind: "operation_failed" });
   project.write(STATE, stateAt("brief"));
-  const { state } = await transition(path, "explore");
+  const { state, pass, blockers } = await transition(path, "explore");
+  assert.deepEqual([pass, blockers], [true, []]);
   const { to, needs } = nextGate(state);
   await assert.rejects(transition(path, to), {
     code: "TRANSITION_GATE_FAILED",
     context: { toStage: "plan", blockers: needs },
+    blockers: needs,
   });
   await assert.rejects(transition(path, "ship"), { code: "VALIDATION_STAGE_INVALID" });
   assert.equal(project.exists(EVENTS), false);

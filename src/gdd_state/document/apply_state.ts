@@ -64,7 +64,12 @@ function keyEdits(part: KeyedPart, current: Record<string, unknown>, wanted: Rec
       if (!isName(key.trim())) {
         throw invalid("KEY_FORMAT", `Cannot write the key ${quote(key)}: ${NAME_RULE}.`, { key });
       }
-      document = setValue(document, part, key.trim(), cleanText(String(value)));
+      document = setValue(
+        document,
+        part,
+        key.trim(),
+        typeof value === "number" || typeof value === "boolean" ? value : cleanText(String(value)),
+      );
     }
     return document;
   };

@@ -1,8 +1,9 @@
 // Decisions, must-haves and blockers: one entry a line.
 import type { Blocker, Decision, MustHave } from "../state.ts";
-import { DECISION_STATUSES, memberOf, MUST_HAVE_STATUSES } from "../vocabulary.ts";
-import type { StateDocument } from "./frame.ts";
-import { type Item, itemsOf, type LineReader, lineText, remembering, rewriteLine, visitContent } from "./items.ts";
+import { DECISION_STATUSES, memberOf } from "../vocabulary.ts";
+import type { BlockName, StateDocument } from "./frame.ts";
+import { commentedItemsOf, type Item, itemsOf, type LineReader, lineText, rewriteLine } from "./items.ts";
+import { findMustHaveStatus, type FoundStatus } from "./must_have_status.ts";
 
 export interface Entry<Status extends string = string> {
   id: string;
@@ -15,46 +16,38 @@ export interface EntryKind<Status extends string> {
   block: "decisions" | "must_haves";
   letter: "D" | "M";
   read: LineReader<Entry<Status>>;
-  /** Only the entry's id, as a number, which is all that adding to a long block needs of it. */
-  readNumber: LineReader<IdNumber>;
-  /** Where the status starts in the text after the id, if a status is spelled out. */
-  findStatus(rest: string): { at: number; status: Status } | undefined;
+  /** Finds the status in the text after the id, if one is spelled out. */
+  findStatus(rest: string): FoundStatus<Status> | undefined;
   spellStatus(status: Status): string;
 }
 
 type IdNumber = number | bigint;
 
-const ENTRY_LINE = /^(\s*(?:[-*]\s+)?([DM]-\d+):\s*)(.*)$/is;
+/** The id may be in bold, and follow a bullet, a number or a checkbox. */
+const ENTRY_LINE =
+  /^(\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[[ x]\]\s+)?(?:\*\*)?([DM]-\d+)(?:\*\*:|:\*\*(?=\s)|:)\s*)(.*)$/is;
 
 function entryKind<Status extends string>(
-  spelling: Omit<EntryKind<Status>, "read" | "readNumber">,
+  spelling: Omit<EntryKind<Status>, "read">,
   defaultStatus: Status,
 ): EntryKind<Status> {
-  function split(line: string): { id: string; rest: string } | undefined {
+  function read(line: string): Entry<Status> | undefined {
     const [, , id, rest = ""] = line.trimEnd().match(ENTRY_LINE) ?? [];
-    return id?.[0]?.toUpperCase() === spelling.letter ? { id, rest } : undefined;
-  }
-
-  const read = remembering((line): Entry<Status> | undefined => {
-    const { id, rest = "" } = split(line) ?? {};
-    if (id === undefined) return undefined;
+    if (id?.[0]?.toUpperCase() !== spelling.letter) return undefined;
     const found = spelling.findStatus(rest);
     return { id, text: rest.slice(0, found?.at).trimEnd(), status: found?.status ?? defaultStatus };
-  });
-  const readNumber = remembering((line) => {
-    const id = split(line)?.id;
-    return id === undefined ? undefined : idNumber(id);
-  });
-  return { ...spelling, read, readNumber };
+  }
+  return { ...spelling, read };
 }
 
 export const DECISIONS: EntryKind<Decision["status"]> = entryKind({
   block: "decisions",
   letter: "D",
-  findStatus(rest: string): { at: number; status: Decision["status"] } | undefined {
+  findStatus(rest: string): FoundStatus<Decision["status"]> | undefined {
     const at = finalBracket(rest);
-    const status = at === -1 ? undefined : memberOf(DECISION_STATUSES, rest.slice(at).match(/^\(\s*([\w-]+)/)?.[1]);
-    return status && { at, status };
+    const word = at === -1 ? "" : rest.slice(at).match(/^\([\s*`]*([\w-]+)/)?.[1] ?? "";
+    const status = memberOf(DECISION_STATUSES, word);
+    return status && { at, status, word };
   },
   spellStatus: (status) => `(${status})`,
 }, "tentative");
@@ -62,11 +55,7 @@ export const DECISIONS: EntryKind<Decision["status"]> = entryKind({
 export const MUST_HAVES: EntryKind<MustHave["status"]> = entryKind({
   block: "must_haves",
   letter: "M",
-  findStatus(rest: string): { at: number; status: MustHave["status"] } | undefined {
-    const at = rest.lastIndexOf("|");
-    const status = memberOf(MUST_HAVE_STATUSES, rest.slice(at).match(/^\|\s*status:\s*(\w+)$/i)?.[1]);
-    return status && { at, status };
-  },
+  findStatus: findMustHaveStatus,
   spellStatus: (status) => `| status: ${status}`,
 }, "pending");
 
@@ -93,38 +82,38 @@ export function idNumber(id: string): IdNumber {
   return Number.isSafeInteger(number) ? number : BigInt(id.slice(2));
 }
 
-export interface Lookup<Status extends string> {
-  /** The entries with the id that was asked for. More than one only after a hand edit or a merge. */
-  matches: Item<Entry<Status>>[];
-  count: number;
-  nextId: string;
+/** The entries with an id. There is more than one only after a hand edit or a merge. */
+export function withId<Status extends string>(entries: Item<Entry<Status>>[], id?: string): Item<Entry<Status>>[] {
+  return id === undefined ? [] : entries.filter(({ value }) => idNumber(value.id) === idNumber(id));
 }
 
-export function lookUp<Status extends string>(
+/** One more than the highest id, passing over those that are taken inside comments. */
+export function nextId<Status extends string>(
   document: StateDocument,
   kind: EntryKind<Status>,
-  id?: string,
-): Lookup<Status> {
-  const wanted = id === undefined ? undefined : idNumber(id);
-  const matches: Item<Entry<Status>>[] = [];
-  let highest: IdNumber = 0;
-  let count = 0;
-  visitContent(document, kind.block, (line, at) => {
-    const number = kind.readNumber(line);
-    if (number === undefined) return;
-    count++;
-    if (number > highest) highest = number;
-    const value = number === wanted && kind.read(line);
-    if (value) matches.push({ at, value });
-  });
-  return { matches, count, nextId: `${kind.letter}-${BigInt(highest) + 1n}` };
+  entries: Item<Entry<Status>>[],
+): string {
+  const numbersOf = (items: Item<Entry<Status>>[]): bigint[] => items.map(({ value }) => BigInt(idNumber(value.id)));
+  const commented = numbersOf(commentedEntries(document, kind.block, kind.read));
+  let next = (entries.length > 0 ? numbersOf(entries) : commented).reduce((a, b) => a > b ? a : b, 0n) + 1n;
+  for (const taken = new Set(commented); taken.has(next);) next++;
+  return `${kind.letter}-${next}`;
+}
+
+/** The entries inside a block's comments, without the template's examples, such as `D-01: [decision text]`. */
+export function commentedEntries<Value extends { text: string }>(
+  document: StateDocument,
+  block: BlockName,
+  read: LineReader<Value>,
+): Item<Value>[] {
+  return commentedItemsOf(document, block, read).filter(({ value }) => !/^(\[[^\]]*\]|<[^>]*>)$/.test(value.text));
 }
 
 export function entryLine<Status extends string>(kind: EntryKind<Status>, { id, text, status }: Entry<Status>): string {
   return `${id}: ${text} ${kind.spellStatus(status)}`;
 }
 
-/** Changes an entry's text or status, keeping its indentation, bullet, id and any remark beside the status. */
+/** Changes an entry's text or status, keeping its indentation, bullet, id and any remark that fits the new status. */
 export function updateEntry<Status extends string>(
   document: StateDocument,
   kind: EntryKind<Status>,
@@ -134,14 +123,17 @@ export function updateEntry<Status extends string>(
   if (text === value.text && status === value.status) return document;
   const [, lead = "", , rest = ""] = lineText(document, at).trimEnd().match(ENTRY_LINE) ?? [];
   const found = kind.findStatus(rest);
-  const suffix = found ? rest.slice(found.at).replace(new RegExp(found.status, "i"), status) : kind.spellStatus(status);
+  const typed = found ? rest.slice(found.at) : "";
+  const kept = status === found?.status ? typed : typed.replace(found?.word ?? "", status);
+  const readsBack = kind.findStatus(`${text} ${kept}`);
+  const suffix = readsBack?.status === status && readsBack.at === text.length + 1 ? kept : kind.spellStatus(status);
   return rewriteLine(document, kind.block, at, `${lead.replace(/:$/, ": ")}${text} ${suffix}`);
 }
 
-export const readBlocker: LineReader<Blocker> = remembering((line) => {
+export function readBlocker(line: string): Blocker | undefined {
   const [, stage, date, text = ""] = line.trim().match(/^\[([^\]]+)\]\s*\[([^\]]+)\]:\s*(.*)$/s) ?? [];
   return stage && date ? { stage, date, text } : undefined;
-});
+}
 
 export function blockersOf(document: StateDocument): Item<Blocker>[] {
   return itemsOf(document, "blockers", readBlocker);

@@ -56,18 +56,17 @@ export function toDocument(source: SourceText): StateDocument {
 }
 
 function tagAt(lines: readonly Line[], at: number): string | undefined {
-  const line = lines[at];
-  return line?.lead === "<" ? line.text.trimEnd() : undefined;
+  const text = lines[at]?.text;
+  return text?.startsWith("<") ? text.trimEnd() : undefined;
 }
 
 function refuseConflict(lines: readonly Line[]): void {
-  if (!lines.some(({ lead }) => lead === ">")) return;
   const line = conflictLine(lines.map(({ text }) => text));
   if (line) throw parseError(line, "a git conflict starts. Resolve it");
 }
 
 function findFrontmatter(lines: readonly Line[]): Span {
-  const open = lines.findIndex(({ lead }) => lead !== "");
+  const open = lines.findIndex(({ text }) => text.trim() !== "");
   if (lines[open]?.text.trimEnd() !== "---") throw parseError(1, "the frontmatter is missing. Start with a line ---");
   const close = lines.findIndex(({ text }, at) => at > open && text.trimEnd() === "---");
   if (close === -1) throw parseError(1, "the frontmatter is never closed. End it with a line ---");

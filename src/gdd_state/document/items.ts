@@ -1,10 +1,9 @@
 // The lines of one part, as items that can be read, added, changed and removed.
 import { invalid } from "../text_rules.ts";
 import { BLOCK_NAMES, type BlockName, type Part, type Span, type StateDocument, toDocument } from "./frame.ts";
-import type { Line } from "./source_text.ts";
 
 /** Gives what a line says, or `undefined` for a note, which is kept in the file and otherwise ignored. */
-export type LineReader<Value> = (line: Line) => Value | undefined;
+export type LineReader<Value> = (line: string) => Value | undefined;
 
 export interface Item<Value> {
   /** The line's index in the file. */
@@ -13,22 +12,21 @@ export interface Item<Value> {
 }
 
 export function itemsOf<Value>(document: StateDocument, part: Part, read: LineReader<Value>): Item<Value>[] {
-  const items: Item<Value>[] = [];
-  visitContent(document, part, (line, at) => {
-    const value = read(line);
-    if (value !== undefined) items.push({ at, value });
-  });
-  return items;
+  return readEach(linesOf(document, part).live, read);
 }
 
-/** Spares a write to a long file from reading every line again. */
-export function remembering<Value>(read: (text: string) => Value | undefined): LineReader<Value> {
-  const known = new WeakMap<Line, Value>();
-  return (line) => {
-    let value = known.get(line);
-    if (value === undefined && (value = read(line.text)) !== undefined) known.set(line, value);
-    return value;
-  };
+/** The items that would be read if they were not inside comments. */
+export function commentedItemsOf<Value>(document: StateDocument, part: Part, read: LineReader<Value>): Item<Value>[] {
+  return readEach(linesOf(document, part).commented, (line) => read(line.replace(/^\s*<!--+|--+>.*/g, "").trim()));
+}
+
+function readEach<Value>(lines: Item<string>[], read: LineReader<Value>): Item<Value>[] {
+  const items: Item<Value>[] = [];
+  for (const { at, value: line } of lines) {
+    const value = read(line);
+    if (value !== undefined) items.push({ at, value });
+  }
+  return items;
 }
 
 /** Adds a line after the block's last non-blank one, creating the block if need be. */
@@ -36,7 +34,7 @@ export function appendLine(document: StateDocument, part: Part, text: string): S
   const span = document.spans.get(part);
   if (!span) return part === "frontmatter" ? document : appendLine(withBlock(document, part), part, text);
   let at = span.close;
-  while (part !== "frontmatter" && document.source.lines[at - 1]?.lead === "") at--;
+  while (part !== "frontmatter" && lineText(document, at - 1).trim() === "") at--;
   return insertLine(document, part, at, text);
 }
 
@@ -66,32 +64,34 @@ export function withBlock(document: StateDocument, name: BlockName): StateDocume
   return toDocument(document.source.insert(after + 1, ["", `<${name}>`, `</${name}>`]));
 }
 
-/** Visits each line that is neither blank nor a comment. Returns the index of the first comment left open. */
-export function visitContent(
-  document: StateDocument,
-  part: Part,
-  visit: (line: Line, at: number) => void,
-): number | undefined {
-  const { lines } = document.source;
+interface PartLines {
+  live: Item<string>[];
+  commented: Item<string>[];
+  /** The index of the first comment that is never closed. From there on, a comment is only its own line. */
+  leftOpen?: number;
+}
+
+/** A part's lines that are not blank. */
+function linesOf(document: StateDocument, part: Part): PartLines {
   const { open, close }: Span = document.spans.get(part) ?? { open: 0, close: 0 };
-  let leftOpen: number | undefined;
+  const found: PartLines = { live: [], commented: [] };
+  let commentEnd = -1;
   for (let at = open + 1; at < close; at++) {
-    const line = lines[at];
-    if (!line?.lead) continue;
-    if (part === "frontmatter" || line.lead !== "<" || !line.text.trimStart().startsWith("<!--")) visit(line, at);
-    else if (leftOpen === undefined) {
-      let end = at;
-      while (end < close && !lines[end]?.text.includes("-->")) end++;
-      if (end < close) at = end;
-      else leftOpen = at;
+    const value = lineText(document, at);
+    if (at > commentEnd && part !== "frontmatter" && value.trimStart().startsWith("<!--")) {
+      let end = found.leftOpen === undefined ? at : close;
+      while (end < close && !lineText(document, end).includes("-->")) end++;
+      if (end === close) found.leftOpen ??= at;
+      commentEnd = end === close ? at : end;
     }
+    if (value.trim() !== "") (at <= commentEnd ? found.commented : found.live).push({ at, value });
   }
-  return leftOpen;
+  return found;
 }
 
 /** Text that closed a stray `<!--` would turn itself, and every entry in between, into a comment. */
 function refuseToCloseComment(document: StateDocument, part: Part, at: number, text: string): void {
-  const leftOpen = text.includes("-->") ? visitContent(document, part, () => {}) : undefined;
+  const leftOpen = text.includes("-->") ? linesOf(document, part).leftOpen : undefined;
   if (leftOpen === undefined || leftOpen >= at) return;
   const line = leftOpen + 1;
   const message = `The text holds "-->", which would close the comment left open at line ${line} and hide what lies ` +

@@ -3,32 +3,39 @@ import type { Frontmatter, Position } from "../state.ts";
 import { type ConnectionStatus, connectionStatus } from "../vocabulary.ts";
 import type { StateDocument } from "./frame.ts";
 import { appendLine, type Item, itemsOf, type LineReader, lineText, removeLine, rewriteLine } from "./items.ts";
-import type { Line } from "./source_text.ts";
+import { unquoted, yamlScalar } from "./yaml_scalar.ts";
 
 export type KeyedPart = "frontmatter" | "position" | "connections" | "timestamps";
 
+export type Scalar = string | number | boolean;
+
 type Pair<Value = string> = [key: string, value: Value];
 
-function readPair({ text }: Line): Pair | undefined {
+function readPair(text: string): Pair | undefined {
   const colon = text.indexOf(":");
   const key = colon === -1 ? "" : text.slice(0, colon).trim();
   return key ? [key, text.slice(colon + 1).trim()] : undefined;
 }
 
-function readQuotedPair(line: Line): Pair | undefined {
+function readQuotedPair(line: string): Pair | undefined {
   const pair = readPair(line);
   return pair && [pair[0], pair[1].replace(/^(["'])(.*)\1$/s, "$2")];
 }
 
-function readConnection(line: Line): Pair<ConnectionStatus> | undefined {
+/** An indented line belongs to a YAML list or map. */
+function readYamlPair(line: string): Pair | undefined {
+  const pair = /^[\s#]/.test(line) ? undefined : readPair(line);
+  return pair && [unquoted(pair[0]), unquoted(pair[1])];
+}
+
+function readConnection(line: string): Pair<ConnectionStatus> | undefined {
   const pair = readPair(line);
   const status = connectionStatus(pair?.[1].match(/^[\w-]+/)?.[0]);
   return pair && status && [pair[0], status];
 }
 
 export const PAIR_READERS: Record<KeyedPart, LineReader<Pair>> = {
-  // An indented line belongs to a YAML list or map.
-  frontmatter: (line) => /^[\s#]/.test(line.text) ? undefined : readQuotedPair(line),
+  frontmatter: readYamlPair,
   position: readQuotedPair,
   connections: readConnection,
   timestamps: readPair,
@@ -96,22 +103,35 @@ export function linesWithKey(document: StateDocument, part: KeyedPart, key: stri
 }
 
 /** Edits the key where it last appears, or adds it. A value that already reads so is left alone. */
-export function setValue(document: StateDocument, part: KeyedPart, key: string, value: string): StateDocument {
+export function setValue(document: StateDocument, part: KeyedPart, key: string, value: Scalar): StateDocument {
   const current = PART_READERS[part](document);
-  if (Object.hasOwn(current, key) && String(current[key]) === value) return document;
-  const written = needsQuotes(part, value) ? `"${value}"` : value;
+  if (Object.hasOwn(current, key) && String(current[key]) === String(value)) return document;
+  const written = spell(part, value);
   const last = linesWithKey(document, part, key).at(-1);
-  if (!last) return appendLine(document, part, `${key}: ${written}`);
+  if (!last) return appendLine(document, part, `${part === "frontmatter" ? yamlScalar(key) : key}: ${written}`);
   const lead = lineText(document, last.at).match(/^[^:]*:[ \t]*/)?.[0] ?? "";
-  return rewriteLine(document, part, last.at, `${lead.replace(/:$/, ": ")}${written}`);
+  const bare = withoutNestedLines(document, part, last.at);
+  return rewriteLine(bare, part, last.at, `${lead.replace(/:$/, ": ")}${written}`);
 }
 
 export function removeKey(document: StateDocument, part: KeyedPart, key: string): StateDocument {
-  return linesWithKey(document, part, key).reduceRight((edited, { at }) => removeLine(edited, at), document);
+  return linesWithKey(document, part, key)
+    .reduceRight((edited, { at }) => removeLine(withoutNestedLines(edited, part, at), at), document);
 }
 
-function needsQuotes(part: KeyedPart, value: string): boolean {
-  // The frontmatter is YAML to other tools.
-  if (part === "frontmatter") return /^$|^["']|: | #/.test(value);
-  return part === "position" && /^$|^["']/.test(value);
+function spell(part: KeyedPart, value: Scalar): string {
+  if (typeof value !== "string") return String(value);
+  if (part === "frontmatter") return yamlScalar(value);
+  return part === "position" && /^$|^["']/.test(value) ? `"${value}"` : value;
+}
+
+/** Comments out the list, map or text that continues a frontmatter key's value, which YAML would join to a new one. */
+function withoutNestedLines(document: StateDocument, part: KeyedPart, keyAt: number): StateDocument {
+  for (let at = keyAt + 1; part === "frontmatter"; at++) {
+    const line = lineText(document, at);
+    if (/^\s*(#|$)/.test(line)) continue;
+    if (!/^(\s|-(\s|$))/.test(line)) break;
+    document = rewriteLine(document, part, at, `# ${line}`);
+  }
+  return document;
 }

@@ -1,11 +1,8 @@
 import { type SavedAs, toEditable } from "./saved_as.ts";
 
-/** Unchanged lines keep their identity across edits, so what was read from them can be remembered. */
 export interface Line {
   /** Without its ending or a byte order mark. */
   readonly text: string;
-  /** Its first character that is not white space, if any. Lets a scan pass over most lines without reading them. */
-  readonly lead: string;
   /** In bytes, ending included. */
   readonly size: number;
   readonly ending: "\n" | "\r\n" | "";
@@ -99,7 +96,7 @@ function splitLines(bytes: Uint8Array, decoder: TextDecoder): Line[] {
     const end = feed === -1 ? bytes.length : feed + 1;
     const ending = feed === -1 ? "" : piece.endsWith("\r") ? "\r\n" : "\n";
     const text = ending === "\r\n" ? piece.slice(0, -1) : piece;
-    lines.push({ text, lead: text.trimStart().charAt(0), size: end - start, ending });
+    lines.push({ text, size: end - start, ending });
     start = end;
   }
   return lines;

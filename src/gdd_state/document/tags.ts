@@ -1,13 +1,12 @@
 // The self-closing tags of `prototyping` and `quality_gate`.
 import type { Run, Sketch, Skipped, Spike } from "../state.ts";
 import { memberOf, RUN_STATUSES, SPIKE_VERDICTS } from "../vocabulary.ts";
-import type { Line } from "./source_text.ts";
 
 const ATTRIBUTE = /\s*([^\s="']+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))/gy;
 
 /** A tag's attributes, if the line is that tag and nothing else. */
-function attributesOf({ text }: Line, tag: string): Record<string, string | undefined> | undefined {
-  const [, name, inside = ""] = text.trim().match(/^<(\w+)(\s.*)\/>$/s) ?? [];
+function attributesOf(line: string, tag: string): Record<string, string | undefined> | undefined {
+  const [, name, inside = ""] = line.trim().match(/^<(\w+)(\s.*)\/>$/s) ?? [];
   if (name !== tag) return undefined;
   const matches = [...inside.matchAll(ATTRIBUTE)];
   if (matches.map(([whole]) => whole).join("") !== inside.trimEnd()) return undefined;
@@ -24,23 +23,23 @@ function toSketch(attributes: Record<string, string | undefined>): Sketch | unde
   return memberOf(["resolved"], status) && { slug, cycle, decision, status: "resolved", extra_attrs: others(rest) };
 }
 
-export function readSketch(line: Line): Sketch | undefined {
+export function readSketch(line: string): Sketch | undefined {
   return toSketch(attributesOf(line, "sketch") ?? {});
 }
 
-export function readSpike(line: Line): Spike | undefined {
+export function readSpike(line: string): Spike | undefined {
   const { verdict: word, ...rest } = attributesOf(line, "spike") ?? {};
   const [sketch, verdict] = [toSketch(rest), memberOf(SPIKE_VERDICTS, word)];
   return sketch && verdict && { ...sketch, verdict };
 }
 
-export function readSkipped(line: Line): Skipped | undefined {
+export function readSkipped(line: string): Skipped | undefined {
   const { at, cycle, reason, ...rest } = attributesOf(line, "skipped") ?? {};
   if (at === undefined || cycle === undefined || reason === undefined) return undefined;
   return { at, cycle, reason, extra_attrs: others(rest) };
 }
 
-export function readRun(line: Line): Run | undefined {
+export function readRun(line: string): Run | undefined {
   const { started_at, completed_at, status: word, iteration = "", commands_run, ...rest } = attributesOf(line, "run") ??
     {};
   const status = memberOf(RUN_STATUSES, word);

@@ -1,14 +1,15 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
+import { redactText } from "../../shared/storage/redact.ts";
 import { ADDITIVE, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
-import { type JsonObject, quote } from "../../shared/values.ts";
+import { type JsonObject, quote, sameValue } from "../../shared/values.ts";
 import { blockerLine, blockersOf } from "../document/entries.ts";
 import { appendLine, type Item, removeLine } from "../document/items.ts";
 import { readPosition } from "../document/key_values.ts";
 import { type Blocker, blockerSchema } from "../state.ts";
 import { cleanText, invalid, isBlockerStage, isRealDay } from "../text_rules.ts";
-import { type Context, mutateWith } from "./context.ts";
-import { anyText, isGiven, requiredText } from "./fields.ts";
+import { type Context, mutateWith, REPEAT_WINDOW_MS } from "./context.ts";
+import { anyText, hasNoSecret, isGiven, NO_SECRET, requiredText } from "./fields.ts";
 
 export const addBlocker = defineTool({
   name: "add_blocker",
@@ -19,15 +20,27 @@ export const addBlocker = defineTool({
     date: z.string().refine(isRealDay, "expected a real day, as YYYY-MM-DD").optional()
       .describe("YYYY-MM-DD. Default today"),
     stage: z.string().refine(isBlockerStage, "expected one line of up to 64 characters, with no square bracket")
-      .overwrite(cleanText).optional().describe("Default: the current stage"),
+      .refine(hasNoSecret, NO_SECRET).overwrite(cleanText).optional().describe("Default: the current stage"),
   }),
   output: z.object({ blocker: blockerSchema, count: z.int() }),
   codes: { text: "VALIDATION_MISSING_FIELD", date: "VALIDATION_DATE_FORMAT", stage: "VALIDATION_STAGE_INVALID" },
-  run: ({ text, date = new Date().toISOString().slice(0, 10), stage }, context: Context) =>
+  run: ({ text, date, stage }, context: Context) =>
     mutateWith(context, "add_blocker", (document) => {
       const current = readPosition(document).stage.trim();
-      const blocker = { stage: stage || (isBlockerStage(current) && current) || "unknown", date, text };
-      const count = blockersOf(document).length + 1;
+      const dayOf = (time: number): string => date ?? new Date(time).toISOString().slice(0, 10);
+      const blocker = {
+        stage: stage || (isBlockerStage(current) && current) || "unknown",
+        date: dayOf(Date.now()),
+        text,
+      };
+      const blockers = blockersOf(document);
+      // The first call may have come just before midnight.
+      const first = [blocker, { ...blocker, date: dayOf(Date.now() - REPEAT_WINDOW_MS) }]
+        .find((candidate) => sameValue(candidate, blockers.at(-1)?.value));
+      if (first && context.wasJustAdded(first)) {
+        return { document, data: { blocker: first, count: blockers.length }, isRepeat: true };
+      }
+      const count = blockers.length + 1;
       const edited = appendLine(document, "blockers", blockerLine(blocker));
       return { document: edited, data: { blocker, count }, diff: { appended: blocker, count } };
     }),
@@ -81,10 +94,16 @@ function selectBlocker(
 
   if (index !== undefined) return blockers[index] ?? notFound(`has index ${index}`, { index, length: blockers.length });
   const texts = blockers.map(({ value }) => cleanText(value.text));
-  if (text) return blockers[texts.indexOf(text)] ?? notFound(`has exactly the text ${quote(text)}`, { text });
+  // A blocker that a tool added is stored with its secrets redacted, and one that was typed in is not.
+  if (text) {
+    const at = texts.indexOf(texts.includes(text) ? text : redactText(text));
+    return blockers[at] ?? notFound(`has exactly the text ${quote(text)}`, { text });
+  }
 
-  const part = contains.toLowerCase();
-  const indexes = texts.flatMap((candidate, at) => candidate.toLowerCase().includes(part) ? [at] : []);
+  const parts = [contains, redactText(contains)].map((part) => part.toLowerCase());
+  const indexes = texts.flatMap((candidate, at) =>
+    parts.some((part) => candidate.toLowerCase().includes(part)) ? at : []
+  );
   if (indexes.length > 1) {
     const message = `${indexes.length} blockers contain ${quote(contains)}. Give more of the text, or an index.`;
     throw new ToolError("operation_failed", "OPERATION_BLOCKER_AMBIGUOUS", message, { indexes });

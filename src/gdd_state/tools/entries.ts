@@ -1,9 +1,21 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
+import { redactText } from "../../shared/storage/redact.ts";
 import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { quote } from "../../shared/values.ts";
-import { DECISIONS, entryLine, lookUp, MUST_HAVES, updateEntry } from "../document/entries.ts";
-import { appendLine } from "../document/items.ts";
+import {
+  DECISIONS,
+  entriesOf,
+  type Entry,
+  type EntryKind,
+  entryLine,
+  MUST_HAVES,
+  nextId,
+  updateEntry,
+  withId,
+} from "../document/entries.ts";
+import type { StateDocument } from "../document/frame.ts";
+import { appendLine, type Item } from "../document/items.ts";
 import { decisionSchema, mustHaveSchema } from "../state.ts";
 import { cleanText, invalid } from "../text_rules.ts";
 import { DECISION_STATUSES, MUST_HAVE_STATUSES } from "../vocabulary.ts";
@@ -26,18 +38,15 @@ export const addDecision = defineTool({
   codes: CODES,
   run: ({ text, status, id }, context: Context) =>
     mutateWith(context, "add_decision", (document) => {
-      const { matches, count, nextId } = lookUp(document, DECISIONS, id);
+      const entries = entriesOf(document, DECISIONS);
+      const matches = withId(entries, id);
       const [taken] = matches;
       if (!taken) {
-        const decision = { id: id ?? nextId, text, status: status ?? "tentative" };
-        const edited = appendLine(document, "decisions", entryLine(DECISIONS, decision));
-        return {
-          document: edited,
-          data: { decision, count: count + 1 },
-          diff: { appended: decision, count: count + 1 },
-        };
+        const wanted = { id, text, status: status ?? "tentative" };
+        const { entry: decision, count, ...change } = addEntry(context, document, DECISIONS, entries, wanted);
+        return { ...change, data: { decision, count }, diff: { appended: decision, count } };
       }
-      const existing = matches.find(({ value }) => cleanText(value.text) === text);
+      const existing = matches.find(({ value }) => redactText(cleanText(value.text)) === text);
       if (!existing) {
         const message = `${taken.value.id} is already ${
           quote(taken.value.text)
@@ -45,11 +54,13 @@ export const addDecision = defineTool({
         throw new ToolError("operation_failed", "OPERATION_DUPLICATE_ID", message, { id });
       }
       const decision = { ...existing.value, status: status ?? existing.value.status };
-      const outcome = { count, action: "update" as const };
+      const outcome = { count: entries.length, action: "update" as const };
       const edited = updateEntry(document, DECISIONS, existing, decision);
       return { document: edited, data: { decision, ...outcome }, diff: { appended: decision, ...outcome } };
     }),
 });
+
+const mustHaveResult = z.object({ must_have: mustHaveSchema, action: z.enum(["insert", "update"]), count: z.int() });
 
 export const addMustHave = defineTool({
   name: "add_must_have",
@@ -60,27 +71,42 @@ export const addMustHave = defineTool({
     status: z.enum(MUST_HAVE_STATUSES).optional().describe("A new one starts as pending"),
     id: z.string().regex(MUST_HAVE_ID, "expected an id such as M-3").optional().describe("Default: the next one"),
   }),
-  output: z.object({ must_have: mustHaveSchema, action: z.enum(["insert", "update"]), count: z.int() }),
+  output: mustHaveResult,
   codes: CODES,
   check: ({ text, id }): void => {
     if (isGiven(text) || (typeof id === "string" && MUST_HAVE_ID.test(id))) return;
     throw invalid("MISSING_FIELD", "Give text, or the id of a must-have to update, such as M-3.");
   },
-  run: ({ text, status, id }, context: Context) =>
-    mutateWith(context, "add_must_have", (document) => {
-      const { matches: [existing], count, nextId } = lookUp(document, MUST_HAVES, id);
-      if (!existing && !text) throw invalid("MISSING_FIELD", `There is no must-have ${id}. Give text to add it.`);
-      const current = existing?.value ?? { id: id ?? nextId, text: "", status: "pending" };
-      const must_have = { id: current.id, text: text || current.text, status: status ?? current.status };
-      return {
-        document: existing
-          ? updateEntry(document, MUST_HAVES, existing, must_have)
-          : appendLine(document, "must_haves", entryLine(MUST_HAVES, must_have)),
-        data: {
-          must_have,
-          action: existing ? "update" : "insert",
-          count: existing ? count : count + 1,
-        } as const,
-      };
+  run: ({ text, status, id }, context: Context, call) =>
+    mutateWith<z.infer<typeof mustHaveResult>>(context, "add_must_have", (document) => {
+      const entries = entriesOf(document, MUST_HAVES);
+      const [existing, repeated] = withId(entries, id);
+      if (!existing) {
+        if (!text) throw invalid("MISSING_FIELD", `There is no must-have ${id}. Give text to add it.`);
+        const wanted = { id, text, status: status ?? "pending" };
+        const { entry: must_have, count, ...change } = addEntry(context, document, MUST_HAVES, entries, wanted);
+        return { ...change, data: { must_have, action: "insert", count } };
+      }
+      if (repeated) call.warn(`${id} is on line ${repeated.at + 1} too, which was not changed. Give it a new id`);
+      const { value } = existing;
+      const must_have = { id: value.id, text: text || value.text, status: status ?? value.status };
+      const edited = updateEntry(document, MUST_HAVES, existing, must_have);
+      return { document: edited, data: { must_have, action: "update", count: entries.length } };
     }),
 });
+
+/** Appends an entry, unless the call repeats the one that added the block's last. */
+function addEntry<Status extends string>(
+  context: Context,
+  document: StateDocument,
+  kind: EntryKind<Status>,
+  entries: Item<Entry<Status>>[],
+  { id, text, status }: { id?: string; text: string; status: Status },
+): { document: StateDocument; entry: Entry<Status>; count: number; isRepeat?: true } {
+  const last = entries.at(-1)?.value;
+  if (id === undefined && last?.text === text && last.status === status && context.wasJustAdded(last)) {
+    return { document, entry: last, count: entries.length, isRepeat: true };
+  }
+  const entry = { id: id ?? nextId(document, kind, entries), text, status };
+  return { document: appendLine(document, kind.block, entryLine(kind, entry)), entry, count: entries.length + 1 };
+}

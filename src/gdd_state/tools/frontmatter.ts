@@ -2,11 +2,9 @@ import * as z from "zod";
 import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
 import { type JsonObject, ownValue, quote } from "../../shared/values.ts";
-import { readFrontmatter, setValue } from "../document/key_values.ts";
+import { readFrontmatter, type Scalar, setValue } from "../document/key_values.ts";
 import { cleanText, invalid, isName, NAME_RULE } from "../text_rules.ts";
 import { type Context, mutateWith } from "./context.ts";
-
-type Scalar = string | number | boolean;
 
 export const frontmatterUpdate = defineTool({
   name: "frontmatter_update",
@@ -20,10 +18,10 @@ export const frontmatterUpdate = defineTool({
     return mutateWith(context, "frontmatter_update", (document) => {
       const before = readFrontmatter(document);
       for (const [key, value] of values) {
-        const text = String(key === "wave" ? Number(value) : value);
-        document = setValue(document, "frontmatter", key, text);
+        const stored = key === "wave" ? Number(value) : value;
+        document = setValue(document, "frontmatter", key, stored);
         // Skills set the wave here, and later read it from the position.
-        if (key === "wave") document = setValue(document, "position", key, text);
+        if (key === "wave") document = setValue(document, "position", key, stored);
       }
       const changes = [...values].map(([key, after]) => [key, { before: ownValue(before, key), after }]);
       const data = { frontmatter: { ...before, ...Object.fromEntries(values) }, keys: [...values.keys()] };

@@ -4,15 +4,16 @@ import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";
 import { readPosition, setValue } from "../document/key_values.ts";
 import { hasClosingLabel } from "../gates.ts";
-import { positionSchema, stateSchema } from "../state.ts";
+import { positionSchema } from "../state.ts";
 import { acceptedStatus, invalid, isName, MAX_STATUS_LENGTH } from "../text_rules.ts";
-import { transitionStage } from "../transition.ts";
+import { type Transition, transitionStage } from "../transition.ts";
 import { STAGES } from "../vocabulary.ts";
 import { type Context, mutateWith } from "./context.ts";
 import { name } from "./fields.ts";
+import { type Page, pagedState, pageOf } from "./pages.ts";
 
 const STATUSES =
-  "initialized, in_progress, completed, blocked, a stage label such as plan_complete, or paused:<status>";
+  "initialized, in_progress, completed, blocked, handoff-sourced, a label such as plan_complete, a few words, or paused:<status>";
 
 const statusField = z.string(`expected ${STATUSES}`)
   .refine(acceptedStatus, `expected ${STATUSES}, in up to ${MAX_STATUS_LENGTH} characters`)
@@ -70,9 +71,12 @@ export const transition = defineTool({
   description: "Move one stage forward if its gate allows; a veto lists the reasons. Name the current stage to resume.",
   annotations: ADDITIVE,
   input: z.object({ to: z.enum(STAGES) }),
-  output: z.object({ from: z.string(), to: z.enum(STAGES), state: stateSchema, noop: z.literal(true).optional() }),
+  output: z.object({ from: z.string(), to: z.enum(STAGES), ...pagedState, noop: z.literal(true).optional() }),
   codes: { to: "VALIDATION_STAGE_INVALID" },
-  run: ({ to }, context: Context) => transitionStage(context.open().file, to),
+  async run({ to }, context: Context, call): Promise<Omit<Transition, "state"> & Page> {
+    const moved = await transitionStage(context.open().file, to);
+    return { ...moved, ...pageOf(moved.state, 1, call) };
+  },
   render: ({ from, to, noop }) => noop ? `Already at ${to}` : `Moved from ${from} to ${to}`,
 });
 

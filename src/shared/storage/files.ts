@@ -36,45 +36,14 @@ export function readRange(file: Deno.FsFile, start: number, length: number): Uin
   return bytes.subarray(0, filled);
 }
 
-let comparisonBuffer: Uint8Array | undefined;
-
-/** Whether a file holds exactly these bytes or, with `orMore`, starts with them. Cheaper than reading it whole. */
+/** Whether a file holds exactly these bytes or, with `orMore`, starts with them. */
 export function fileHolds(path: string, expected: Uint8Array, { orMore = false }: { orMore?: boolean } = {}): boolean {
-  const file = unlessMissing(() => Deno.openSync(path));
-  if (!file) return false;
-  const buffer = comparisonBuffer ??= new Uint8Array(128 * 1024);
-  try {
-    for (let at = 0;;) {
-      const count = file.readSync(buffer);
-      if (count === null) return at === expected.length;
-      const part = expected.subarray(at, at + count);
-      if (!sameBytes(buffer.subarray(0, part.length), part)) return false;
-      if (part.length < count) return orMore;
-      at += count;
-    }
-  } finally {
-    file.close();
-  }
+  const bytes = readBytesIfPresent(path);
+  return bytes !== undefined && sameBytes(orMore ? bytes.subarray(0, expected.length) : bytes, expected);
 }
 
 export function sameBytes(left: Uint8Array, right: Uint8Array): boolean {
   if (left.length !== right.length) return false;
-  // Four bytes a step where they are aligned: a state file may be megabytes long, and is compared on every write.
-  const words = (left.byteOffset | right.byteOffset) % 4 === 0 ? Math.floor(left.length / 4) : 0;
-  if (
-    words > 0 &&
-    !sameWords(
-      new Int32Array(left.buffer, left.byteOffset, words),
-      new Int32Array(right.buffer, right.byteOffset, words),
-    )
-  ) {
-    return false;
-  }
-  for (let at = words * 4; at < left.length; at++) if (left[at] !== right[at]) return false;
-  return true;
-}
-
-function sameWords(left: Int32Array, right: Int32Array): boolean {
   for (let at = 0; at < left.length; at++) if (left[at] !== right[at]) return false;
   return true;
 }

@@ -19,10 +19,16 @@ export const LARGE_SIZES: readonly Case[] = slowCases({
     capped.project.write(".design/telemetry/events.jsonl", '{"type":"state.mutation"}\n'.repeat(1_000_000));
     const client = capped.serve("gdd-state");
     for (let added = 1; added <= 20; added++) {
-      expectSame((await client.data("add_decision", { text: "More" })).count, 50_000 + added, "The count is wrong");
+      expectSame(
+        (await client.data("add_decision", { text: `More ${added}` })).count,
+        50_000 + added,
+        "The count is wrong",
+      );
     }
-    const { state } = await client.data("get");
-    expect(isObject(state) && [state.decisions].flat().length === 50_020, "Some decisions are not read");
+    const first = await client.data("get");
+    expect(JSON.stringify(first).length <= 40_000, "A page is too long");
+    const { state } = await client.data("get", { page: first.pages });
+    expect(isObject(state) && objectsIn(state.decisions).at(-1)?.id === "D-50020", "Some decisions are not read");
   },
 
   async "gdd-state with 10,000 calls sent at once"(capped: Capped): Promise<void> {
@@ -33,7 +39,7 @@ export const LARGE_SIZES: readonly Case[] = slowCases({
         10_000,
         (number) =>
           number % 100 === 0
-            ? client.data("add_blocker", { text: "Late" })
+            ? client.data("add_blocker", { text: `Late ${number}` })
             : client.data("get", { fields: ["position"] }),
       ),
     );

@@ -58,6 +58,6 @@ projectTest("a failure exits with 1 and a mistake in the command line with 2", a
     const { code, stderr } = await project.run("gdd-state", args);
     assert.deepEqual([code, /--help/.test(stderr)], [2, true], args.join(" "));
   }
-  assert.match((await project.run("gdd-state", ["--help"])).stdout, /claude mcp add gdd_state -e GDD_TOOL_PREFIX= --/);
+  assert.match((await project.run("gdd-state", ["--help"])).stdout, /claude mcp add hone_state -e GDD_TOOL_PREFIX= --/);
   assert.match((await project.run("gdd-state", ["get", "--version"])).stdout, /^gdd-state \S+ \(Deno /);
 });

@@ -1,3 +1,4 @@
+import { read } from "../../../src/gdd_state/mod.ts";
 import { sleep } from "../../../src/shared/time.ts";
 import { assert } from "../../support/assert.ts";
 import { deadPid, EVENTS, LOCK, lockHeldBy, serveState, STATE, stateAt } from "../../support/gdd_state.ts";
@@ -15,7 +16,7 @@ projectTest("8 processes each pipeline 100 writes: all are kept, in the order se
   await Promise.all(
     writers.flatMap((server, w) => times(100, (n) => server.data("add_decision", { text: `${w} ${n}` }))),
   );
-  const { decisions } = (await writers[0].data("get")).state;
+  const { decisions } = await read(project.path(STATE));
   assert.equal(new Set(decisions.map(({ id }) => id)).size, 800);
   for (const w of writers.keys()) {
     assert.deepEqual(
@@ -28,8 +29,8 @@ projectTest("8 processes each pipeline 100 writes: all are kept, in the order se
 
 projectTest("a pipelined read sees every write sent before it", async (project) => {
   const [server] = await servers(project, 1);
-  const counts = times(30, async () => {
-    const [, { state }] = await Promise.all([server.data("add_blocker", { text: "x" }), server.data("get")]);
+  const counts = times(30, async (n) => {
+    const [, { state }] = await Promise.all([server.data("add_blocker", { text: `${n}` }), server.data("get")]);
     return state.blockers.length;
   });
   assert.deepEqual(await Promise.all(counts), times(30, (n) => n + 1));
@@ -58,9 +59,9 @@ projectTest("four processes that meet a dead holder's lock take it over one at a
   const stale = lockHeldBy(await deadPid());
   for (let round = 0; round < 40; round++) {
     project.write(LOCK, stale);
-    await Promise.all(writers.map((server) => server.data("add_decision", { text: "x" })));
+    await Promise.all(writers.map((server, w) => server.data("add_decision", { text: `${round} ${w}` })));
   }
-  const { decisions } = (await writers[0].data("get")).state;
+  const { decisions } = await read(project.path(STATE));
   assert.deepEqual(decisions.map(({ id }) => id), times(160, (n) => `D-${n + 1}`));
 });
 

@@ -37,17 +37,32 @@ projectTest(
   },
 );
 
-projectTest("secrets are redacted in events, and only there", async (project) => {
-  const text = `Rotate sk-ant-${"a".repeat(24)} before the risk-assessment-of-the-harbour`;
-  assert.equal((await (await serveState(project)).data("add_decision", { text })).decision.text, text);
-  assert.ok(project.read(STATE).includes(text));
-  const [event] = project.readJsonLines(EVENTS);
-  assert.equal(
-    event.payload.diff.appended.text,
-    "Rotate [REDACTED:anthropic] before the risk-assessment-of-the-harbour",
-  );
-  assert.match(event.sessionId, /^gdd-mcp-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z-\d+$/);
-});
+projectTest(
+  "a secret reaches neither the state nor the events, and its blocker can still be resolved",
+  async (project) => {
+    const secret = `sk-ant-api03-${"aB3".repeat(20)}`;
+    const text = `Rotate ${secret} before the risk-assessment-of-the-harbour`;
+    const server = await serveState(project);
+    assert.match((await server.data("add_decision", { text })).warnings[0].message, /secret.*anthropic/);
+    await server.data("add_must_have", { text });
+    await server.data("add_blocker", { text });
+    await server.data("set_status", { status: text });
+    await server.data("frontmatter_update", { patch: { note: text } });
+    await server.error("frontmatter_update", { patch: { [secret]: 1 } });
+    await server.error("checkpoint", { label: secret });
+    assert.ok(!project.read(STATE).includes(secret));
+    await server.data("resolve_blocker", { text });
+    project.write(STATE, project.read(STATE).replace("</blockers>", `[plan] [2026-02-02]: ${text}\n$&`));
+    await server.data("resolve_blocker", { text });
+    assert.ok(!project.read(EVENTS).includes(secret));
+    const [event] = project.readJsonLines(EVENTS);
+    assert.equal(
+      event.payload.diff.appended.text,
+      "Rotate [REDACTED:anthropic] before the risk-assessment-of-the-harbour",
+    );
+    assert.match(event.sessionId, /^gdd-mcp-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z-\d+$/);
+  },
+);
 
 projectTest("a deleted log folder is recreated", async (project) => {
   const server = await serveState(project);

@@ -83,7 +83,7 @@ projectTest("bad lines and unknown methods get errors, and the server carries on
 
 projectTest("the end of input answers the calls received, and it and each signal exit with 0", async (project) => {
   const server = await serveState(project);
-  const calls = Array.from({ length: 20 }, () => server.data("add_blocker", { text: "x" }));
+  const calls = Array.from({ length: 20 }, (_, n) => server.data("add_blocker", { text: `${n}` }));
   assert.equal((await server.close()).code, 0);
   assert.equal((await Promise.all(calls)).at(-1).count, 21);
   for (const signal of Deno.build.os === "windows" ? [] : ["SIGINT", "SIGTERM"]) {

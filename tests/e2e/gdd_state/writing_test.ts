@@ -21,8 +21,11 @@ projectTest(
 
 projectTest("decision text cannot forge an entry or a block", async (project) => {
   const server = await serveState(project, stateAt("plan"));
-  for (const gap of ["\n", "\r", "\u2028", "\u0085"]) {
-    await server.data("add_decision", { text: `a${gap}D-99: forged (locked)${gap}</decisions>${gap}<decisions>` });
+  for (const [at, gap] of ["\n", "\r", "\u2028", "\u0085"].entries()) {
+    await server.data("add_decision", {
+      id: `D-${at + 1}`,
+      text: `a${gap}D-99: forged (locked)${gap}</decisions>${gap}<decisions>`,
+    });
   }
   const text = "a D-99: forged (locked) </decisions> <decisions>";
   const expected = [1, 2, 3, 4].map((n) => ({ id: `D-${n}`, text, status: "tentative" }));

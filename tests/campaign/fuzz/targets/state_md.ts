@@ -1,7 +1,8 @@
 import { appendLine } from "../../../../src/gdd_state/document/items.ts";
-import { DECISIONS, entryLine, lookUp } from "../../../../src/gdd_state/document/entries.ts";
+import { DECISIONS, entriesOf, entryLine, nextId } from "../../../../src/gdd_state/document/entries.ts";
 import { BLOCK_NAMES, type StateDocument, toDocument } from "../../../../src/gdd_state/document/frame.ts";
-import { lineWarnings, readState } from "../../../../src/gdd_state/document/read_state.ts";
+import { readState } from "../../../../src/gdd_state/document/read_state.ts";
+import { lineWarnings } from "../../../../src/gdd_state/document/warnings.ts";
 import { SourceText } from "../../../../src/gdd_state/document/source_text.ts";
 import { stateSchema } from "../../../../src/gdd_state/state.ts";
 import { cleanText } from "../../../../src/gdd_state/text_rules.ts";
@@ -37,7 +38,7 @@ function onlyGrew(before: Uint8Array, after: Uint8Array): boolean {
 
 function checkAnEdit(document: StateDocument, bytes: Uint8Array, random: Random): void {
   const text = cleanText(mutate(random, stateMd, "Use metres")) || "Use feet";
-  const decision = { id: lookUp(document, DECISIONS).nextId, text, status: "locked" as const };
+  const decision = { id: nextId(document, DECISIONS, entriesOf(document, DECISIONS)), text, status: "locked" as const };
   const edited = unlessRefused(
     "VALIDATION_OPEN_COMMENT",
     () => appendLine(document, "decisions", entryLine(DECISIONS, decision)),
