@@ -1,4 +1,4 @@
-// scripts/run bench [--corpus FOLDER] [EXECUTABLE…]: every performance target, as a ratio within this one run.
+// scripts/run bench [--corpus FOLDER] [EXECUTABLE…]: every speed budget, as a ratio within this one run.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { compareWithFileBackedPeers } from "./bench/file_backed_peers.ts";

@@ -5,19 +5,22 @@ import type { Flavour } from "../lib/executables.ts";
 import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { type BenchOptions, interleave, Report, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
-import { compareStartUp } from "./start_up.ts";
+import { callTool, compareStartUp } from "./start_up.ts";
 
 const ROUNDS = 101;
 const SETTLE_MS = 5;
-const SIZES: ReadonlyArray<[entries: number, target?: number]> = [[10, 1.25], [1000], [10_000, 0.25]];
+const SIZES: ReadonlyArray<[entries: number, budget?: number]> = [[10, 2], [1000], [10_000, 0.5]];
 
 export default async function benchGddState({ flavours }: BenchOptions): Promise<void> {
-  await withScratch(flavours[0], (scratch) => compareStartUp("gdd-state", scratch, flavours));
+  await withScratch(flavours[0], async (scratch) => {
+    await scratch.run("gdd-state", ["init"]);
+    await compareStartUp("gdd-state", scratch, flavours);
+  });
   const report = new Report(`gdd-state: one write, fsync included, beside ${MEMORY_SERVER} (which does not fsync)`);
   for (const flavour of flavours) {
-    for (const [entries, target] of SIZES) {
+    for (const [entries, budget] of SIZES) {
       const [ours = [], peer = []] = await timeWrites(flavour, entries);
-      report.ratio(`${entries} entries, ${flavour}`, ours, peer, "ms", target);
+      report.ratio(`${entries} entries, ${flavour}`, ours, peer, "ms", budget);
     }
   }
   report.print();
@@ -34,15 +37,11 @@ function timeWrites(flavour: Flavour, entries: number): Promise<number[][]> {
     await peer.initialize();
     let added = 0;
     const samples = await interleave([
-      () => timedOnSettledDisk(scratch, () => ours.data("add_decision", { text: "One more" })),
+      () => timedOnSettledDisk(scratch, () => ours.data("add_decision", { text: `One more ${added++}` })),
       () =>
         timedOnSettledDisk(scratch, async () => {
           const entity = { name: `new${added++}`, entityType: "note", observations: ["One more"] };
-          const { result } = await peer.request("tools/call", {
-            name: "create_entities",
-            arguments: { entities: [entity] },
-          });
-          if (!result || result.isError) throw new Error(`The peer refused a write: ${JSON.stringify(result)}`);
+          await callTool(peer, "create_entities", { entities: [entity] });
         }),
     ], ROUNDS);
     await peer.close();

@@ -46,10 +46,10 @@ export async function residentMiB(pid: number): Promise<number> {
   return Number(await runOrThrow("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
 }
 
-/** A table of figures beside their targets. */
+/** A table of figures beside their budgets. */
 export class Report {
   readonly #title: string;
-  readonly #rows = [["", "ours", "baseline", "ratio (quartiles)", "target", ""]];
+  readonly #rows = [["", "ours", "baseline", "ratio (quartiles)", "budget", ""]];
 
   constructor(title: string) {
     this.#title = title;
@@ -69,8 +69,8 @@ export class Report {
     ]);
   }
 
-  figure(label: string, value: number, unit: string, target: Target = {}): void {
-    this.#rows.push([label, amount(value, unit), "", "", ...verdict(value, target)]);
+  figure(label: string, value: number, unit: string, budget: Budget = {}): void {
+    this.#rows.push([label, amount(value, unit), "", "", ...verdict(value, budget)]);
   }
 
   print(): void {
@@ -78,12 +78,12 @@ export class Report {
   }
 }
 
-interface Target {
+interface Budget {
   atMost?: number;
   atLeast?: number;
 }
 
-function verdict(value: number, { atMost, atLeast }: Target): [target: string, outcome: string] {
+function verdict(value: number, { atMost, atLeast }: Budget): [budget: string, outcome: string] {
   if (atMost !== undefined) return [`<= ${atMost}`, value <= atMost ? "met" : "MISSED"];
   if (atLeast !== undefined) return [`>= ${atLeast}`, value >= atLeast ? "met" : "MISSED"];
   return ["", ""];

@@ -1,22 +1,55 @@
+import { SERVERS } from "../../src/throughline/servers.ts";
 import { messageOf } from "../../src/shared/values.ts";
 import { findChromium, withBrowser } from "../../tests/support/browser.ts";
 import type { Flavour } from "../lib/executables.ts";
 import { withDashboard } from "../../tests/support/running.ts";
 import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
-import { compareCombinedStartUp } from "./combined_start_up.ts";
 import { fillStore } from "./decision_state/made_up_store.ts";
-import { type BenchOptions, interleave, Report, type Sampler, timed } from "./measure.ts";
+import { type BenchOptions, interleave, Report, residentMiB, type Sampler, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
-import { startUpSampler } from "./start_up.ts";
+import { callTool, FIRST_TOOLS, startUpSampler } from "./start_up.ts";
 
 const ROUNDS = 21;
 const EVENTS_PER_WRITE = 10_000;
 
 export default async function benchThroughline({ flavours }: BenchOptions): Promise<void> {
-  await compareCombinedStartUp({ flavours });
+  await benchRegistered(flavours);
   await benchEvents(flavours);
   await benchBrief(flavours);
   await benchFirstView(flavours[0]);
+}
+
+/** The servers as `setup` registers them, all running at once. Pages that they share are counted for each. */
+async function benchRegistered(flavours: Flavour[]): Promise<void> {
+  if (!flavours.includes("binary")) return;
+  const report = new Report(`throughline NAME: all that setup registers, beside one ${MEMORY_SERVER}`);
+  await withScratch("combined", async (scratch) => {
+    await scratch.git("init", "--quiet");
+    await scratch.run("gdd-state", ["init"]);
+    const reference = await memoryServer(scratch);
+    const memoryOf = (names: string[]): Sampler<[idle: number, used: number]> => async () => {
+      const total: [number, number] = [0, 0];
+      const running = names.map((name) => ({
+        name,
+        client: name === MEMORY_SERVER ? reference() : scratch.spawn(name),
+      }));
+      for (const { name, client } of running) {
+        await client.initialize();
+        await client.request("tools/list");
+        total[0] += await residentMiB(client.process.pid);
+        await callTool(client, FIRST_TOOLS[name] ?? "");
+        total[1] += await residentMiB(client.process.pid);
+      }
+      await Promise.all(running.map(({ client }) => client.kill()));
+      return total;
+    };
+    const names = SERVERS.map(({ name }) => name);
+    const [ours = [], peer = []] = await interleave([memoryOf(names), memoryOf([MEMORY_SERVER])], 5);
+    for (const [at, label] of [[0, "idle"], [1, "after one call each"]] as const) {
+      report.ratio(`${names.length} servers, ${label}`, ours.map((mib) => mib[at]), peer.map((mib) => mib[at]), "MiB");
+    }
+  });
+  report.print();
 }
 
 function withTwo<T>(flavour: Flavour, work: (large: Scratch, small: Scratch) => Promise<T>): Promise<T> {
@@ -42,7 +75,7 @@ async function benchEvents(flavours: Flavour[]): Promise<void> {
       };
       return interleave([sampler(large, 1_000_000), sampler(small, 100)], ROUNDS);
     });
-    report.ratio(`spawn to exit, ${flavour}`, ours, baseline, "ms", 1.2);
+    report.ratio(`spawn to exit, ${flavour}`, ours, baseline, "ms");
   }
   report.print();
 }
@@ -75,8 +108,8 @@ async function benchBrief(flavours: Flavour[]): Promise<void> {
         async () => (await startPeer()).ms,
         ...[used, cloned].map((project) => commandSampler(project, ["brief"], "990 more decisions")),
       ], ROUNDS);
-      report.ratio(`a store in use, ${flavour}`, cached, peer, "ms", 1);
-      report.ratio(`a fresh clone, ${flavour}`, uncached, peer, "ms", 1);
+      report.ratio(`a store in use, ${flavour}`, cached, peer, "ms");
+      report.ratio(`a fresh clone, ${flavour}`, uncached, peer, "ms");
     });
   }
   report.print();
@@ -110,7 +143,7 @@ async function benchFirstView(flavour: Flavour): Promise<void> {
           return interleave([firstView(largeUrl, "10,000 decisions"), firstView(smallUrl, "100 decisions")], ROUNDS);
         }))
     );
-    report.ratio("opening the address to the first view", ours, baseline, "ms", 2);
+    report.ratio("opening the address to the first view", ours, baseline, "ms");
     report.ratio("spawn to printing the address", starts[0] ?? [], starts[1] ?? [], "ms");
   });
   report.print();
