@@ -5,7 +5,7 @@ import { Card, Empty, Heading, Problems, Row, Rows } from "../parts/layout.tsx";
 import { Badge, Mark, Status, Steps } from "../parts/marks.tsx";
 import { useAnswer } from "../source.ts";
 
-const MUST_HAVE_TONES = { pass: "good", fail: "bad", pending: "plain" } as const;
+const MUST_HAVE_TONES = { pass: "good", fail: "bad", pending: "plain", unclear: "bad" } as const;
 
 export function pipelineFacts({ status, progress, wave }: Pipeline): string {
   return dotted(label(status), `Wave ${wave}`, progress && progress !== "0/0" && `${progress} tasks`);
@@ -62,7 +62,11 @@ function Details({ pipeline }: { pipeline: Pipeline }): JSX.Element {
               items={mustHaves}
               none="None yet. Ask your agent to add one with add_must_have."
               row={({ id, text, status }) => (
-                <Row title={text} detail={id} mark={<Mark tone={MUST_HAVE_TONES[status]} icon={status} />}>
+                <Row
+                  title={text}
+                  detail={id}
+                  mark={<Mark tone={MUST_HAVE_TONES[status]} icon={status === "unclear" ? "warning" : status} />}
+                >
                   <Status word={status} />
                 </Row>
               )}
