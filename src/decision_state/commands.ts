@@ -38,8 +38,8 @@ export const commands: readonly Command[] = [
   },
   {
     name: "check",
-    summary: "Exit with 1 for a broken file or a dangling link, and list stale evidence.",
-    options: { strict: { description: "Fail for stale evidence too" }, json: JSON_OPTION },
+    summary: "Exit with 1 for a broken file or a dangling link, and list what is stale or in doubt.",
+    options: { strict: { description: "Fail for what is stale or in doubt too" }, json: JSON_OPTION },
     run: lazily("checkCommand"),
   },
 ];

@@ -1,7 +1,8 @@
 // What other executables may use. Import it lazily: it brings the search engine with it.
 import { redact } from "../shared/storage/redact.ts";
 import { asText } from "../shared/values.ts";
-import { brokenFiles, type CheckReport, checkStore } from "./reads/check.ts";
+import { type CheckReport, checkStore } from "./check.ts";
+import { brokenFiles } from "./store/view.ts";
 import { type Concerns, findConcerns } from "./reads/concerns.ts";
 import { countRecords, type Counts, recentDecisions } from "./reads/overview.ts";
 import {

@@ -9,7 +9,7 @@ import type { Skipped } from "./adr/candidates.ts";
 import { exportAdrs } from "./adr/export.ts";
 import { importAdrs } from "./adr/import.ts";
 import { openStore } from "./open_store.ts";
-import { checkStore } from "./reads/check.ts";
+import { checkStore } from "./check.ts";
 import { resolveMerge } from "./writes/resolve_merge.ts";
 import { STATE_FILE } from "./store/state_file.ts";
 import { undoUpdate } from "./writes/update_state.ts";
@@ -76,16 +76,21 @@ export async function resolveMergeCommand(invocation: Invocation): Promise<numbe
 export async function checkCommand(invocation: Invocation): Promise<number> {
   const store = openStore(invocation);
   const data = await checkStore(await store.read());
-  const { records, broken, dangling, stale } = data;
+  const { records, broken, dangling, stale, findings = [] } = data;
+  const doubts = findings.filter(({ kind }) => kind !== "moved").length;
   const totals = `${counted(records, "record")} read: ${counted(broken.length, "broken file")}, ` +
-    `${counted(dangling.length, "dangling link")}, ${counted(stale.length, "stale source")}.`;
+    `${counted(dangling.length, "dangling link")}, ${counted(stale.length, "stale source")}` +
+    (doubts > 0 ? `, ${counted(doubts, "other finding")}.` : ".");
   const lines = [
     ...broken.map(({ message }) => `broken: ${message}`),
     ...dangling.map(({ message }) => `dangling: ${message}`),
-    ...stale.map(({ id, path, reason }) => `stale: ${path} (${reason}), in ${id}`),
+    ...stale.map(({ id, path, reason, moved_to: to }) =>
+      `stale: ${path} (${reason}${to ? ` to ${to}` : ""}), in ${id}`
+    ),
+    ...findings.map(({ kind, message }) => `${kind}: ${message}`),
     totals,
   ];
-  const faults = broken.length + dangling.length + (invocation.has("strict") ? stale.length : 0);
+  const faults = broken.length + dangling.length + (invocation.has("strict") ? stale.length + doubts : 0);
   if (faults === 0) return report(invocation, data, absenceOf(store), lines);
   if (invocation.has("json")) {
     return printEnvelope(failure(new ToolError("state_conflict", "CHECK_FAILED", totals, data)), { json: true });

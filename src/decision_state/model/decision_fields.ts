@@ -16,6 +16,18 @@ export type DecisionFields = {
   applies_when: string[];
 };
 
+/** A record's alternatives as stored, less the one that it chose: MADR lists that among the options considered. */
+export function withoutChosen(record: JsonObject): unknown[] {
+  const words = (text: string = ""): string =>
+    text.replace(/\]\([^)]*\)/g, "").toLowerCase().match(/[\p{L}\p{N}+#]+/gu)?.join(" ") ?? "";
+  const decision = textOf(record.decision);
+  const chosen = /^[ *_]*chosen option[ *_]*:(.+?)(?:\bbecause\b|\bsince\b|$)/im.exec(decision ?? "")?.[1];
+  const names = [chosen, decision].map(words).filter(Boolean);
+  return listOf(record.alternatives).filter((item) =>
+    !names.includes(words(textOf(isObject(item) ? item.option : item)))
+  );
+}
+
 /** Reads those fields from a stored record, whoever wrote it. */
 export function decisionFields(record: JsonObject): DecisionFields {
   const prose = (value: unknown): string | undefined => textsOf(value).join("\n\n") || undefined;

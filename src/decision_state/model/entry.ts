@@ -1,5 +1,12 @@
 // What is kept in memory about each record file.
 import { clip, compareText, isObject, type JsonObject, oneLine } from "../../shared/values.ts";
+import {
+  type ConfirmedEvidence,
+  confirmedEvidenceIn,
+  type FileSnapshot,
+  snapshotsIn,
+  sourceSnapshots,
+} from "./snapshots.ts";
 import { listOf, textOf, textsOf } from "./stored_values.ts";
 
 export const FORMAT = 1;
@@ -8,6 +15,8 @@ export const MAX_TITLE_LENGTH = 200;
 const MAX_ID_LENGTH = 255;
 
 export const RECORD_FOLDERS = {
+  // Read before the decisions, so that each decision is read only once, with its revisions.
+  revision: "revisions",
   decision: "decisions",
   evidence: "evidence",
   reflection: "reflections",
@@ -17,7 +26,14 @@ export const RECORD_FOLDERS = {
 
 export type RecordType = keyof typeof RECORD_FOLDERS;
 
-export const RECORD_TYPES: readonly RecordType[] = ["decision", "evidence", "reflection", "session", "update"];
+export const RECORD_TYPES: readonly RecordType[] = [
+  "decision",
+  "evidence",
+  "reflection",
+  "session",
+  "update",
+  "revision",
+];
 
 export const STATUSES = ["accepted", "proposed", "rejected", "deprecated", "superseded", "unknown"] as const;
 
@@ -32,7 +48,7 @@ export interface Entry {
   id: string;
   title: string;
   date?: string;
-  /** As stored. Whether a later decision has superseded this one is derived. */
+  /** As stored or last revised. Whether a later decision has superseded this one is derived. */
   status?: Status;
   tags?: string[];
   sessionId?: string;
@@ -43,12 +59,23 @@ export interface Entry {
   evidenceIds?: string[];
   governs?: string[];
   appliesWhen?: string[];
+  /** For evidence, its sources. For a decision, the single files among those that it governs. */
+  snapshots?: FileSnapshot[];
+  confirmedEvidence?: ConfirmedEvidence[];
+  /** The file that a decision was imported from. */
   sourcePath?: string;
+  sourceHash?: string;
+  /** The decision was reconfirmed after that file was deleted. */
+  sourceDeleted?: boolean;
+  /** The fields that two merged branches revised differently. */
+  conflictingFields?: string[];
+  /** The file is broken or conflicted, and this is what could be salvaged from it. */
+  unreadable?: boolean;
   decisionId?: string;
   outcome?: string;
   branch?: string;
   checkout?: string;
-  /** The updates that were the newest when this one was made. */
+  /** The updates, or the decision's revisions, that were the newest when this one was made. */
   parents?: string[];
 }
 
@@ -65,7 +92,7 @@ export function typeOfFile(file: string): RecordType | undefined {
 export function entryOf(record: JsonObject, type: RecordType, file: string, stamp: string): Entry {
   const ownId = textOf(record.id);
   const id = ownId && ownId.length <= MAX_ID_LENGTH ? ownId : file.slice(file.indexOf("/") + 1, -".json".length);
-  const list = (value: unknown): string[] | undefined => listOf(value).length > 0 ? textsOf(value) : undefined;
+  const list = (value: unknown): string[] | undefined => unlessEmpty(textsOf(value));
   return {
     file,
     stamp,
@@ -82,7 +109,12 @@ export function entryOf(record: JsonObject, type: RecordType, file: string, stam
     evidenceIds: list(record.evidence_ids ?? record.evidence_id),
     governs: type === "decision" ? list(record.files) : undefined,
     appliesWhen: list(record.applies_when),
+    snapshots: unlessEmpty(type === "evidence" ? sourceSnapshots(record.sources) : snapshotsIn(record.file_hashes)),
+    confirmedEvidence: unlessEmpty(confirmedEvidenceIn(record)),
     sourcePath: textOf(record.source_path),
+    sourceHash: textOf(record.source_sha256),
+    sourceDeleted: record.source_deleted === true || undefined,
+    conflictingFields: list(record.conflicting_fields),
     decisionId: textOf(record.decision_id),
     outcome: type === "reflection" ? textOf(record.outcome)?.toLowerCase() : undefined,
     branch: textOf(record.branch),
@@ -91,10 +123,15 @@ export function entryOf(record: JsonObject, type: RecordType, file: string, stam
   };
 }
 
+function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
 function titleOf(record: JsonObject, type: RecordType): string | undefined {
   const title = textOf(record.title) ?? textOf(record.summary) ?? textOf(record.decision) ?? textOf(record.reason);
   if (title) return title;
   if (type === "session") return textOf(record.branch) ? `Session on ${textOf(record.branch)}` : "Session";
+  if (type === "revision") return `Revised ${textOf(record.decision_id) ?? "a decision"}`;
   if (type !== "update") return undefined;
   return `Changed ${listOf(record.changes).filter(isObject).flatMap(({ path }) => textOf(path) ?? []).join(", ")}`;
 }

@@ -1,6 +1,9 @@
 // A decision with all that surrounds it, in one fixed shape whoever wrote the files.
 import type { JsonObject } from "../../shared/values.ts";
-import type { StaleSource } from "../store/source_files.ts";
+import { importedText } from "../rules/record_text.ts";
+import { revisionHistory, type RevisionSummary } from "../rules/revisions.ts";
+import { readRevisions } from "../store/record_files.ts";
+import type { StaleSource } from "./staleness.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
 import { requireRecord, type View } from "../store/view.ts";
 import { type DecisionFields, decisionFields } from "../model/decision_fields.ts";
@@ -34,11 +37,16 @@ export interface DecisionDetail extends DecisionFields {
   evidence: EvidenceDetail[];
   /** Newest first. */
   outcomes: OutcomeDetail[];
+  /** Oldest first. */
+  revisions: RevisionSummary[];
+  /** The whole Markdown of an imported record, of which the other fields are extracts. */
+  text?: string;
 }
 
 /** @throws {ToolError} `UNKNOWN_ID` */
 export async function decisionDetail(view: View, id: string): Promise<DecisionDetail> {
-  const summary = await summarize(view, requireRecord(view, id, "decision"));
+  const entry = requireRecord(view, id, "decision");
+  const summary = await summarize(view, entry);
   const { record, links, path } = await recordDetail(view, id);
   const contentOf = ({ id }: RecordSummary): JsonObject => view.contentOf(requireRecord(view, id));
   return {
@@ -48,6 +56,8 @@ export async function decisionDetail(view: View, id: string): Promise<DecisionDe
     chain: [...links.supersedes.toReversed(), summary, ...links.superseded_by],
     evidence: links.evidence.map((evidence) => evidenceDetail(evidence, contentOf(evidence))),
     outcomes: links.reflections.map((reflection) => outcomeDetail(reflection, contentOf(reflection))),
+    revisions: revisionHistory(readRevisions(view.location, view.catalog, id)),
+    text: importedText(view.contentOf(entry)),
   };
 }
 

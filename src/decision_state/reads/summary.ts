@@ -1,18 +1,22 @@
 import type { JsonObject } from "../../shared/values.ts";
-import type { StaleSource } from "../store/source_files.ts";
+import { withoutChosen } from "../model/decision_fields.ts";
 import { type Entry, newestFirst, type RecordType, type Status } from "../model/entry.ts";
-import { listOf, textOf } from "../model/stored_values.ts";
-import { shownPath } from "../store/record_files.ts";
-import { requireRecord, type View } from "../store/view.ts";
+import { textOf } from "../model/stored_values.ts";
 import {
   evidenceOf,
   predecessors,
   reachable,
   reflectionsOn,
+  rivalSuccessors,
   statusOf,
   successorIds,
   successors,
+  uncertaintyOf,
 } from "../rules/links.ts";
+import { revisionHistory } from "../rules/revisions.ts";
+import { readRevisions, shownPath } from "../store/record_files.ts";
+import { requireRecord, type View, warnOnce } from "../store/view.ts";
+import { checkEvidence, checkImport, type Move, type StaleSource } from "./staleness.ts";
 
 /** A record in one line, with all that has happened to it since it was written. */
 export type RecordSummary = {
@@ -23,15 +27,19 @@ export type RecordSummary = {
   status: Status | null;
   date: string | null;
   superseded_by?: string[];
-  /** Files that the evidence rests on, and that have since changed or gone. */
+  /** Files that it was imported from or that its evidence rests on, and that have since changed or gone. */
   stale?: StaleSource[];
+  /** Files that its evidence rests on, and that were found elsewhere. */
+  moved?: Move[];
+  /** Why a decision cannot be taken as it reads, such as a git conflict in one that supersedes it. */
+  uncertain?: string;
   /** The latest. */
   outcome?: string;
   source_path?: string;
 };
 
 export type RecordDetail = {
-  /** The stored content, with its summary laid over it. */
+  /** The content, with its summary laid over it. A decision that was revised has its `revisions`, oldest first. */
   record: JsonObject & RecordSummary;
   links: {
     evidence: RecordSummary[];
@@ -51,6 +59,10 @@ export type RecordDetail = {
 };
 
 const MAX_LINKS = 50;
+const OUTDATED_IMPORT = "An imported decision marked stale may no longer say what its file does. " +
+  "Read the file, or run `decision-state import-adr` again.";
+/** Stored for the server's own use, and left out of replies. */
+const INTERNAL_KEYS = ["more_text", "call_hash", "file_hashes", "confirmed_evidence", "conflicting_fields"];
 
 export async function summarize(view: View, entry: Entry): Promise<RecordSummary> {
   const { catalog } = view;
@@ -59,33 +71,23 @@ export async function summarize(view: View, entry: Entry): Promise<RecordSummary
   if (entry.sourcePath) summary.source_path = entry.sourcePath;
   const later = type === "decision" ? successorIds(catalog, entry) : [];
   if (later.length > 0) summary.superseded_by = later;
-  if (later.length > 1) warnOfRivals(view, entry, later);
-  const stale = await staleSources(view, entry);
-  if (stale.length > 0) summary.stale = stale;
+  const rivals = rivalSuccessors(catalog, entry);
+  if (rivals.length > 0) warnOnce(view, { message: rivalsMessage(entry, rivals), id });
+  const outdated = await checkImport(view, entry);
+  if (outdated) warnOnce(view, { message: OUTDATED_IMPORT });
+  const { stale, moved } = await checkEvidence(view, entry);
+  if (outdated || stale.length > 0) summary.stale = [outdated ?? [], stale].flat();
+  if (moved.length > 0) summary.moved = moved;
+  const uncertain = type === "decision" && uncertaintyOf(catalog, entry);
+  if (uncertain) summary.uncertain = uncertain;
   const outcome = type === "decision" ? reflectionsOn(catalog, entry)[0]?.outcome : entry.outcome;
   if (outcome) summary.outcome = outcome;
   return summary;
 }
 
-function warnOfRivals({ warnings }: View, { id }: Entry, later: string[]): void {
-  const message = `${id} is superseded by more than one decision: ${later.join(", ")}. ` +
-    "If they disagree, record one that supersedes them.";
-  if (!warnings.some((warning) => warning.message === message)) warnings.push({ message, id });
-}
-
-/** The stale sources of a piece of evidence, or of all the evidence under a decision. */
-export async function staleSources(view: View, entry: Entry): Promise<StaleSource[]> {
-  const evidence = entry.type === "decision"
-    ? evidenceOf(view.catalog, entry)
-    : entry.type === "evidence"
-    ? [entry]
-    : [];
-  const stale = new Map<string, StaleSource>();
-  for (const source of evidence.flatMap((record) => listOf(view.contentOf(record).sources))) {
-    const found = await view.sourceFiles.staleness(source);
-    if (found) stale.set(found.path, found);
-  }
-  return [...stale.values()];
+export function rivalsMessage({ id }: Entry, rivals: readonly Entry[]): string {
+  return `${id} is superseded by more than one decision: ${rivals.map((rival) => rival.id).join(", ")}. ` +
+    "Reject one with revise_decision, or record one that supersedes them.";
 }
 
 export async function summarizeAll(view: View, entries: readonly Entry[]): Promise<RecordSummary[]> {
@@ -105,7 +107,11 @@ export async function recordDetail(view: View, id: string): Promise<RecordDetail
     ...referrers.filter(({ evidenceIds }) => evidenceIds?.includes(id)),
   ];
   const summary = await summarize(view, entry);
-  const { more_text: _searchedOnly, call_hash: _forRetries, ...content } = view.contentOf(entry);
+  const content = view.contentOf(entry);
+  for (const key of INTERNAL_KEYS) delete content[key];
+  if (Array.isArray(content.alternatives)) content.alternatives = withoutChosen(content);
+  const revisions = revisionHistory(readRevisions(view.location, catalog, id));
+  if (revisions.length > 0) content.revisions = revisions;
   return {
     record: { ...summary, ...content, ...summary, title: textOf(content.title) ?? summary.title },
     links: {

@@ -1,6 +1,9 @@
+// Reads what can be read of a JSON file that has a git conflict or is broken.
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import { attempt } from "../../shared/look.ts";
 import { isTooDeep } from "../../shared/storage/json_file.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
+import { asObject, isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
+import { textOf, textsOf } from "../model/stored_values.ts";
 
 export interface Sides {
   ours: JsonObject;
@@ -18,8 +21,8 @@ const MARKERS: ReadonlyArray<[RegExp, Side | undefined]> = [
   [/^>{7}(\s|$)/, undefined],
 ];
 
-/** The versions of a JSON file that git has woven together, or `undefined` if they cannot be told apart. */
-export function conflictSides(text: string): Sides | undefined {
+/** The text of each version that git has woven together. */
+export function sideTexts(text: string): Record<Side, string> {
   const lines: Record<Side, string[]> = { ours: [], base: [], theirs: [] };
   let side: Side | undefined;
   for (const line of text.split("\n")) {
@@ -27,24 +30,39 @@ export function conflictSides(text: string): Sides | undefined {
     if (marker) side = marker[1];
     else for (const list of side ? [lines[side]] : Object.values(lines)) list.push(line);
   }
-  const [ours, theirs] = [objectIn(lines.ours), objectIn(lines.theirs)];
-  return ours && theirs && { ours, theirs, base: /^\|{7}/m.test(text) ? objectIn(lines.base) : undefined };
+  return { ours: lines.ours.join("\n"), base: lines.base.join("\n"), theirs: lines.theirs.join("\n") };
+}
+
+/** The versions of a conflicted JSON file, or `undefined` if they cannot be told apart. */
+export function conflictSides(text: string): Sides | undefined {
+  const texts = sideTexts(text);
+  const [ours, theirs] = [objectIn(texts.ours), objectIn(texts.theirs)];
+  return ours && theirs && { ours, theirs, base: /^\|{7}/m.test(text) ? objectIn(texts.base) : undefined };
 }
 
 /** Git merges lines and knows nothing of commas, so a side may have one too many or too few. */
-function objectIn(lines: string[]): JsonObject | undefined {
-  const text = lines.join("\n");
-  const value = tryParseJson(text) ?? withCommasRepaired(text);
-  return isObject(value) && !isTooDeep(value) ? value : undefined;
+function objectIn(text: string): JsonObject | undefined {
+  const errors: ParseError[] = [];
+  const value = tryParseJson(text) ?? parseTolerantly(text, errors);
+  const isSound = errors.every(({ error }) => printParseErrorCode(error) === "CommaExpected");
+  return isSound && isObject(value) && !isTooDeep(value) ? value : undefined;
 }
 
-function withCommasRepaired(text: string): unknown {
-  const errors: ParseError[] = [];
-  try {
-    const value: unknown = parse(text, errors, { allowTrailingComma: true });
-    return errors.every(({ error }) => printParseErrorCode(error) === "CommaExpected") ? value : undefined;
-  } catch {
-    // This parser recurses, and so gives up on deep nesting.
-    return undefined;
-  }
+/** The parser recurses, and so gives up on deep nesting. */
+function parseTolerantly(text: string, errors: ParseError[] = []): unknown {
+  return attempt(() => parse(text, errors, { allowTrailingComma: true }));
+}
+
+/** What an unreadable record is called and what it bears on, on either side of a conflict. Its status is unknown. */
+export function salvageRecord(text: string): JsonObject {
+  const { ours, theirs } = sideTexts(text);
+  const sides = [ours, theirs].map((side) => asObject(parseTolerantly(side.slice(side.indexOf("{")))));
+  const first = (key: string): string | undefined => sides.map((side) => textOf(side[key])).find(Boolean);
+  const union = (key: string): string[] => [...new Set(sides.flatMap((side) => textsOf(side[key])))];
+  return {
+    ...Object.fromEntries(["id", "created_at", "title", "decision", "decision_id"].map((key) => [key, first(key)])),
+    status: "unknown",
+    files: union("files"),
+    supersedes: union("supersedes"),
+  };
 }

@@ -1,12 +1,15 @@
-// What counts as the same content. A source may be 64 MiB, so nothing here holds many copies of one.
+// What counts as the same content.
 import { LINE_FEED } from "../../shared/lines.ts";
-import { redactText } from "../../shared/storage/redact.ts";
 import { decodeText, encodingOf, withLineFeeds } from "../../shared/storage/text_file.ts";
 
 const CARRIAGE_RETURN = 0x0d;
-const PIECE_LENGTH = 1 << 16;
-/** No character is composed of more than this many. */
-const MAX_DECOMPOSITION = 4;
+/** Scripts that are written without spaces have no word borders. */
+const WORD_CHARACTER = String.raw`[[\p{L}\p{N}_]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]]`;
+const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, "v");
+const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, "v");
+const TOKEN = new RegExp(String.raw`\[REDACTED:\w+\]|${WORD_CHARACTER}+|\S`, "gv");
+/** A private key spans lines; any other secret is within one. */
+const ANY_SECRET = String.raw`(?:-----BEGIN[^]{1,10000}?END[^\n]*-----|.{1,2000}?)`;
 
 /** Text as git would check it out on Linux, so that a hash holds on every system. Binary files stay as they are. */
 export function withPlainLineEnds(bytes: Uint8Array): Uint8Array | string {
@@ -24,27 +27,22 @@ export function withPlainLineEnds(bytes: Uint8Array): Uint8Array | string {
   return plain.subarray(0, length);
 }
 
-/** White space, and the two ways of writing "é", make no difference. */
+/**
+ * Whether `text` holds every excerpt as whole words: `limit = 3` is in neither `limit = 30` nor `rate_limit = 3`.
+ * White space, and the two ways of writing "é", make no difference. A redacted secret stands for any text.
+ */
 export function containsAll(text: string, excerpts: readonly string[]): boolean {
-  const missing = missingFrom(text, excerpts.map((excerpt) => withoutSpace(excerpt).normalize()));
-  if (missing.length === 0) return true;
-  // An excerpt is stored with its secrets redacted, so it can only be found in text that is redacted too.
-  return missing.every((excerpt) => excerpt.includes("[REDACTED:")) &&
-    missingFrom(redactText(text), missing).length === 0;
+  const normalized = text.normalize();
+  return excerpts.every((excerpt) => patternFor(excerpt.normalize().trim()).test(normalized));
 }
 
-function missingFrom(text: string, excerpts: readonly string[]): readonly string[] {
-  const overlap = MAX_DECOMPOSITION * Math.max(0, ...excerpts.map(({ length }) => length));
-  let missing = excerpts.filter(Boolean);
-  let window = "";
-  for (let at = 0; at < text.length && missing.length > 0; at += PIECE_LENGTH) {
-    window = window.slice(-overlap) + withoutSpace(text.slice(at, at + PIECE_LENGTH));
-    const normalized = window.normalize();
-    missing = missing.filter((excerpt) => !normalized.includes(excerpt));
-  }
-  return missing;
-}
-
-function withoutSpace(text: string): string {
-  return text.replace(/\s+/g, "");
+function patternFor(excerpt: string): RegExp {
+  const tokens = (excerpt.match(TOKEN) ?? []).map((token) =>
+    token.startsWith("[REDACTED:") ? ANY_SECRET : token.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")
+  );
+  const start = STARTS_WITH_WORD.test(excerpt) ? `(?<!${WORD_CHARACTER})` : "";
+  const end = ENDS_WITH_WORD.test(excerpt) ? `(?!${WORD_CHARACTER}|(?<=\\d)\\.\\d)` : "";
+  // Leaving out a secret at the start changes no answer, and spares trying it at every place in the text.
+  const body = tokens.slice(tokens.findIndex((token) => token !== ANY_SECRET)).join("\\s*");
+  return new RegExp(start + body + end, "v");
 }

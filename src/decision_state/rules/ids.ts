@@ -8,6 +8,7 @@ const PREFIXES: Record<RecordType, string> = {
   reflection: "ref",
   session: "ses",
   update: "upd",
+  revision: "rev",
 };
 
 const MAX_SLUG_LENGTH = 32;
@@ -15,9 +16,7 @@ const MIN_LIKENESS = 0.5;
 
 /** A few words of `text` that are safe in a file name on every system. */
 export function slugOf(text: string, maxLength: number = MAX_SLUG_LENGTH): string {
-  const plain = foldText(text.replace(/\[REDACTED:\w+\]/g, "")).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "";
-  // "sk-learn-for-ranking" has the shape of an API key, and an id that held it would be redacted wherever it was passed.
-  const words = plain.replace(/\b(sk|xox[a-z])-/g, "$1");
+  const words = foldText(text.replace(/\[REDACTED:\w+\]/g, "")).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "";
   return words.length <= maxLength ? words : words.slice(0, maxLength + 1).replace(/-[^-]*$|.$/, "");
 }
 
@@ -25,6 +24,12 @@ export function slugOf(text: string, maxLength: number = MAX_SLUG_LENGTH): strin
 export function newId(type: RecordType, time: string, subject: string): string {
   const tail = Array.from(crypto.getRandomValues(new Uint32Array(6)), (number) => (number % 36).toString(36)).join("");
   return [PREFIXES[type], time.slice(0, 10).replaceAll("-", ""), slugOf(subject) || type, tail].join("-");
+}
+
+/** Whether an id has the shape of those that we make. One chosen by hand may be an ordinary word. */
+export function isGeneratedId(id: string): boolean {
+  return Object.values(PREFIXES).some((prefix) => id.startsWith(`${prefix}-`)) &&
+    /-(\d{8}|adr)-.+-[a-z0-9]{6}$/.test(id);
 }
 
 /** The ids most like a mistyped, cut or half-remembered one. */

@@ -29,7 +29,26 @@ export function successors(catalog: Catalog, entry: Entry): Entry[] {
 
 /** A decision's status today. Other records have none. */
 export function statusOf(catalog: Catalog, entry: Entry): Status | undefined {
-  return entry.status && (successorIds(catalog, entry).length > 0 ? "superseded" : entry.status);
+  if (!entry.status) return undefined;
+  if (successorIds(catalog, entry).length > 0) return "superseded";
+  return LIVE.includes(entry.status) && unreadableReferrer(catalog, entry) ? "unknown" : entry.status;
+}
+
+/** Why a decision cannot be taken as it reads, if there is a reason. */
+export function uncertaintyOf(catalog: Catalog, entry: Entry): string | undefined {
+  if (entry.unreadable) return `Its file, ${entry.file}, is conflicted or unreadable. Repair it.`;
+  const other = unreadableReferrer(catalog, entry);
+  if (other) {
+    const verb = other.type === "revision" ? "revise" : "supersede";
+    return `${other.file} may ${verb} it, but is conflicted or unreadable. Repair that file.`;
+  }
+  return entry.conflictingFields &&
+    `Two branches revised its ${entry.conflictingFields.join(" and ")} differently, and the later is shown. ` +
+      "Settle it with revise_decision.";
+}
+
+function unreadableReferrer(catalog: Catalog, { id }: Entry): Entry | undefined {
+  return catalog.referrers(id).find(({ unreadable }) => unreadable);
 }
 
 export function isLive(catalog: Catalog, entry: Entry): boolean {
@@ -49,6 +68,23 @@ export function currentVersions(catalog: Catalog, entry: Entry): Entry[] {
   const accepted = reachable(entry, (current) => successors(catalog, current))
     .filter((later) => statusOf(catalog, later) === "accepted");
   return accepted.length > 0 ? accepted : [entry];
+}
+
+/** The accepted decisions that each claim to replace this one, as after a merge. None unless there are several. */
+export function rivalSuccessors(catalog: Catalog, entry: Entry): Entry[] {
+  const current = successorIds(catalog, entry).length > 1 ? currentVersions(catalog, entry) : [];
+  return current.length > 1 ? current : [];
+}
+
+export function revisionsOf(catalog: Catalog, id: string): Entry[] {
+  return catalog.referrers(id).filter((other) => other.type === "revision" && other.decisionId === id);
+}
+
+/** The decisions that rest on a piece of evidence. */
+export function decisionsUsing(catalog: Catalog, { id, decisionId }: Entry): Entry[] {
+  const named = decisionId ? catalog.find(decisionId) ?? [] : [];
+  const users = catalog.referrers(id).filter(({ evidenceIds }) => evidenceIds?.includes(id));
+  return [...new Set([named, users].flat())].filter(({ type }) => type === "decision");
 }
 
 /** Newest first. */

@@ -8,7 +8,7 @@ import { listOf, textOf, textsOf } from "../model/stored_values.ts";
 const UNSEARCHED_KEYS = new Set(
   ("format id type title tags date created_at status status_text session_id call_hash supersedes superseded_by " +
     "evidence_ids decision_id checkout source_id source_type source_refs sha256 verification_status confidence " +
-    "source_path source_sha256 applies_when").split(" "),
+    "source_path source_sha256 applies_when file_hashes confirmed_evidence conflicting_fields").split(" "),
 );
 
 /** The whole of the Markdown that a decision was imported from. */
@@ -43,7 +43,7 @@ export function bodyOf(record: JsonObject): string {
 }
 
 export function indexedTextOf(entry: Entry, record: JsonObject): IndexedText {
-  if (entry.type === "update") return { title: "", labels: "", body: "" };
+  if (entry.type === "update" || entry.type === "revision") return { title: "", labels: "", body: "" };
   const fileName = entry.sourcePath?.split("/").at(-1)?.replace(/\.\w+$/, "");
   return {
     // A session's title is made up, and would match every search about the project's own kind of sessions.

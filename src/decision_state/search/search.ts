@@ -32,7 +32,7 @@ export async function search(view: View, request: SearchRequest): Promise<Search
   const { query = "", limit = DEFAULT_LIMIT, offset = 0 } = request;
   const isWanted = filterFor(view, request);
   if (query.trim() === "") {
-    const entries = catalog.all().filter(isWanted ?? (({ type }) => type !== "update"));
+    const entries = catalog.all().filter(isWanted ?? (({ type }) => type !== "update" && type !== "revision"));
     const page = bestOf(entries, offset + limit, newestFirst).slice(offset);
     return { results: await resultsFor(view, page, []), total: entries.length };
   }

@@ -35,7 +35,7 @@ export async function taskContext(
   room: () => number,
 ): Promise<TaskContext> {
   const query = parseQuery(task, view.catalog.index);
-  const chosen = chooseRecords(view, governingDecisions(view, files), recordsForTask(view.catalog, query));
+  const chosen = chooseRecords(view, await governingDecisions(view, files), recordsForTask(view.catalog, query));
   const standing = { constraints: listOf(state.constraints), goals: listOf(state.goals) };
   const context: TaskContext = {
     state: { constraints: [], goals: [] },

@@ -3,11 +3,20 @@
 import { basename, dirname, join } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
 import type { Catalog } from "../rules/catalog.ts";
+import { applyRevisions } from "../rules/revisions.ts";
 import { ChangeLogReader } from "./change_log.ts";
-import { entryOf, RECORD_FOLDERS, typeOfFile } from "../model/entry.ts";
+import { type Entry, entryOf, RECORD_FOLDERS, type RecordType, typeOfFile } from "../model/entry.ts";
 import { FolderWatch } from "./folder_watch.ts";
 import { localPath, type StoreLocation } from "./location.ts";
-import { type Problem, problemFrom, readRecord, stampOf, statInside } from "./record_files.ts";
+import {
+  type Problem,
+  problemFrom,
+  readBrokenRecord,
+  readRecord,
+  readRevisions,
+  stampOf,
+  statInside,
+} from "./record_files.ts";
 import { indexedTextOf } from "../rules/record_text.ts";
 
 /** A network drive may accept a watch and then report nothing, so even a quiet watch is checked now and then. */
@@ -68,11 +77,9 @@ export class CatalogSync {
 
   #readFolders(): Map<string, Deno.FileInfo> {
     const folders = new Map<string, Deno.FileInfo>();
-    // Asking for a folder that is not there throws, which costs several times as much as this listing.
-    const present = listFolder(this.#location.folder).map(({ name }) => name);
     for (const name of Object.values(RECORD_FOLDERS)) {
       this.#attempt(name, () => {
-        const info = present.includes(name) ? statInside(this.#location, name) : undefined;
+        const info = statInside(this.#location, name);
         if (info?.isDirectory) folders.set(name, info);
       });
     }
@@ -92,32 +99,63 @@ export class CatalogSync {
         }
       });
     }
-    for (const file of gone) this.catalog.remove(file);
-    this.unsaved += gone.size;
+    for (const file of gone) {
+      const entry = this.catalog.inFile(file);
+      this.catalog.remove(file);
+      this.#changed(entry);
+    }
     this.#lastScan = performance.now();
   }
 
   /** Reads one file again if it has changed, and says whether it had. */
-  #look(file: string): boolean {
+  #look(file: string, { force = false }: { force?: boolean } = {}): boolean {
     const type = typeOfFile(file);
     if (!type) return false;
     const known = this.catalog.inFile(file);
-    let current = false;
+    let current: Entry | undefined;
     this.#attempt(file, () => {
       const info = statInside(this.#location, file);
       if (!info?.isFile) return;
       const stamp = stampOf(info);
-      if (stamp !== known?.stamp) {
-        const record = readRecord(this.#location, file);
-        const entry = entryOf(record, type, file, stamp);
-        this.catalog.add(entry, indexedTextOf(entry, record));
+      if (stamp === known?.stamp && !force) current = known;
+      if (current && !current.unreadable) return;
+      try {
+        current = this.#add(type, file, stamp);
+      } catch (error) {
+        current ??= this.#addUnreadable(type, file, stamp);
+        throw error;
       }
-      current = true;
     });
     if (!current) this.catalog.remove(file);
-    const changed = this.catalog.inFile(file) !== known;
-    if (changed) this.unsaved++;
-    return changed;
+    if (current !== known) this.#changed(known, current);
+    return current !== known;
+  }
+
+  #add(type: RecordType, file: string, stamp: string): Entry {
+    const stored = readRecord(this.#location, file);
+    const plain = entryOf(stored, type, file, stamp);
+    const record = applyRevisions(stored, readRevisions(this.#location, this.catalog, plain.id));
+    const entry = record === stored ? plain : entryOf(record, type, file, stamp);
+    this.catalog.add(entry, indexedTextOf(entry, record));
+    return entry;
+  }
+
+  /** Without this, the decision that an unreadable file supersedes or revises would read as if it still stood. */
+  #addUnreadable(type: RecordType, file: string, stamp: string): Entry | undefined {
+    const record = readBrokenRecord(this.#location, file);
+    const entry = { ...entryOf(record, type, file, stamp), unreadable: true };
+    if (!(type === "revision" ? entry.decisionId : entry.supersedes)) return undefined;
+    this.catalog.add(entry, indexedTextOf(entry, record));
+    return entry;
+  }
+
+  /** Notes that a file's entry came, went or was replaced. */
+  #changed(...versions: (Entry | undefined)[]): void {
+    this.unsaved++;
+    for (const entry of versions) {
+      const revised = entry?.type === "revision" && this.catalog.find(entry.decisionId ?? "");
+      if (revised && revised.type === "decision") this.#look(revised.file, { force: true });
+    }
   }
 
   /** One bad file never stops the rest from loading. */

@@ -1,8 +1,8 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { homeVariable, isSamePath } from "../../shared/platform.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
-import { ancestors } from "../../shared/storage/paths.ts";
-import { findRepositoryRoot } from "../../shared/storage/repository.ts";
+import { ancestors, isWithin } from "../../shared/storage/paths.ts";
+import { findRepositoryRoot, otherWorktree } from "../../shared/storage/repository.ts";
 
 const DEFAULT_FOLDER = ".claude-state";
 
@@ -37,6 +37,16 @@ function nearestStore(start: string, repository: string | undefined): string | u
     if (folder === repository) break;
   }
   return undefined;
+}
+
+/** The store that a call about these paths means: that of another worktree, if one of them lies there. */
+export function locateStoreFor(location: StoreLocation, paths: readonly string[]): StoreLocation {
+  const { folder, root, start, setting } = location;
+  const worktree = paths.map((path) => otherWorktree(root, resolve(start, path))).find(Boolean);
+  if (!worktree) return location;
+  const moved = (path: string): string => isWithin(root, path) ? join(worktree, relative(root, path)) : path;
+  // A folder that the user named by its absolute path serves every worktree.
+  return { folder: isAbsolute(setting) ? folder : moved(folder), root: worktree, start: moved(start), setting };
 }
 
 /** A file in the part of the state folder that git ignores; without a name, that part itself. */

@@ -1,11 +1,16 @@
 import { join } from "node:path";
 import { isMissing, ToolError } from "../../shared/errors.ts";
+import { attempt } from "../../shared/look.ts";
 import { statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
 import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { leadsInside, portablePath } from "../../shared/storage/paths.ts";
-import { decodeText, withLineFeeds } from "../../shared/storage/text_file.ts";
+import { decodeText, readTextFile, withLineFeeds } from "../../shared/storage/text_file.ts";
 import { type JsonObject, messageOf } from "../../shared/values.ts";
-import { FORMAT } from "../model/entry.ts";
+import { type Entry, FORMAT } from "../model/entry.ts";
+import type { Catalog } from "../rules/catalog.ts";
+import { salvageRecord } from "../rules/conflict_sides.ts";
+import { revisionsOf } from "../rules/links.ts";
+import { applyRevisions } from "../rules/revisions.ts";
 import type { StoreLocation } from "./location.ts";
 
 /** Something wrong with one file. */
@@ -45,8 +50,26 @@ export function parseStored(location: StoreLocation, file: string, bytes: Uint8A
   return parseJsonFile(withLineFeeds(decodeText(bytes)), shownPath(location, file), { newestFormat: FORMAT });
 }
 
+/** A record as its file has it. */
 export function readRecord(location: StoreLocation, file: string): JsonObject {
   return parseStored(location, file, Deno.readFileSync(join(location.folder, file)));
+}
+
+/** What can be read of a record that `readRecord` refuses. */
+export function readBrokenRecord(location: StoreLocation, file: string): JsonObject {
+  return salvageRecord(attempt(() => readTextFile(join(location.folder, file))) ?? "");
+}
+
+/** The content of a decision's revisions. */
+export function readRevisions(location: StoreLocation, catalog: Catalog, decisionId: string): JsonObject[] {
+  return revisionsOf(catalog, decisionId)
+    .flatMap(({ file, id }) => attempt(() => ({ ...readRecord(location, file), id })) ?? []);
+}
+
+/** A record as it stands today. */
+export function readCurrent(location: StoreLocation, catalog: Catalog, { id, file, unreadable }: Entry): JsonObject {
+  if (unreadable) return readBrokenRecord(location, file);
+  return applyRevisions(attempt(() => readRecord(location, file)) ?? {}, readRevisions(location, catalog, id));
 }
 
 /** An error from reading `file` as a problem to report, or `undefined` if the file has only just gone. */

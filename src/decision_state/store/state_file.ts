@@ -4,7 +4,7 @@ import { readBytesIfPresent } from "../../shared/storage/files.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { FORMAT } from "../model/entry.ts";
 import type { StoreLocation } from "./location.ts";
-import { parseStored, type Problem, problemFrom, shownPath, stampOf, statInside } from "./record_files.ts";
+import { parseStored, type Problem, problemFrom, shownPath, statInside } from "./record_files.ts";
 
 export const STATE_FILE = "state.json";
 
@@ -42,20 +42,5 @@ export function tryReadState(location: StoreLocation): { state: JsonObject; prob
     return readState(location);
   } catch (error) {
     return { state: {}, problem: problemFrom(error, location, STATE_FILE) };
-  }
-}
-
-let lastChecked: { key: string; problem?: Problem } | undefined;
-
-/** Nearly every call asks, so the file is parsed again only when it has changed. */
-export function stateProblem(location: StoreLocation): Problem | undefined {
-  try {
-    const info = statInside(location, STATE_FILE);
-    if (!info) return undefined;
-    const key = `${location.folder} ${stampOf(info)}`;
-    if (lastChecked?.key !== key) lastChecked = { key, problem: tryReadState(location).problem };
-    return lastChecked.problem;
-  } catch (error) {
-    return problemFrom(error, location, STATE_FILE);
   }
 }

@@ -14,17 +14,16 @@ import {
   type TransactionArea,
 } from "../../shared/storage/transaction.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
-import type { JsonObject } from "../../shared/values.ts";
-import { SourceFiles } from "./source_files.ts";
+import { ProjectFiles } from "./project_files.ts";
 import { initialState, STATE_FILE } from "./state_file.ts";
 import { Catalog } from "../rules/catalog.ts";
 import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
 import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
 import { logChanges } from "./change_log.ts";
 import { Draft } from "./draft.ts";
-import { type Entry, RECORD_FOLDERS } from "../model/entry.ts";
+import { RECORD_FOLDERS } from "../model/entry.ts";
 import { eventLogPath, localPath, type StoreLocation } from "./location.ts";
-import { readRecord } from "./record_files.ts";
+import { readCurrent } from "./record_files.ts";
 import { saveCheckoutId } from "./sessions.ts";
 import type { View } from "./view.ts";
 
@@ -39,15 +38,12 @@ const CACHE = "catalog.cache";
 /** Reading fewer records than this again is quicker than saving the cache. */
 const WORTH_SAVING = 32;
 const IDLE_BEFORE_SAVING_MS = 1_000;
-const MAX_REMEMBERED_CONTENTS = 500;
 
 /** One state folder. Any number of processes may each have their own on the same folder. */
 export class Store {
   readonly location: StoreLocation;
   readonly #options: StoreOptions;
   readonly #area: TransactionArea;
-  readonly #sourceFiles: SourceFiles;
-  readonly #contents = new Map<Entry, JsonObject>();
   readonly #eventSessionId = newEventSessionId("decision-state");
   readonly #withdrawHook: (() => void) | undefined;
   #sync: Promise<CatalogSync> | undefined;
@@ -57,7 +53,6 @@ export class Store {
     this.location = location;
     this.#options = options;
     this.#area = { root: location.folder, scratch: localPath(location) };
-    this.#sourceFiles = new SourceFiles(location.root);
     this.#withdrawHook = options.upkeep ? onShutdown(() => this.saveCache()) : undefined;
   }
 
@@ -151,23 +146,10 @@ export class Store {
       location: this.location,
       catalog: sync.catalog,
       problems: sync.problems(),
-      sourceFiles: this.#sourceFiles,
+      files: new ProjectFiles(this.location),
       warnings,
-      contentOf: (entry) => this.#contentOf(entry),
+      contentOf: (entry) => readCurrent(this.location, sync.catalog, entry),
     };
-  }
-
-  #contentOf(entry: Entry): JsonObject {
-    let content = this.#contents.get(entry);
-    if (content) return content;
-    try {
-      content = readRecord(this.location, entry.file);
-    } catch {
-      return {};
-    }
-    if (this.#contents.size >= MAX_REMEMBERED_CONTENTS) this.#contents.clear();
-    this.#contents.set(entry, content);
-    return content;
   }
 
   async saveCache(): Promise<void> {

@@ -1,11 +1,12 @@
 import { ToolError } from "../../shared/errors.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { type JsonObject, quote } from "../../shared/values.ts";
-import type { SourceFiles } from "./source_files.ts";
+import type { ProjectFiles } from "./project_files.ts";
 import type { Catalog } from "../rules/catalog.ts";
 import type { Entry, RecordType } from "../model/entry.ts";
 import { nearIds } from "../rules/ids.ts";
 import type { StoreLocation } from "./location.ts";
+import { tryReadState } from "./state_file.ts";
 import type { Problem } from "./record_files.ts";
 
 /** The store as one call sees it. */
@@ -14,11 +15,20 @@ export interface View {
   catalog: Catalog;
   /** Record files that could not be loaded. */
   problems: readonly Problem[];
-  sourceFiles: SourceFiles;
+  files: ProjectFiles;
   /** What this call has to tell its caller. */
   warnings: Warning[];
-  /** A record's whole content; empty if its file has gone or broken this very moment. Do not change it. */
+  /** A record's whole content, with any revisions applied. Empty if its file has gone or broken this very moment. */
   contentOf(entry: Entry): JsonObject;
+}
+
+/** Files that are broken, conflicted or of a newer format. */
+export function brokenFiles({ location, problems }: View): Problem[] {
+  return [tryReadState(location).problem ?? [], problems].flat();
+}
+
+export function warnOnce({ warnings }: View, warning: Warning): void {
+  if (!warnings.some(({ message }) => message === warning.message)) warnings.push(warning);
 }
 
 /** @throws {ToolError} `UNKNOWN_ID` with near matches, or the fault of the file that should hold the record. */

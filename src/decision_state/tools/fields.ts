@@ -3,6 +3,7 @@ import * as z from "zod";
 import { oneOrMany } from "../../shared/tools/fields.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { CONFIDENCES } from "../writes/evidence.ts";
+import { STALE_REASONS } from "../reads/staleness.ts";
 import { RECORD_TYPES, STATUSES } from "../model/entry.ts";
 
 const MAX_EXCERPT_LENGTH = 1_000;
@@ -47,7 +48,7 @@ export const findings = oneOrMany(textOr({ text, source_refs: texts, confidence:
 
 export const evidenceArguments = {
   summary: text,
-  sources: oneOrMany(source).optional().describe("Paths or URLs. Files are hashed and excerpts checked"),
+  sources: oneOrMany(source).optional().describe("Paths or URLs. Give an excerpt, or any edit makes it stale"),
   findings: findings.optional(),
   limitations: texts,
   confidence: confidence.optional(),
@@ -61,7 +62,10 @@ export const recordSummary = z.object({
   status: z.enum(STATUSES).nullable(),
   date: z.string().nullable(),
   superseded_by: z.array(z.string()).optional(),
-  stale: z.array(z.object({ path: z.string(), reason: z.enum(["missing", "changed"]) })).optional(),
+  stale: z.array(z.object({ path: z.string(), reason: z.enum(STALE_REASONS), moved_to: z.string().optional() }))
+    .optional(),
+  moved: z.array(z.object({ from: z.string(), to: z.string() })).optional(),
+  uncertain: z.string().optional(),
   outcome: z.string().optional(),
   source_path: z.string().optional(),
 });

@@ -4,11 +4,10 @@ import { redact } from "../../shared/storage/redact.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { clip, type JsonObject } from "../../shared/values.ts";
-import { brokenFiles } from "../reads/check.ts";
 import { shrink, sizeOf } from "../rules/shrink.ts";
 import type { Draft } from "../store/draft.ts";
 import type { Store } from "../store/store.ts";
-import type { View } from "../store/view.ts";
+import { brokenFiles, type View } from "../store/view.ts";
 
 /** Leaves room for the envelope and a note on what was cut, within 10,000 characters. */
 const MAX_DATA_LENGTH = 9_600;

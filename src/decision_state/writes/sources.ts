@@ -1,5 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { isPresent } from "../../shared/look.ts";
+import { decodeText } from "../../shared/storage/text_file.ts";
+import { containsAll } from "../rules/excerpts.ts";
 import { projectPath } from "../store/project_paths.ts";
 import type { View } from "../store/view.ts";
 
@@ -134,15 +136,16 @@ function mergeInto(sources: Source[], source: Source): Source {
 }
 
 /** Hashes a source's file. Gives the reason if the file does not bear the source out. */
-async function verify({ sourceFiles }: View, source: Source): Promise<string | undefined> {
+async function verify({ files }: View, source: Source): Promise<string | undefined> {
   if (source.path === undefined) return undefined;
   const excerpts = [source.excerpt ?? [], source.other_excerpts ?? []].flat();
-  const inspection = await sourceFiles.inspect(source.path, excerpts);
-  if (inspection.found === "file") {
-    source.sha256 = inspection.sha256;
-    return inspection.hasExcerpts ? undefined : "does not contain the excerpt";
+  const file = await files.read(source.path);
+  if (file.kind === "file") {
+    source.sha256 = file.sha256;
+    const isBorneOut = excerpts.length === 0 || containsAll(decodeText(file.bytes), excerpts);
+    return isBorneOut ? undefined : "does not contain the excerpt as whole words";
   }
-  if (inspection.found !== "folder") return inspection.found === "nothing" ? "does not exist" : "could not be read";
+  if (file.kind !== "folder") return file.kind === "missing" ? "does not exist" : "could not be read";
   source.source_type = "directory";
   return excerpts.length > 0 ? "is a folder, which cannot contain an excerpt" : undefined;
 }

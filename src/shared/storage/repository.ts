@@ -1,7 +1,8 @@
 // What can be learned about a git checkout by reading its files, for programs that may not run git.
 import { basename, dirname, join, resolve } from "node:path";
+import { attempt } from "../look.ts";
 import { statIfPresent } from "./files.ts";
-import { ancestors } from "./paths.ts";
+import { ancestors, realLocation } from "./paths.ts";
 import { reftableHead } from "./reftable.ts";
 import { readTextFile } from "./text_file.ts";
 
@@ -22,6 +23,15 @@ export function gitFolder(root: string): string {
 export function commonGitFolder(root: string): string {
   const own = gitFolder(root);
   return resolve(own, readTextFile(join(own, "commondir"))?.trim() ?? ".");
+}
+
+/** The checkout that holds `path`, if it is another worktree of the repository that is checked out at `root`. */
+export function otherWorktree(root: string, path: string): string | undefined {
+  return attempt(() => {
+    const checkout = findRepositoryRoot(path);
+    if (!checkout || realLocation(checkout) === realLocation(root)) return undefined;
+    return realLocation(commonGitFolder(checkout)) === realLocation(commonGitFolder(root)) ? checkout : undefined;
+  });
 }
 
 /** The checkout from which the worktree at `root` was made, or `root` itself. */
