@@ -19,8 +19,17 @@ export interface BriefSubject extends DecisionFields {
   evidence: readonly JsonObject[];
 }
 
+const REVISED_NOTE =
+  "> This decision has since been revised. `decision-state search-state --id ID` shows it as it stands.\n\n";
+
 export function briefFile(decisionId: string): string {
   return `briefs/${decisionId}.md`;
+}
+
+/** Every revision adds the same words, since two branches that each rewrote the brief would conflict in git. */
+export function markedRevised(brief: string, decisionId: string): string {
+  const note = REVISED_NOTE.replace("ID", () => decisionId);
+  return brief.includes(note.trim()) ? brief : note + brief;
 }
 
 /** A decision and its evidence as one page for people. */

@@ -38,7 +38,6 @@ export class Catalog {
   readonly #numbers = new Map<string, number>();
   readonly #byId = new Groups();
   readonly #byType = new Groups();
-  readonly #byCall = new Groups();
   readonly #referrers = new Groups();
 
   /** `entries` are the documents that `index` already holds. */
@@ -89,10 +88,6 @@ export class Catalog {
     return this.#byType.get(type);
   }
 
-  madeByCall(callHash: string): readonly Entry[] {
-    return this.#byCall.get(callHash);
-  }
-
   /** The records that point to `id`. */
   referrers(id: string): readonly Entry[] {
     return this.#referrers.get(id);
@@ -106,7 +101,6 @@ export class Catalog {
   #eachGroup(entry: Entry, act: (groups: Groups, key: string) => void): void {
     act(this.#byId, entry.id);
     act(this.#byType, entry.type);
-    if (entry.callHash) act(this.#byCall, entry.callHash);
     for (const id of new Set([...linksOf(entry), ...entry.parents ?? []])) act(this.#referrers, id);
   }
 }

@@ -1,5 +1,6 @@
 // A revision is a file of its own, so that two branches can revise one decision without a git conflict.
 // The decision as it stands is its stored record with the revisions applied.
+import { redact } from "../../shared/storage/redact.ts";
 import { asObject, compareText, type JsonObject, objectsIn, sameValue } from "../../shared/values.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
 
@@ -50,9 +51,14 @@ export function applyRevisions(stored: JsonObject, contents: readonly JsonObject
  */
 function latestValues(stored: JsonObject, revisions: readonly Revision[], field: RevisableField): unknown[] {
   const setters = revisions.filter(({ content }) =>
-    field in asObject(content.changes) && sameValue(textsOf(asObject(content.original)[field]), textsOf(stored[field]))
+    field in asObject(content.changes) && isSame(textsOf(asObject(content.original)[field]), textsOf(stored[field]))
   );
   return newest(setters).map(({ content }) => asObject(content.changes)[field]);
+}
+
+/** A secret that was typed into the decision's file is redacted in the revision's copy. */
+function isSame(original: string[], stored: string[]): boolean {
+  return sameValue(original, stored) || sameValue(original, redact(stored));
 }
 
 /** The ids of the revisions that no other follows. After a merge there is one for each branch. */

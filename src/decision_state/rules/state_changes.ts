@@ -1,13 +1,38 @@
 import { ToolError } from "../../shared/errors.ts";
 import { redact } from "../../shared/storage/redact.ts";
-import { canonicalJson, isObject, type JsonObject, ownValue, quote, sameValue } from "../../shared/values.ts";
+import {
+  canonicalJson,
+  isObject,
+  type JsonObject,
+  objectsIn,
+  ownValue,
+  quote,
+  sameValue,
+} from "../../shared/values.ts";
 import { listOf } from "../model/stored_values.ts";
-import { keysOfBoth, mergePatch, pointerTo, stepsOf, valueAt, without, withValueAt } from "../model/json_values.ts";
+import {
+  contentHash,
+  keysOfBoth,
+  mergePatch,
+  pointerTo,
+  stepsOf,
+  valueAt,
+  without,
+  withValueAt,
+} from "../model/json_values.ts";
 
 export const MAX_DEPTH = 16;
 
 /** One value that an update replaced. A side that is missing was absent. */
 export type Change = { path: string; before?: unknown; after?: unknown };
+
+/** A change to a long list, as only the items that went and came, each with its index before or after. */
+export type ListChange = { path: string; removed: PlacedItem[]; added: PlacedItem[]; after_hash: string };
+
+type PlacedItem = { at: number; item: unknown };
+
+/** Up to this many characters, both versions of a list are stored whole, which is easier to read. */
+const MAX_WHOLE_LIST_LENGTH = 400;
 
 export type RemovedItem = { path: string; item: unknown };
 
@@ -75,9 +100,59 @@ export function removedBy({ path, before, after }: Change): RemovedItem[] {
   return Object.entries(before).flatMap(([key, value]) => removedBy({ path: path + pointerTo([key]), before: value }));
 }
 
+/** A change as it is stored, in a size that follows the edit and not the list. */
+export async function storedChange(change: Change): Promise<Change | ListChange> {
+  const { path, before, after } = change;
+  if (!Array.isArray(before) || !Array.isArray(after)) return change;
+  if (JSON.stringify([before, after]).length <= MAX_WHOLE_LIST_LENGTH) return change;
+  const places = Map.groupBy(before.keys(), (at) => canonicalJson(before[at]));
+  const kept = new Set<number>();
+  let last = -1;
+  const added = after.flatMap((item, at) => {
+    const was = places.get(canonicalJson(item))?.find((place) => place > last);
+    if (was === undefined) return { at, item };
+    kept.add(last = was);
+    return [];
+  });
+  const removed = before.flatMap((item, at) => kept.has(at) ? [] : { at, item });
+  return { path, removed, added, after_hash: await contentHash(after) };
+}
+
 /** The changes in a stored update. */
-export function changesIn(update: JsonObject): Change[] {
-  return listOf(update.changes).filter(isObject).flatMap(({ path, before, after }) =>
-    typeof path === "string" && path.startsWith("/") && path !== "/format" ? { path, before, after } : []
+export function changesIn(update: JsonObject): (Change | ListChange)[] {
+  const placed = (list: unknown): PlacedItem[] => objectsIn(list).map(({ at, item }) => ({ at: Number(at), item }));
+  return listOf(update.changes).filter(isObject).flatMap(
+    ({ path, before, after, removed, added, after_hash }): (Change | ListChange)[] => {
+      if (typeof path !== "string" || !path.startsWith("/") || path === "/format") return [];
+      return [
+        typeof after_hash === "string"
+          ? { path, removed: placed(removed), added: placed(added), after_hash }
+          : { path, before, after },
+      ];
+    },
   );
+}
+
+/** A change with `before` and `after`. For a long list they hold only the items that went and came. */
+export function asBeforeAndAfter(change: Change | ListChange): Change {
+  if (!("after_hash" in change)) return change;
+  const { path, removed, added } = change;
+  return { path, before: removed.map(({ item }) => item), after: added.map(({ item }) => item) };
+}
+
+/** What stood before a change, or `undefined` if `current` is no longer what the change left. */
+export async function valueBefore(
+  change: Change | ListChange,
+  current: unknown,
+): Promise<{ value: unknown } | undefined> {
+  if (!("after_hash" in change)) {
+    return [current, redact(current)].some((value) => sameValue(value, change.after))
+      ? { value: change.before }
+      : undefined;
+  }
+  if (!Array.isArray(current) || await contentHash(current) !== change.after_hash) return undefined;
+  const added = new Set(change.added.map(({ at }) => at));
+  const value = current.filter((_, at) => !added.has(at));
+  for (const { at, item } of change.removed) value.splice(at, 0, item);
+  return { value };
 }

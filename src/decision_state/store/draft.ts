@@ -1,35 +1,34 @@
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { type Entry, FORMAT, recordFile, type RecordType } from "../model/entry.ts";
+import { type Entry, FORMAT, newestFirst, recordFile, type RecordType } from "../model/entry.ts";
+import { eventFor, type RecordEvent } from "../rules/events.ts";
 import { newId } from "../rules/ids.ts";
 import { activeSession, type Checkout, currentCheckout } from "./sessions.ts";
 import type { View } from "./view.ts";
-
-let lastTime = 0;
-
-/** Never the same twice, so that one process's records sort in the order they were made. */
-function nextTime(): number {
-  return lastTime = Math.max(Date.now(), lastTime + 1);
-}
 
 /** All that one call is about to write. The store commits it whole or not at all. */
 export class Draft {
   readonly view: View;
   readonly time: string;
-  /** New content by path in the state folder, in the order of writing. */
-  readonly files = new Map<string, string>();
-  readonly events: { type: string; payload: JsonObject }[] = [];
+  /** New content by path in the state folder, in the order of writing. `null` deletes the file. */
+  readonly files = new Map<string, string | null>();
+  readonly events: RecordEvent[] = [];
   /** Set when this is the working copy's first write. */
   newCheckout: string | undefined;
   readonly #checkout: Checkout;
   #sessionId: string | undefined;
 
+  /** The records that the active session already has. */
+  readonly #members: readonly Entry[];
+
   constructor(view: View) {
-    const now = nextTime();
     this.view = view;
-    this.time = new Date(now).toISOString();
     this.#checkout = currentCheckout(view.location);
-    this.#sessionId = activeSession(view.catalog, this.#checkout, now)?.id;
+    this.#sessionId = activeSession(view.catalog, this.#checkout, Date.now())?.id;
+    this.#members = this.#sessionId ? view.catalog.referrers(this.#sessionId) : [];
+    // Later than all else in the session, so that records sort in the order they were made, whichever process made them.
+    const latest = this.#members.reduce((latest, { date = "" }) => date > latest ? date : latest, "");
+    this.time = new Date(Math.max(Date.now(), Date.parse(latest) + 1 || 0)).toISOString();
   }
 
   /** The active session, which is opened if there is none. */
@@ -37,9 +36,11 @@ export class Draft {
     return this.#sessionId ??= this.#openSession();
   }
 
-  /** The record that the same call has already made in the active session. */
-  earlierResult(callHash: string): Entry | undefined {
-    return this.view.catalog.madeByCall(callHash).find(({ sessionId }) => sessionId && sessionId === this.#sessionId);
+  /** The record of the session's last call of this kind, if that call was the same: this one is then a retry. */
+  retried(type: RecordType, callHash: string): Entry | undefined {
+    const last = this.#members.filter((entry) => entry.type === type && entry.callHash)
+      .reduce<Entry | undefined>((last, entry) => last && newestFirst(last, entry) < 0 ? last : entry, undefined);
+    return last?.callHash === callHash ? last : undefined;
   }
 
   /** Adds a new record to the session and gives its id. */
@@ -54,7 +55,9 @@ export class Draft {
   }
 
   #put(type: RecordType, id: string, fields: JsonObject): void {
-    this.files.set(recordFile(type, id), formatJson({ format: FORMAT, id, type, created_at: this.time, ...fields }));
+    const record = { format: FORMAT, id, type, created_at: this.time, ...fields };
+    this.files.set(recordFile(type, id), formatJson(record));
+    this.events.push(eventFor(type, record));
   }
 
   #openSession(): string {
@@ -62,7 +65,6 @@ export class Draft {
     const checkout = this.#checkout.checkout ?? (this.newCheckout = crypto.randomUUID());
     const id = newId("session", this.time, branch ?? "");
     this.#put("session", id, { branch, checkout });
-    this.log("session.started", { id, branch });
     return id;
   }
 }

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { isFolder } from "../../shared/look.ts";
 import { homeVariable, isSamePath } from "../../shared/platform.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { ancestors, isWithin } from "../../shared/storage/paths.ts";
@@ -45,8 +46,9 @@ export function locateStoreFor(location: StoreLocation, paths: readonly string[]
   const worktree = paths.map((path) => otherWorktree(root, resolve(start, path))).find(Boolean);
   if (!worktree) return location;
   const moved = (path: string): string => isWithin(root, path) ? join(worktree, relative(root, path)) : path;
-  // A folder that the user named by its absolute path serves every worktree.
-  return { folder: isAbsolute(setting) ? folder : moved(folder), root: worktree, start: moved(start), setting };
+  // One folder serves every worktree if the user named it by its absolute path, or if git does not carry it.
+  const isShared = isAbsolute(setting) || (isFolder(folder) && !isFolder(moved(folder)));
+  return { folder: isShared ? folder : moved(folder), root: worktree, start: moved(start), setting };
 }
 
 /** A file in the part of the state folder that git ignores; without a name, that part itself. */

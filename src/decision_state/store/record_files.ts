@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isMissing, ToolError } from "../../shared/errors.ts";
 import { attempt } from "../../shared/look.ts";
-import { statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
+import { readBytesIfPresent, statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
 import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { leadsInside, portablePath } from "../../shared/storage/paths.ts";
 import { decodeText, readTextFile, withLineFeeds } from "../../shared/storage/text_file.ts";
@@ -45,9 +45,33 @@ export function statInside(location: StoreLocation, file: string): Deno.FileInfo
   throw new ToolError("validation", "PATH_OUTSIDE", message, { path: shown });
 }
 
+/** The bytes of a file in the store, if it is there. @throws {ToolError} `PATH_OUTSIDE` */
+export function readStoredBytes(location: StoreLocation, file: string): Uint8Array | undefined {
+  return statInside(location, file) && readBytesIfPresent(join(location.folder, file));
+}
+
 /** @throws {ToolError} naming the file, if it is broken, conflicted or of a newer format. */
 export function parseStored(location: StoreLocation, file: string, bytes: Uint8Array): JsonObject {
   return parseJsonFile(withLineFeeds(decodeText(bytes)), shownPath(location, file), { newestFormat: FORMAT });
+}
+
+/**
+ * A stored file's text exactly, with any byte order mark, for a write that changes only part of it.
+ *
+ * @throws {ToolError} `FILE_ENCODING`, since writing any other encoding back as UTF-8 would change the rest.
+ */
+export function editableText(location: StoreLocation, file: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    const path = shownPath(location, file);
+    throw new ToolError(
+      "state_conflict",
+      "FILE_ENCODING",
+      `${path} is not UTF-8, so it was left alone. Save it as UTF-8.`,
+      { path },
+    );
+  }
 }
 
 /** A record as its file has it. */

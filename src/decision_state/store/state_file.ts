@@ -1,10 +1,8 @@
-import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
-import { readBytesIfPresent } from "../../shared/storage/files.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import { FORMAT } from "../model/entry.ts";
 import type { StoreLocation } from "./location.ts";
-import { parseStored, type Problem, problemFrom, shownPath, statInside } from "./record_files.ts";
+import { parseStored, type Problem, problemFrom, readStoredBytes, shownPath } from "./record_files.ts";
 
 export const STATE_FILE = "state.json";
 
@@ -18,13 +16,9 @@ export function initialState(): JsonObject {
   return { format: FORMAT, goals: [], constraints: [], facts: [], assumptions: [], risks: [] };
 }
 
-export function readStateBytes(location: StoreLocation): Uint8Array | undefined {
-  return statInside(location, STATE_FILE) && readBytesIfPresent(join(location.folder, STATE_FILE));
-}
-
 /** @throws {ToolError} if the file is broken, conflicted or of a newer format. */
 export function readState(location: StoreLocation): StateFile {
-  const bytes = readStateBytes(location);
+  const bytes = readStoredBytes(location, STATE_FILE);
   if (!bytes) return { state: initialState() };
   try {
     return { state: { format: FORMAT, ...parseStored(location, STATE_FILE, bytes) }, bytes };

@@ -1,5 +1,6 @@
 import { ToolError } from "../../shared/errors.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
+import { discard } from "../../shared/storage/atomic_write.ts";
 import { appendEvent, newEventSessionId } from "../../shared/storage/jsonl.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { ensureIgnoredFolder } from "../../shared/storage/folders.ts";
@@ -22,7 +23,7 @@ import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
 import { logChanges } from "./change_log.ts";
 import { Draft } from "./draft.ts";
 import { RECORD_FOLDERS } from "../model/entry.ts";
-import { eventLogPath, localPath, type StoreLocation } from "./location.ts";
+import { eventLogPath, localPath, locateStoreFor, type StoreLocation } from "./location.ts";
 import { readCurrent } from "./record_files.ts";
 import { saveCheckoutId } from "./sessions.ts";
 import type { View } from "./view.ts";
@@ -46,6 +47,8 @@ export class Store {
   readonly #area: TransactionArea;
   readonly #eventSessionId = newEventSessionId("decision-state");
   readonly #withdrawHook: (() => void) | undefined;
+  /** The stores of the other worktrees that calls have named, by their root and folder. */
+  readonly #worktrees = new Map<string, Store>();
   #sync: Promise<CatalogSync> | undefined;
   #saveTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -54,6 +57,23 @@ export class Store {
     this.#options = options;
     this.#area = { root: location.folder, scratch: localPath(location) };
     this.#withdrawHook = options.upkeep ? onShutdown(() => this.saveCache()) : undefined;
+  }
+
+  /** This store, or that of the other worktree in which one of `paths` lies. */
+  forPaths(paths: readonly string[]): Store {
+    const location = locateStoreFor(this.location, paths);
+    if (location === this.location) return this;
+    const key = JSON.stringify([location.root, location.folder]);
+    const store = this.#worktrees.get(key) ?? new Store(location, this.#options);
+    this.#worktrees.set(key, store);
+    return store;
+  }
+
+  /** This store, unless the record is only in that of a worktree to which an earlier call led. */
+  async forRecord(id: string | undefined): Promise<Store> {
+    if (!id || this.#worktrees.size === 0) return this;
+    for (const store of [this, ...this.#worktrees.values()]) if ((await store.read()).catalog.find(id)) return store;
+    return this;
   }
 
   /** The store as it is now. It takes no lock unless a write is under way, and never creates the folder. */
@@ -95,6 +115,7 @@ export class Store {
     this.#withdrawHook?.();
     clearTimeout(this.#saveTimer);
     (await this.#sync)?.close();
+    for (const store of this.#worktrees.values()) await store.close();
   }
 
   async #locked<T>(work: () => T | Promise<T>): Promise<T> {
@@ -121,10 +142,21 @@ export class Store {
     const [changeLog, eventLog] = [this.#localFile(CHANGE_LOG), eventLogPath(this.location)];
     resolveInside(this.location.folder, eventLog);
     if (newCheckout) saveCheckoutId(this.location, newCheckout);
+    // The cache and the change log name records too. A reader that finds the log gone looks at every file.
+    const removes = [...files.values()].includes(null);
+    if (removes) this.#deleteLocalCopies();
     commitChanges(this.#area, Array.from(files, ([path, content]) => ({ path, content })));
-    logChanges(changeLog, [...files.keys()]);
+    if (removes) this.#deleteLocalCopies();
+    else logChanges(changeLog, [...files.keys()]);
     for (const { type, payload } of events) {
       appendEvent(eventLog, { type, timestamp: time, sessionId: this.#eventSessionId, payload }, { bounded: true });
+    }
+  }
+
+  /** Deletes the cache, the change log, and the temporary files that a killed writer may have left. */
+  #deleteLocalCopies(): void {
+    for (const { name } of listFolder(this.#area.scratch)) {
+      if (name === CACHE || name === CHANGE_LOG || name.endsWith(".tmp")) discard(localPath(this.location, name));
     }
   }
 
@@ -161,7 +193,13 @@ export class Store {
       if (!statIfPresent(this.location.folder)) return;
       this.#localFile(".gitignore");
       ensureIgnoredFolder(this.#area.scratch);
+      sync.refresh();
+      sync.unsaved = 0;
       await saveCatalog(this.#localFile(CACHE), sync.catalog);
+      // Another process may have forgotten a record meanwhile, which the cache must not bring back.
+      const saved = sync.catalog.all();
+      sync.refresh();
+      if (saved.some(({ file }) => !sync.catalog.inFile(file))) discard(this.#localFile(CACHE));
     } catch {
       // A read-only checkout works without a cache.
     }

@@ -4,7 +4,13 @@ import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
 import { MAX_DEPTH } from "../rules/state_changes.ts";
 import type { Store } from "../store/store.ts";
-import { recordDecisionTool, recordEvidenceTool, reflectOutcomeTool } from "./records.ts";
+import {
+  forgetTool,
+  recordDecisionTool,
+  recordEvidenceTool,
+  reflectOutcomeTool,
+  reviseDecisionTool,
+} from "./records.ts";
 import { getTaskContextTool, searchStateTool } from "./search.ts";
 import { getSessionTool, getStateTool, updateStateTool } from "./state.ts";
 
@@ -17,6 +23,8 @@ export const tools: readonly Tool<Store>[] = [
   searchStateTool,
   getSessionTool,
   reflectOutcomeTool,
+  reviseDecisionTool,
+  forgetTool,
 ];
 
 const limits = { maxStringLength: 8_000, maxListItems: 100, maxDepth: MAX_DEPTH, maxBytes: 64 * 1024 };

@@ -1,10 +1,13 @@
 import * as z from "zod";
-import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { GIVEN_STATUSES, OUTCOMES, recordDecision, recordEvidence, reflectOutcome } from "../writes/record.ts";
 import { MAX_TITLE_LENGTH, STATUSES } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
 import { atMost, evidenceArguments, findings, recorded, text, textOr, texts, truncated } from "./fields.ts";
+import { forget } from "../writes/forget.ts";
+import { reviseDecision } from "../writes/revise.ts";
+import { pathsOf } from "../writes/sources.ts";
 import { Reply } from "./reply.ts";
 
 /** These tools only add files, and a repeated call adds nothing. */
@@ -18,7 +21,7 @@ export const recordEvidenceTool = defineTool({
   output: recorded.extend({ evidence: jsonObject(), truncated }),
   run: async (request, store: Store, call) => {
     const reply = new Reply(call);
-    const data = await reply.write(store, request, recordEvidence);
+    const data = await reply.write(store.forPaths(pathsOf(request.sources)), request, recordEvidence);
     return reply.sendCut(data, "evidence", "The evidence was stored whole.");
   },
 });
@@ -26,7 +29,7 @@ export const recordEvidenceTool = defineTool({
 export const recordDecisionTool = defineTool({
   name: "record_decision",
   description: "Record a decision and why. Give applies_when, so that it is found from a symptom. " +
-    "To change an earlier one, supersede it. " +
+    "To replace an earlier one, supersede it. " +
     "Check the related decisions returned for contradictions.",
   annotations,
   input: z.object({
@@ -52,7 +55,8 @@ export const recordDecisionTool = defineTool({
   }),
   run: async (request, store: Store, call) => {
     const reply = new Reply(call);
-    return reply.send(await reply.write(store, request, recordDecision));
+    const paths = [...request.files ?? [], ...pathsOf(request.evidence_context?.sources)];
+    return reply.send(await reply.write(store.forPaths(paths), request, recordDecision));
   },
 });
 
@@ -70,6 +74,41 @@ export const reflectOutcomeTool = defineTool({
   output: recorded,
   run: async (request, store: Store, call) => {
     const reply = new Reply(call);
-    return reply.send(await reply.write(store, request, reflectOutcome));
+    return reply.send(await reply.write(await store.forRecord(request.decision_id), request, reflectOutcome));
+  },
+});
+
+export const reviseDecisionTool = defineTool({
+  name: "revise_decision",
+  description: "Accept, reject, deprecate or correct a decision. Its id and history stay. Lists are replaced.",
+  annotations,
+  input: z.object({
+    id: text,
+    status: z.enum(GIVEN_STATUSES).optional(),
+    title: text.max(...atMost(MAX_TITLE_LENGTH)).optional(),
+    decision: text.optional(),
+    files: oneOrMany(text).optional(),
+    applies_when: texts,
+    reconfirm: z.boolean().optional().describe("It still holds: clear its stale marks"),
+    reason: z.string().optional(),
+  }),
+  output: z.object({ id: z.string(), revision_id: z.string().nullable(), changed: z.array(z.string()) }),
+  run: async (request, store: Store, call) => {
+    const reply = new Reply(call);
+    const target = await store.forPaths(request.files ?? []).forRecord(request.id);
+    return reply.send(await reply.write(target, request, reviseDecision));
+  },
+});
+
+export const forgetTool = defineTool({
+  name: "forget",
+  description: "Erase a record or update for good, with evidence only it used. To retire a decision, revise it.",
+  annotations: DESTRUCTIVE,
+  input: z.object({ id: text }),
+  output: z.object({ removed: z.array(z.string()), edited: z.array(z.string()), note: z.string(), truncated }),
+  run: async (request, store: Store, call) => {
+    const reply = new Reply(call);
+    const data = await reply.write(await store.forRecord(request.id), request, forget);
+    return reply.sendCut(data, "edited", "`git status` lists every edited record.");
   },
 });

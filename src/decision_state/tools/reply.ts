@@ -33,7 +33,7 @@ export class Reply {
   write<Request, Data>(
     store: Store,
     request: Request,
-    plan: (draft: Draft, request: Request) => Promise<Data>,
+    plan: (draft: Draft, request: Request) => Data | Promise<Data>,
   ): Promise<Data> {
     const found = new Set<string>();
     const clean = redact(request, found);

@@ -1,17 +1,17 @@
 // The three calls that add records. Each drafts its files for the store to commit together.
 import { statIfPresent } from "../../shared/storage/files.ts";
-import { clip, type JsonObject } from "../../shared/values.ts";
-import { type Evidence, type EvidenceInput, type FindingInput, normalizeEvidence } from "./evidence.ts";
+import type { JsonObject } from "../../shared/values.ts";
+import { type EvidenceInput, type FindingInput, normalizeEvidence } from "./evidence.ts";
 import { relatedDecisions } from "../search/relevance.ts";
 import { contentHash } from "../model/json_values.ts";
 import type { Draft } from "../store/draft.ts";
-import { MAX_TITLE_LENGTH, type Status } from "../model/entry.ts";
+import type { Status } from "../model/entry.ts";
 import { shownPath } from "../store/record_files.ts";
 import { requireRecord } from "../store/view.ts";
 import { briefFile, renderBrief } from "../rules/brief.ts";
 import { type Alternative, decisionFields } from "../model/decision_fields.ts";
-import { governedPaths } from "../reads/governed_files.ts";
-import { statusOf, successorIds, tookEffect } from "../rules/links.ts";
+import { governedPaths, hashFiles } from "../reads/governed_files.ts";
+import { revisionsOf, statusOf, successorIds, tookEffect } from "../rules/links.ts";
 
 export const OUTCOMES = ["success", "partial", "failure"] as const;
 export const GIVEN_STATUSES = ["accepted", "proposed", "rejected", "deprecated"] as const;
@@ -43,7 +43,7 @@ export interface ReflectionRequest {
   follow_ups?: string[];
 }
 
-/** `duplicate` marks the answer to a call that repeats an earlier one of the session. */
+/** `duplicate` marks the answer to a call that repeats the session's last one of its kind. */
 export type Recorded = { id: string; session_id: string; duplicate?: boolean };
 
 export type RecordedDecision = Recorded & {
@@ -56,26 +56,17 @@ export async function recordEvidence(
   draft: Draft,
   request: EvidenceInput & { tags?: string[] },
 ): Promise<Recorded & { evidence: JsonObject }> {
-  const callHash = await contentHash(["evidence", request]);
-  const earlier = draft.earlierResult(callHash);
-  if (earlier) {
-    const { summary, sources, findings, limitations, confidence } = draft.view.contentOf(earlier);
-    const evidence = { summary, sources, findings, limitations, confidence };
-    return { id: earlier.id, evidence, session_id: draft.sessionId(), duplicate: true };
-  }
   const evidence = await normalizeEvidence(draft.view, request);
-  return { id: addEvidence(draft, evidence, request.tags, callHash), evidence, session_id: draft.sessionId() };
-}
-
-function addEvidence(draft: Draft, evidence: Evidence, tags: string[] = [], callHash?: string): string {
-  const id = draft.add("evidence", evidence.summary, { ...evidence, tags: distinct(tags), call_hash: callHash });
-  draft.log("evidence.recorded", { id, summary: clip(evidence.summary, MAX_TITLE_LENGTH) });
-  return id;
+  const call_hash = await contentHash([request, evidence.sources]);
+  const earlier = draft.retried("evidence", call_hash);
+  const id = earlier?.id ??
+    draft.add("evidence", evidence.summary, { ...evidence, tags: distinct(request.tags), call_hash });
+  return { id, evidence, session_id: draft.sessionId(), ...earlier && { duplicate: true } };
 }
 
 export async function recordDecision(draft: Draft, request: DecisionRequest): Promise<RecordedDecision> {
   const { view } = draft;
-  const { title, status = "accepted" } = request;
+  const { title, status = "accepted", evidence_context: context } = request;
   const replaced = distinct(request.supersedes).map((id) => requireRecord(view, id, "decision"));
   const linked = distinct(request.evidence_ids).map((id) => requireRecord(view, id, "evidence"));
   const files = governedPaths(view.location, request.files ?? []);
@@ -86,9 +77,13 @@ export async function recordDecision(draft: Draft, request: DecisionRequest): Pr
     applies_when: distinct(request.applies_when),
   });
   const supersedes = replaced.map(({ id }) => id);
+  const given = evidenceIn(request);
+  const own = given && await normalizeEvidence(view, given);
 
-  const callHash = await contentHash(["decision", request]);
-  const earlier = draft.earlierResult(callHash);
+  const call_hash = await contentHash([request, files, own?.sources]);
+  const last = draft.retried("decision", call_hash);
+  // Recording a decision again after revising it is no retry.
+  const earlier = last && revisionsOf(view.catalog, last.id).length === 0 ? last : undefined;
   const except = [...tookEffect(status) ? supersedes : [], ...earlier ? [earlier.id] : []];
   const related = relatedDecisions(view.catalog, title, request.decision, except)
     .map((entry) => ({ id: entry.id, title: entry.title, status: statusOf(view.catalog, entry) }));
@@ -105,17 +100,26 @@ export async function recordDecision(draft: Draft, request: DecisionRequest): Pr
     return { ...reply(earlier.id, ownEvidence, hasBrief), duplicate: true };
   }
 
-  const given = evidenceIn(request);
-  const own = given && await normalizeEvidence(view, given);
-  const evidenceId = own && addEvidence(draft, own, request.evidence_context?.tags ?? request.tags);
+  // The evidence may outlive the decision, so its id takes no words from the title.
+  const evidenceId = own &&
+    draft.add("evidence", context?.summary ?? "", { ...own, tags: distinct(context?.tags ?? request.tags) });
   const evidence_ids = [...evidenceId ? [evidenceId] : [], ...linked.map(({ id }) => id)];
-  const id = draft.add("decision", title, { title, status, ...fields, supersedes, evidence_ids, call_hash: callHash });
+  const hashes = await hashFiles(view, files);
+  const file_hashes = hashes.length > 0 ? hashes : undefined;
+  const id = draft.add("decision", title, {
+    title,
+    status,
+    ...fields,
+    supersedes,
+    evidence_ids,
+    file_hashes,
+    call_hash,
+  });
   const evidence = [...own ? [own] : [], ...linked.map(view.contentOf)];
   if (evidence.length > 0) {
     const subject = { ...fields, id, title, status, time: draft.time, evidence };
     draft.files.set(briefFile(id), renderBrief({ ...subject, replaced: tookEffect(status) ? replaced : [] }));
   }
-  draft.log("decision.recorded", { id, title, status, supersedes });
 
   for (const entry of replaced) {
     const rivals = successorIds(view.catalog, entry).join(", ");
@@ -128,27 +132,29 @@ export async function recordDecision(draft: Draft, request: DecisionRequest): Pr
   return reply(id, evidenceId, evidence.length > 0);
 }
 
+export function defaultEvidenceSummary(title: string): string {
+  return `Evidence for: ${title}`;
+}
+
 /** The two forms of evidence as one. */
 function evidenceIn(
   { title, evidence = [], evidence_context: context = {} }: DecisionRequest,
 ): EvidenceInput | undefined {
   if (evidence.length === 0 && Object.keys(context).length === 0) return undefined;
-  const summary = context.summary || `Evidence for: ${title}`;
+  const summary = context.summary || defaultEvidenceSummary(title);
   return { ...context, summary, findings: [...context.findings ?? [], ...evidence] };
 }
 
 export async function reflectOutcome(draft: Draft, request: ReflectionRequest): Promise<Recorded> {
   const { summary, outcome, lessons = [], follow_ups = [] } = request;
   const decision_id = request.decision_id ? requireRecord(draft.view, request.decision_id, "decision").id : undefined;
-  const callHash = await contentHash(["reflection", request]);
-  const earlier = draft.earlierResult(callHash);
-  if (earlier) return { id: earlier.id, session_id: draft.sessionId(), duplicate: true };
-  const fields = { summary, outcome, decision_id, lessons, follow_ups, call_hash: callHash };
-  const id = draft.add("reflection", summary, fields);
-  draft.log("reflection.recorded", { id, summary: clip(summary, MAX_TITLE_LENGTH), outcome, decision_id });
-  return { id, session_id: draft.sessionId() };
+  const call_hash = await contentHash(request);
+  const earlier = draft.retried("reflection", call_hash);
+  const id = earlier?.id ??
+    draft.add("reflection", summary, { summary, outcome, decision_id, lessons, follow_ups, call_hash });
+  return { id, session_id: draft.sessionId(), ...earlier && { duplicate: true } };
 }
 
-function distinct(texts: readonly string[] = []): string[] {
+export function distinct(texts: readonly string[] = []): string[] {
   return [...new Set(texts.map((text) => text.trim()).filter(Boolean))];
 }

@@ -1,16 +1,17 @@
 import { ToolError } from "../../shared/errors.ts";
-import { conflictLine, decodeText, withLineFeeds } from "../../shared/storage/text_file.ts";
-import { quote } from "../../shared/values.ts";
+import { formatJson } from "../../shared/storage/json_file.ts";
+import { conflictLine, decodeText, styledLike, withLineFeeds } from "../../shared/storage/text_file.ts";
+import { quote, tryParseJson } from "../../shared/values.ts";
 import { reachable } from "../rules/links.ts";
 import type { Draft } from "../store/draft.ts";
 import { type Entry, FORMAT, newestFirst } from "../model/entry.ts";
-import { parseStored, shownPath } from "../store/record_files.ts";
+import { editableText, parseStored, readStoredBytes, shownPath } from "../store/record_files.ts";
 import type { View } from "../store/view.ts";
-import { changesIn } from "../rules/state_changes.ts";
-import { conflictSides } from "../rules/conflict_sides.ts";
+import { asBeforeAndAfter, changesIn } from "../rules/state_changes.ts";
+import { conflictSides, sideTexts } from "../rules/conflict_sides.ts";
 import { stepsOf, valueAt } from "../model/json_values.ts";
 import { type History, mergeSides } from "../rules/state_merge.ts";
-import { readState, readStateBytes, STATE_FILE } from "../store/state_file.ts";
+import { readState, STATE_FILE } from "../store/state_file.ts";
 import { newestUpdates, saveState, type Updated } from "./update_state.ts";
 
 /**
@@ -20,9 +21,9 @@ import { newestUpdates, saveState, type Updated } from "./update_state.ts";
  */
 export async function resolveMerge(draft: Draft): Promise<Updated | undefined> {
   const { location } = draft.view;
-  const bytes = readStateBytes(location);
+  const bytes = readStoredBytes(location, STATE_FILE);
   const text = withLineFeeds(decodeText(bytes ?? new Uint8Array()));
-  if (!conflictLine(text.split("\n"))) {
+  if (!bytes || !conflictLine(text.split("\n"))) {
     // A file that is broken in some other way is an error all the same.
     readState(location);
     return undefined;
@@ -47,8 +48,22 @@ export async function resolveMerge(draft: Draft): Promise<Updated | undefined> {
       `In ${path}, give both sides the value you want, then run resolve-merge again.`;
     throw new ToolError("state_conflict", "MERGE_CONFLICT", message, { path, keys: clashes.slice(0, 10) });
   }
-  const ours = { state: { format: FORMAT, ...sides.ours }, bytes };
-  return await saveState(draft, ours, { format: FORMAT, ...merged }, { reason: "Merge two branches" });
+  // Our side's text is edited into the result, unless git has left it with a comma too many or too few.
+  const { ours } = sideTexts(editableText(location, STATE_FILE, bytes));
+  const start = tryParseJson(ours.trim()) ? ours : styledLike(bytes, formatJson(sides.ours));
+  const file = { state: { format: FORMAT, ...sides.ours }, bytes: new TextEncoder().encode(start) };
+  const updated = await saveState(draft, file, { format: FORMAT, ...merged }, { reason: "Merge two branches" });
+  refuseRounding(text, draft.files.get(STATE_FILE) ?? "", path);
+  return updated;
+}
+
+/** A value from the other side is written anew, and JavaScript rounds a number as long as a chat channel's id. */
+function refuseRounding(conflicted: string, merged: string, path: string): void {
+  const long = conflicted.match(/\d{16,}/g)
+    ?.find((digits) => !merged.includes(digits) && merged.includes(String(Number(digits))));
+  if (!long) return;
+  const message = `Merging ${path} would round the number ${long}. Put it in quotes, or resolve the conflict by hand.`;
+  throw new ToolError("state_conflict", "MERGE_CONFLICT", message, { path });
 }
 
 /** Each update names those before it, so the ones that not every newest update descends from are the branches' own. */
@@ -59,7 +74,7 @@ function historyIn({ catalog, contentOf }: View): History {
   return {
     branches: lines.map((line) =>
       [...line].filter((update) => !isShared(update)).sort(newestFirst).reverse()
-        .flatMap((update) => changesIn(contentOf(update)))
+        .flatMap((update) => changesIn(contentOf(update)).map(asBeforeAndAfter))
     ),
   };
 }

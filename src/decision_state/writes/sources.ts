@@ -86,6 +86,11 @@ function completed(view: View, given: SourceInput, number: number): { source: So
   return { source, isOutside: path !== undefined && !inside };
 }
 
+/** The paths that some sources name, as given. */
+export function pathsOf(inputs: readonly (string | SourceInput)[] = []): string[] {
+  return inputs.flatMap((input) => placeOf(typeof input === "string" ? { path: input } : input).path ?? []);
+}
+
 /** Callers put paths and URLs in either field, or only in the id. */
 function placeOf({ path, uri, source_id: id }: SourceInput): { path?: string; uri?: string } {
   const named = path || uri || id?.match(/^(?:file(?!:\/\/)|url):(.+)/)?.[1];

@@ -1,4 +1,5 @@
 import { ToolError } from "../../shared/errors.ts";
+import { formatJson } from "../../shared/storage/json_file.ts";
 import { redact } from "../../shared/storage/redact.ts";
 import { isObject, type JsonObject, quote, sameValue } from "../../shared/values.ts";
 import type { Catalog } from "../rules/catalog.ts";
@@ -12,10 +13,13 @@ import {
   removedBy,
   type RemovedItem,
   type StateEdit,
+  storedChange,
+  valueBefore,
 } from "../rules/state_changes.ts";
 import { contentHash, stepsOf, valueAt, withValueAt } from "../model/json_values.ts";
 import { readState, STATE_FILE, type StateFile } from "../store/state_file.ts";
-import { stateText } from "../rules/state_text.ts";
+import { editJson } from "../rules/json_edit.ts";
+import { editableText, shownPath } from "../store/record_files.ts";
 
 const MAX_STATE_BYTES = 256 * 1024;
 const LARGE_STATE_BYTES = 16 * 1024;
@@ -45,16 +49,20 @@ export async function updateState(draft: Draft, request: UpdateRequest): Promise
 export async function undoUpdate(draft: Draft, id: string): Promise<Updated> {
   const changes = changesIn(draft.view.contentOf(requireRecord(draft.view, id, "update")));
   const file = readState(draft.view.location);
-  const moved = changes.filter(({ path, after }) => {
-    const steps = stepsOf(path);
-    return !isObject(valueAt(file.state, steps.slice(0, -1))) || !sameValue(redact(valueAt(file.state, steps)), after);
-  }).map(({ path }) => path);
+  const moved: string[] = [];
+  let next = file.state;
+  for (const change of changes) {
+    const steps = stepsOf(change.path);
+    const before = isObject(valueAt(file.state, steps.slice(0, -1))) &&
+      await valueBefore(change, valueAt(file.state, steps));
+    if (before) next = withValueAt(next, steps, before.value);
+    else moved.push(change.path);
+  }
   if (moved.length > 0) {
     const message = `Cannot undo ${id}: ${moved.slice(0, 10).join(", ")} changed after it. ` +
       "Undo the later updates first, or set the value with update-state.";
     throw new ToolError("state_conflict", "UNDO_CONFLICT", message, { paths: moved.slice(0, 10) });
   }
-  const next = changes.reduce((state, { path, before }) => withValueAt(state, stepsOf(path), before), file.state);
   return await saveState(draft, file, next, { reason: `Undo ${id}`, undoes: id });
 }
 
@@ -70,21 +78,23 @@ export async function saveState(
   next: JsonObject,
   about: { reason?: string; undoes?: string },
 ): Promise<Updated> {
-  const text = stateText(next, bytes);
+  const { location } = draft.view;
+  const text = bytes
+    ? editJson(editableText(location, STATE_FILE, bytes), next, shownPath(location, STATE_FILE))
+    : formatJson(next);
   checkSize(draft, new TextEncoder().encode(text).length, bytes?.length ?? 0);
   const changes = changesBetween(state, next);
   const changed = changes.map(({ path }) => path);
   const revision = await contentHash(next);
   const parents = newestUpdates(draft.view.catalog).map(({ id }) => id).sort();
   // A secret that was typed into the file by hand must not live on in the record of its removal.
-  const id = draft.add("update", about.reason ?? changed.join(" "), {
+  const id = draft.add("update", about.undoes ? "undo" : about.reason ?? redact(changed).join(" "), {
     ...about,
     revision,
     parents,
-    changes: redact(changes),
+    changes: redact(await Promise.all(changes.map(storedChange))),
   });
   draft.files.set(STATE_FILE, text);
-  draft.log("state.updated", { id, changed, reason: about.reason, revision });
   return { revision, update_id: id, changed, removed: changes.flatMap(removedBy) };
 }
 

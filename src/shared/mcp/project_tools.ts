@@ -3,6 +3,7 @@ import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { attempt, isFolder, isPresent } from "../look.ts";
 import { ancestors, isWithin, realLocation, strayPlace } from "../storage/paths.ts";
+import { commonGitFolder, findRepositoryRoot, otherWorktree } from "../storage/repository.ts";
 import type { Envelope } from "../tools/envelope.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { ServerDefinition } from "./server_definition.ts";
@@ -14,18 +15,33 @@ export class ProjectTools {
   /** Kept when the roots change, since a toolset may have work under way. */
   readonly #byFolder = new Map<string, Toolset>();
   #current?: Promise<Toolset>;
+  #followsWorktrees: boolean;
 
   constructor(server: ServerDefinition, listRoots: () => Promise<string[]>) {
     this.#server = server;
     this.#listRoots = listRoots;
+    this.#followsWorktrees = server.followsWorktrees ?? false;
   }
 
-  current(): Promise<Toolset> {
-    return this.#current ??= this.#load();
+  async current(): Promise<Toolset> {
+    const worktree = this.#followsWorktrees ? await this.#enteredWorktree() : undefined;
+    return await (worktree ? this.#toolsIn(worktree) : this.#current ??= this.#load());
   }
 
   rootsChanged(): void {
     this.#current = undefined;
+  }
+
+  /** Claude Code's roots change when it enters or leaves a worktree, but it sends no notification, so each call asks. */
+  async #enteredWorktree(): Promise<string | undefined> {
+    const own = findRepositoryRoot(Deno.cwd());
+    if (!own || !isFolder(resolve(commonGitFolder(own), "worktrees"))) return undefined;
+    const uris = await this.#listRoots();
+    const roots = foldersOf(uris);
+    // A client that does not answer must not delay every call.
+    if (uris.length === 0) this.#followsWorktrees = false;
+    if (roots.some((root) => findRepositoryRoot(root) === realLocation(own))) return undefined;
+    return roots.map((root) => otherWorktree(own, root)).find(Boolean);
   }
 
   async #load(): Promise<Toolset> {
@@ -64,10 +80,14 @@ function isAtOrAbove(start: string, name: string): boolean {
   return false;
 }
 
+function foldersOf(uris: readonly string[]): string[] {
+  return uris.flatMap((uri) => attempt(() => fileURLToPath(uri)) ?? [])
+    .filter((root) => isFolder(root) && !strayPlace(root)).map(realLocation);
+}
+
 /** The working folder if it lies in a root. Otherwise the first root with our state, or with a repository, or at all. */
 function chooseRoot(uris: readonly string[], cwd: string, statePath: string): string | undefined {
-  const roots = uris.flatMap((uri) => attempt(() => fileURLToPath(uri)) ?? [])
-    .filter((root) => isFolder(root) && !strayPlace(root)).map(realLocation);
+  const roots = foldersOf(uris);
   if (!strayPlace(cwd) && roots.some((root) => isWithin(root, realLocation(cwd)))) return cwd;
   return roots.find((root) => isAtOrAbove(root, statePath)) ?? roots.find((root) => isAtOrAbove(root, ".git")) ??
     roots[0];

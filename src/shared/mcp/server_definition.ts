@@ -29,6 +29,8 @@ export interface ServerDefinition {
    * looks for the project among the client's roots when it is started outside one.
    */
   statePath?: string;
+  /** Works in another worktree of the repository for as long as that is the client's root. */
+  followsWorktrees?: boolean;
   /** @param folder The folder to work in, which need not be the process's own. */
   loadTools(folder: string): Promise<Toolset>;
   /** Shapes a tool's result. The default sends the envelope itself. */

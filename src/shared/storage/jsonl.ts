@@ -97,7 +97,8 @@ function rotate(path: string): void {
   });
 }
 
-function rotatedPath(path: string): string {
+/** Where a bounded log keeps its older lines. */
+export function rotatedPath(path: string): string {
   return `${path}.1`;
 }
 
