@@ -1,6 +1,6 @@
 // What other executables may use. Import it lazily: it brings the search engine with it.
 import { redact } from "../shared/storage/redact.ts";
-import { asText } from "../shared/values.ts";
+import { asText, type JsonObject } from "../shared/values.ts";
 import { type CheckReport, checkStore } from "./check.ts";
 import { brokenFiles } from "./store/view.ts";
 import { type Concerns, findConcerns } from "./reads/concerns.ts";
@@ -15,6 +15,7 @@ import {
 } from "./writes/record.ts";
 import { type DecisionDetail, decisionDetail } from "./reads/decision_detail.ts";
 import { type RecordDetail, recordDetail, type RecordSummary } from "./reads/summary.ts";
+import { unloggedEvents } from "./reads/timeline.ts";
 import type { TaskMatch } from "./search/matches.ts";
 import { governingMatches, promptMatches } from "./search/recall.ts";
 import { search, type SearchPage, type SearchRequest } from "./search/search.ts";
@@ -29,11 +30,13 @@ import { Store } from "./store/store.ts";
 export type { CheckReport, Counts, DecisionRequest, Problem, RecordDetail, Recorded, RecordedDecision, RecordSummary };
 export type { ReflectionRequest, SearchPage, SearchRequest, TaskContext, TaskRequest };
 export type { Concerns, DecisionDetail };
+export type { RevisionSummary } from "./rules/revisions.ts";
 export { type DecisionStorePaths, locateDecisions } from "./locate.ts";
 export { STATUSES as DECISION_STATUSES } from "./model/entry.ts";
 export type { SearchResult } from "./search/search.ts";
 export type { TaskMatch };
 
+/** What `Decisions.overview` gives. */
 export interface DecisionOverview {
   /** Items that are not text are given as JSON. */
   constraints: string[];
@@ -48,6 +51,15 @@ export interface DecisionOverview {
 /**
  * A project's decisions. Reading writes nothing at all, a store that is absent reads as empty, and every call sees the
  * files as they are then. Failures are thrown as `ToolError`.
+ *
+ * @example
+ * ```ts
+ * const decisions = new Decisions("/path/to/project");
+ * const { id } = await decisions.recordDecision({ title: "Integer pence", decision: "No floats", files: ["pay/"] });
+ * await decisions.reflectOutcome({ decision_id: id, outcome: "success", summary: "The totals add up" });
+ * const { matches } = await decisions.taskContext({ task: "Round the invoice total", files: ["pay/invoice.ts"] });
+ * await decisions.close();
+ * ```
  */
 export class Decisions {
   readonly #store: Store;
@@ -57,6 +69,14 @@ export class Decisions {
     this.#store = new Store(locateStore(project), { watch });
   }
 
+  /**
+   * The constraints, the goals and the newest decisions.
+   *
+   * @example
+   * ```ts
+   * const { constraints, recent } = await decisions.overview({ recent: 5 });
+   * ```
+   */
   async overview({ recent = 10 }: { recent?: number } = {}): Promise<DecisionOverview> {
     const view = await this.#store.read();
     const { state } = tryReadState(view.location);
@@ -69,6 +89,14 @@ export class Decisions {
     };
   }
 
+  /**
+   * As the tool `search_state`, but nothing is cut.
+   *
+   * @example
+   * ```ts
+   * const { results, total } = await decisions.search({ query: "tide cache", status: ["accepted"] });
+   * ```
+   */
   async search(request: SearchRequest = {}): Promise<SearchPage> {
     return await search(await this.#store.read(), request);
   }
@@ -78,19 +106,47 @@ export class Decisions {
     return await recordDetail(await this.#store.read(), id);
   }
 
-  /** One decision with its chain, evidence and outcomes, in a fixed shape. @throws {ToolError} `UNKNOWN_ID` */
+  /**
+   * One decision in a fixed shape, with its chain, evidence, outcomes and revisions, and all the text of an import.
+   *
+   * @example
+   * ```ts
+   * const { summary, revisions, text } = await decisions.decision(id);
+   * if (summary.uncertain) console.warn(summary.uncertain);
+   * ```
+   * @throws {ToolError} `UNKNOWN_ID`
+   */
   async decision(id: string): Promise<DecisionDetail> {
     return await decisionDetail(await this.#store.read(), id);
   }
 
-  /** The live decisions that failed or rest on stale evidence: the newest `limit` of each kind. */
+  /**
+   * The live decisions that are uncertain, failed or stale, and rival successors: the newest `limit` of each kind.
+   *
+   * @example
+   * ```ts
+   * for (const { title, stale } of (await decisions.concerns()).decisions) console.log(title, stale);
+   * ```
+   */
   async concerns({ limit = 20 }: { limit?: number } = {}): Promise<Concerns> {
     return await findConcerns(await this.#store.read(), limit);
   }
 
-  /** Broken files, dangling links and stale evidence. It reads all the evidence, so `overview` is quicker. */
+  /** What `decision-state check` reports. It reads every file that a live decision cites, so `overview` is quicker. */
   async check(): Promise<CheckReport> {
     return await checkStore(await this.#store.read());
+  }
+
+  /**
+   * Events for the records that the local event log lacks, such as a teammate's, newest first.
+   *
+   * @example
+   * ```ts
+   * for (const { timestamp, type } of await decisions.unloggedEvents()) console.log(timestamp, type);
+   * ```
+   */
+  async unloggedEvents(): Promise<Iterable<JsonObject>> {
+    return unloggedEvents(await this.#store.read());
   }
 
   /** As the tool `get_task_context`, but a task may be of any length. */
@@ -129,6 +185,7 @@ export class Decisions {
     return this.#write("reflect_outcome", request, reflectOutcome);
   }
 
+  /** Stops watching. */
   close(): Promise<void> {
     return this.#store.close();
   }

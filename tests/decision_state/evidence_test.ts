@@ -1,3 +1,4 @@
+import { containsAll } from "../../src/decision_state/rules/excerpts.ts";
 import { sha256 } from "../../src/shared/storage/hash.ts";
 import { assert } from "../support/assert.ts";
 import { toolsIn, warningsOf } from "../support/decision_state.ts";
@@ -124,15 +125,20 @@ projectTest("a fault inside a source or finding is named", async (project) => {
   assert.match(await refusal({ findings: [{ text: "a", confidence: 7 }] }), /confidence.*1/);
 });
 
-projectTest("an excerpt is found wherever it lies in a long file", async (project) => {
-  const tools = toolsIn(project);
-  // The file is searched in pieces of 64 Ki characters, and these cut the excerpt at each of its places.
-  for (let lead = 65_528; lead <= 65_536; lead++) {
-    project.write("long.txt", `${"x".repeat(lead)}cafe\u0301${" ".repeat(200_000)}noir\r\n`);
-    for (const [excerpt, isThere] of [["café noir", true], ["café blanc", false]] as const) {
-      const sources = [{ path: "long.txt", excerpt }];
-      const reply = await tools.data("record_evidence", { summary: `At ${lead}`, sources });
-      assert.equal(warningsOf(reply).length === 0, isThere, `${excerpt} at ${lead}`);
-    }
-  }
+Deno.test("an excerpt matches whole words, whatever the spacing, and a redacted secret stands for any", () => {
+  const cases = [
+    ["limit = 3", "limit=3;", true],
+    ["limit = 3", "limit = 30", false],
+    ["limit = 3", "limit = 3.5", false],
+    ["limit = 3", "rate_limit = 3", false],
+    ["limit = 3", "limit = 30\nlimit = 3.", true],
+    ["(a|b)*[c]\\d", "x(a|b)*[c]\\d", true],
+    ["café noir", `${"x ".repeat(70_000)}cafe\u0301${" ".repeat(200_000)}noir\r\n`, true],
+    ["café noir", "café blanc", false],
+    ["naïve", "naïveté", false],
+    ["缓存一天", "我们缓存一天的数据", true],
+    ['key = "[REDACTED:DB_PASSWORD]";', 'key = "any thing";', true],
+    ['key = "[REDACTED:DB_PASSWORD]";', 'key = "a\nb";', false],
+  ] as const;
+  for (const [excerpt, text, isThere] of cases) assert.equal(containsAll(text, [excerpt]), isThere, excerpt);
 });

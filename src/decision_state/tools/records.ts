@@ -15,7 +15,7 @@ const annotations = { ...ADDITIVE, idempotentHint: true };
 
 export const recordEvidenceTool = defineTool({
   name: "record_evidence",
-  description: "Store what you found and where. It is marked stale when a source file changes.",
+  description: "Store what you found and where.",
   annotations,
   input: z.object(evidenceArguments),
   output: recorded.extend({ evidence: jsonObject(), truncated }),
@@ -28,9 +28,8 @@ export const recordEvidenceTool = defineTool({
 
 export const recordDecisionTool = defineTool({
   name: "record_decision",
-  description: "Record a decision and why. Give applies_when, so that it is found from a symptom. " +
-    "To replace an earlier one, supersede it. " +
-    "Check the related decisions returned for contradictions.",
+  description: "Record a decision and why, with applies_when. To replace one, supersede it. " +
+    "Check the related ones for contradictions.",
   annotations,
   input: z.object({
     title: text.max(...atMost(MAX_TITLE_LENGTH)),
@@ -42,9 +41,9 @@ export const recordDecisionTool = defineTool({
     status: z.enum(GIVEN_STATUSES).default("accepted"),
     tags: texts,
     files: oneOrMany(text).optional().describe("Paths, folders or globs it governs"),
-    applies_when: texts.describe("3 to 6 phrases: symptoms or tasks that should recall it, in other words"),
+    applies_when: texts.describe("3-6 symptoms or tasks that should recall it, in other words"),
     supersedes: texts.describe("Decision ids"),
-    evidence: findings.optional().describe("Findings"),
+    evidence: findings.optional(),
     evidence_context: z.strictObject(evidenceArguments).partial().optional(),
     evidence_ids: texts,
   }),
@@ -80,7 +79,7 @@ export const reflectOutcomeTool = defineTool({
 
 export const reviseDecisionTool = defineTool({
   name: "revise_decision",
-  description: "Accept, reject, deprecate or correct a decision. Its id and history stay. Lists are replaced.",
+  description: "Accept, reject, deprecate or correct a decision. Keeps its history. Replaces lists.",
   annotations,
   input: z.object({
     id: text,

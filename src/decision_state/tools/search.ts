@@ -37,8 +37,8 @@ export const getTaskContextTool = defineTool({
   }),
   run: async (request, store: Store, call) => {
     const reply = new Reply(call, request.max_chars / 3);
-    const view = await reply.read(store);
-    const { state } = tryReadState(store.location);
+    const view = await reply.read(store.forPaths(request.files ?? []));
+    const { state } = tryReadState(view.location);
     return reply.send(await taskContext(view, state, request, () => reply.room(request.max_chars)));
   },
 });
@@ -66,7 +66,7 @@ export const searchStateTool = defineTool({
   }),
   run: async ({ id, status, ...request }, store: Store, call) => {
     const reply = new Reply(call);
-    const view = await reply.read(store);
+    const view = await reply.read(await store.forRecord(id));
     if (!id?.trim()) {
       const { results, total } = await search(view, { ...request, status: status && [status] });
       const pages = Math.max(1, results.length / DEFAULT_LIMIT);

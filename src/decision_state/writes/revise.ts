@@ -69,7 +69,7 @@ export async function reviseDecision(draft: Draft, request: RevisionRequest): Pr
     file_hashes: hashes.length > 0 ? hashes : undefined,
     ...confirmed,
   });
-  markBrief(draft, id);
+  if (fields.length > 0) markBrief(draft, id);
   if (fields.includes("status")) warnOfLinks(view, entry, request.status);
   return { id, revision_id, changed };
 }

@@ -24,7 +24,7 @@ export function sectionsOf(standing: Standing, q: Quoter): Section[] {
   const { pipeline, decisions, projects, completions } = standing;
   const unfinished = projects.filter(({ next }) => next !== null)
     .sort((left, right) => Number(right.phase === "EXECUTE") - Number(left.phase === "EXECUTE"));
-  const concerns = decisions?.concerns ?? { decisions: [], total: 0 };
+  const concerns = decisions?.concerns ?? { decisions: [], total: 0, rivals: [] };
   const recent = (decisions?.recent ?? [])
     .filter(({ id, status }) => status !== "superseded" && !concerns.decisions.some((other) => other.id === id));
   const [failed, stale] = [true, false].map((wanted) =>
@@ -57,6 +57,14 @@ export function sectionsOf(standing: Standing, q: Quoter): Section[] {
       "gdd-state get",
       pipeline?.decisions.filter(({ status }) => status === "locked").reverse()
         .map(({ id, text }) => `${q.name(id)} ${q.text(text)}`),
+    ),
+    section(
+      "Conflicting decisions",
+      "conflict",
+      "decision-state check",
+      concerns.rivals.map(({ superseded, successors }) =>
+        `${successors.map((one) => decisionName(one, q)).join(" and ")} each supersede ${decisionName(superseded, q)}.`
+      ),
     ),
     {
       ...section("Decisions in doubt", "doubtful decision", "decision-state check"),
@@ -131,11 +139,18 @@ function projectLine({ id, brief, phase, tasks, running, next, questions }: Proj
     (questions.length > 0 ? ` The questions: ${q.text(questions.join(" "))}` : "");
 }
 
-function decisionLine({ id, title, status, outcome, stale = [] }: RecordSummary, q: Quoter): string {
+function decisionName({ id, title }: RecordSummary, q: Quoter): string {
+  return `${q.title(title)}${q.aside(id)}`;
+}
+
+const STALE_PHRASES = { missing: "is missing", changed: "has changed", moved: "has moved" };
+
+function decisionLine({ id, title, status, outcome, stale = [], uncertain, source_path }: RecordSummary, q: Quoter): string {
   const [source, ...others] = stale;
   const flags = [
+    uncertain && `UNCERTAIN: ${q.text(uncertain)}`,
     outcome === "failure" ? "FAILED outcome" : outcome === "partial" && "partial outcome",
-    source && `STALE evidence: ${q.title(source.path)} ${source.reason === "missing" ? "is missing" : "has changed"}` +
+    source && `STALE ${source.path === source_path ? "import" : "evidence"}: ${q.title(source.path)} ${STALE_PHRASES[source.reason]}` +
       (others.length > 0 ? `, and ${others.length} more` : ""),
   ];
   const about = `${q.title(title)}${q.aside(id, status === "accepted" ? "" : status ?? "")}`;

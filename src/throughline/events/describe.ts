@@ -19,6 +19,7 @@ const SENTENCES: Record<string, (payload: JsonObject) => string> = {
 
   "decision.recorded": ({ title, status, supersedes }) =>
     joined(" ", title, aside(status !== "accepted" && status, labelled("supersedes", supersedes))),
+  "decision.revised": ({ decision_id, changed, reason }) => joined(": ", joined(" ", decision_id, aside(changed)), reason),
   "evidence.recorded": ({ summary }) => words(summary),
   "reflection.recorded": ({ outcome, summary }) => joined(": ", outcome, summary),
   "session.started": ({ branch }) => labelled("on", branch),

@@ -32,7 +32,7 @@ export async function latestEvents(
   }
 
   for (const log of limit > 0 ? logs : []) {
-    await readOrNote(log.source, problems, () => {
+    await readOrNote(log.source, problems, async () => {
       let [older, read, unreadable] = [0, 0, 0];
       for (const text of readLinesBackward(log.path, log.end)) {
         const line = tryParseJson(text);
@@ -48,6 +48,11 @@ export async function latestEvents(
       }
       // A crash may tear a line, but not every line.
       if (read > 1 && unreadable === read) throw new Error(`${log.path} holds no JSON lines. Move it away.`);
+      for (const line of await log.unlogged?.() ?? []) {
+        if (timeOf(line) < earliest) break;
+        const event = wantedEvent(log, line, filter);
+        if (event && kept.push(event) >= 2 * limit) trim();
+      }
     });
     trim();
   }

@@ -10,15 +10,18 @@ export interface EventLog {
   path: string;
   /** Set where other projects share the file. */
   isOwn?(event: JsonObject): boolean;
+  /** Events that the file lacks, newest first: git carries a store's records, but not its log. */
+  unlogged?(): Promise<Iterable<JsonObject>>;
 }
 
 const LOCATE: Record<Source, (root: string) => Promise<Omit<EventLog, "source">[]>> = {
   "gdd-state": async (root) => [{
     path: (await import("../../gdd_state/mod.ts")).locate(root, Deno.env.toObject()).events,
   }],
-  "decision-state": async (root) => [{
-    path: (await import("../../decision_state/mod.ts")).locateDecisions(root).eventLog,
-  }],
+  "decision-state": async (root) => {
+    const { Decisions, locateDecisions } = await import("../../decision_state/mod.ts");
+    return [{ path: locateDecisions(root).eventLog, unlogged: () => new Decisions(root).unloggedEvents() }];
+  },
   manifestation: async (root) =>
     hasProjects(root) ? (await import("../../manifestation/mod.ts")).eventLogPaths(root).map((path) => ({ path })) : [],
   "gsd-workflow": async (root) =>
