@@ -11,7 +11,8 @@ function lazily(name: keyof Runners): (invocation: Invocation) => Promise<number
 export const commands: readonly Command[] = [
   {
     name: "import-adr",
-    summary: "Turn Markdown decision records into decisions. Importing again changes only what changed.",
+    summary:
+      "Turn Markdown, AsciiDoc and reST decision records into decisions. Importing again changes only what changed.",
     operands: "DIR…",
     options: { "dry-run": { description: "Report what would change, and write nothing" }, json: JSON_OPTION },
     run: lazily("importCommand"),

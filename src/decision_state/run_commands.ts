@@ -31,7 +31,7 @@ function skippedLines(skipped: Skipped[]): string[] {
 }
 
 export async function importCommand(invocation: Invocation): Promise<number> {
-  if (invocation.operands.length === 0) throw new UsageError("Give at least one folder of Markdown records.");
+  if (invocation.operands.length === 0) throw new UsageError("Give at least one folder of decision records.");
   // An unset shell variable would otherwise make a decision of every Markdown file in the project.
   if (invocation.operands.includes("")) throw new UsageError("A folder's name is empty. For this folder, give a dot.");
   const warnings: Warning[] = [];

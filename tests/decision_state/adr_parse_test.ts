@@ -32,6 +32,9 @@ Deno.test("the first status word counts, unless it is negated or one of a list o
     proposed: [
       "Proposed, not implemented yet",
       "Pending",
+      "Draft\n\nThe team has approved the budget.",
+      "Proposé",
+      "承認待ち",
       "{proposed}",
       "Proposed; supersedes ADR-2",
       "- [x] Proposed\n- [ ] Accepted",
@@ -42,22 +45,47 @@ Deno.test("the first status word counts, unless it is negated or one of a list o
       "Accepted\n\nSuperseded by: N/A",
       "~~Proposed~~ Accepted",
       "Draft → Accepted",
+      "Accepted\n\nThe old client was superseded by version 2, and is deprecated.",
+      "Accepted. Superseded files are kept for 30 days.",
+      "Accepted\n\nADR-3 was superseded by ADR-4.",
+      "> A decision is proposed until it is accepted or superseded.\n\nAccepted",
+      "- 2024-01-05 Proposed\n- 2024-02-01 Accepted",
+      "This ADR has been accepted.",
+      "Aceptada",
+      "Принято",
+      "承認済み",
+      "승인됨",
       "Accepted and implemented, or at least adopted",
       "Accepted\n\nThis superseded [2. Old](0002-old.md).",
       "Accepted; section 3 is superseded by ADR-9",
       "Accepted, superseded by ADR-9 for the billing part only",
     ],
-    rejected: ["Rejected (was proposed in May)"],
-    deprecated: ["Deprecated"],
-    superseded: ["Superceded", "Accepted\n\nSuperseded by [9. Next](0009-next.md)", "superseded by ADR-0009"],
+    rejected: [
+      "Rejected (was proposed in May)",
+      "Withdrawn (was accepted)",
+      "Declined",
+      "Reverted\n\nIt was accepted.",
+      "❌ Abgelehnt",
+      "已拒绝",
+    ],
+    deprecated: ["Deprecated", "Dépréciée", "Устарело", "廃止"],
+    superseded: [
+      "Superceded",
+      "Accepted\n\nSuperseded by [9. Next](0009-next.md)",
+      "superseded by ADR-0009",
+      "Accepted, later superseded",
+      "Accepté\n\nRemplacé par ADR-9",
+    ],
     unknown: [
       "",
       "Not-Implemented",
       "Not yet approved",
       "Unaccepted",
       "experimental",
-      "Draft\n\nThe team has approved the budget.",
-      "Withdrawn (was accepted)",
+      "Parked\n\nThe team has approved the budget.",
+      "Nobody has approved this",
+      "Nicht akzeptiert",
+      "未接受",
       "- Proposed\n- Accepted\n- Rejected\n- Superseded by ADR-1",
       "Partly superseded",
       "Superseded in part by ADR-9",
@@ -84,6 +112,76 @@ Deno.test("supersede links are read from the status, labels and sentences about 
     supersededBy: [{ number: 9 }],
     supersedes: [{ number: 1 }, { number: 2 }, { link: "0006-b.md#x" }],
   });
+});
+
+Deno.test("a successor is read in other languages, whichever side of the verb it stands on", () => {
+  const claimsOf = (status) => parseAdr(`# T\n\n## Status\n\n${status}\n`, "t").claims;
+  for (const status of ["Ersetzt durch ADR-9", "Durch ADR-9 ersetzt", "Substituída por ADR 9", "被 ADR-9 取代"]) {
+    assert.deepEqual(claimsOf(status), { isSuperseded: true, supersededBy: [{ number: 9 }], supersedes: [] }, status);
+  }
+  for (const status of ["Akzeptiert, ersetzt ADR-2", "Accepté\n\nRemplace l'ADR 2"]) {
+    assert.deepEqual(claimsOf(status), { isSuperseded: false, supersededBy: [], supersedes: [{ number: 2 }] }, status);
+  }
+});
+
+Deno.test("other languages and markups give the same record", () => {
+  const records = {
+    markdown: [
+      "# 7. Queues\n\n**Datum:** 5. März 2024 | **Status:** Abgelehnt\n\n## Kontext\n\nWhy.\n\n## Entscheidung\n\nUse `q`.\n",
+      "# Queues\n\nFecha: 5 de marzo de 2024\n\n## Estado\n\nRechazada\n\n## Contexto\n\nWhy.\n\n## Decisión\n\nUse `q`.\n",
+      "# Queues\n\n- Дата: 5 марта 2024\n- Статус: Отклонено\n\n## Контекст\n\nWhy.\n\n## Решение\n\nUse `q`.\n",
+      "# Queues\n\n日付：2024年3月5日\n\n## ステータス\n\n却下\n\n## 背景 / Context\n\nWhy.\n\n## 決定\n\nUse `q`.\n",
+      "# Queues\n\n## Changelog\n\n- 2024-04-01: Edited\n- 2024-03-05: Drafted\n\n## Status\nDeclined\n---\n## Context\n\nWhy.\n\n## Decision\n\nUse `q`.\n",
+      "# Queues\n\n- **Status:** Rejected\n- **Date:** 2024-03-05\n- **Context:** Why.\n- **Decision:**\n  Use `q`.\n",
+    ],
+    asciidoc: [
+      "= 7. Queues\n:revdate: 2024-03-05\n:status: rejected\n\n== Context\n\nWhy.\n\n== Decision\n\nUse `q`.\n",
+      "= Queues\nA Writer\nv1.0, 2024-03-05\n\nStatus:: Rejected\n\n== Context\n\n// Note\nWhy.\n\n== Decision\n\nUse `q`.\n",
+      "= Queues\n\n|===\n|Status |Rejected\n|Date |2024-03-05\n|===\n\n== Context\n\nWhy.\n\n== Decision\n\nUse `q`.\n",
+    ],
+    rst: [
+      "######\nQueues\n######\n\n:Date: 2024-03-05\n:Status: Rejected\n\nContext\n#######\n\nWhy.\n\nDecision\n########\n\nUse ``q``.\n",
+      "Queues\n------\n\n.. list-table::\n   :widths: 1 3\n\n   * - Status\n     - Rejected\n   * - Created\n     - 2024-03-05\n\n" +
+      "Context\n=======\n\n.. A comment\n   that goes on\n\nWhy.\n\nDecision\n========\n\nUse :mod:`q`.\n",
+    ],
+  };
+  for (const [markup, texts] of Object.entries(records)) {
+    for (const text of texts) {
+      const { title, status, date, fields: { context, decision } } = parseAdr(text, "0007-x", markup);
+      assert.deepEqual([title, status, date, context, decision], [
+        "Queues",
+        "rejected",
+        "2024-03-05",
+        "Why.",
+        "Use `q`.",
+      ], text);
+    }
+  }
+  const rst =
+    "Queues\n======\n\nSee `the guide`_ and :doc:`0002-old`::\n\n    Status\n    ------\n\n.. _the guide: https://example.com/\n";
+  assert.equal(
+    parseAdr(rst, "x", "rst").text,
+    "See [the guide](https://example.com/) and [0002-old](0002-old.rst):\n\n```\nStatus\n------\n```",
+  );
+});
+
+Deno.test("a status or a changelog is never the decision, and the chosen option is no alternative", () => {
+  const head = "# Queues\n\nStatus: Accepted\nDate: 2024-03-05\n\n";
+  const decisions = {
+    "": "Queues",
+    "We queue all mail.": "We queue all mail.",
+    "## Revision history\n\n### May\n\nWe wrote the first draft.\n\n## Design\n\nWe queue all mail.":
+      "We queue all mail.",
+    "## Tila\n\nHyväksytty\n\n## Päätös\n\nJonotamme kaiken postin.": "Jonotamme kaiken postin.",
+    "## Decision\n\nAccepted\n\n## Proposal\n\nWe queue all mail.": "We queue all mail.",
+    "## Decision\n\n### Status\n\nAccepted\n\n### Mail\n\nQueue it.": "### Mail\n\nQueue it.",
+  };
+  for (const [body, decision] of Object.entries(decisions)) {
+    assert.equal(parseAdr(head + body, "x").fields.decision, decision);
+  }
+  const madr =
+    "## Considered Options\n\n* [Redis](https://redis.io)\n* Cron\n\n## Decision Outcome\n\nChosen option: redis, because";
+  assert.deepEqual(parseAdr(head + madr, "x").fields.alternatives, [{ option: "Cron" }]);
 });
 
 Deno.test("a date that is impossible or ambiguous is no date", () => {

@@ -1,107 +1,130 @@
 // Turns the files of one import into the records they stand for, with their references to each other resolved.
 import { basename, dirname, resolve } from "node:path";
+import { counted } from "../../shared/amounts.ts";
 import { isDeviceName } from "../../shared/platform.ts";
+import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
-import { isWithin, portablePath, realLocation } from "../../shared/storage/paths.ts";
-import { redactText } from "../../shared/storage/redact.ts";
-import { clip, type JsonObject, quote } from "../../shared/values.ts";
-import { projectPath } from "../store/project_paths.ts";
-import { MAX_TITLE_LENGTH } from "../model/entry.ts";
+import { clip, type JsonObject, oneLine, quote } from "../../shared/values.ts";
+import { type Entry, MAX_TITLE_LENGTH } from "../model/entry.ts";
 import { slugOf } from "../rules/ids.ts";
+import { projectPath } from "../store/project_paths.ts";
 import type { View } from "../store/view.ts";
-import type { AdrFile } from "./adr_files.ts";
-import { parseMadr, type PortableDecision, wasEdited } from "./madr.ts";
-import { parseAdr, type ParsedAdr } from "./parse.ts";
-import { statusOfExported, textFields } from "./portable.ts";
-import { isListOfChoices, type Reference } from "./status.ts";
+import { type AdrFile, type FoundFile, readAdrFile, sourcePathOf } from "./adr_files.ts";
+import type { PortableDecision } from "./madr.ts";
+import { namedPaths } from "./named_paths.ts";
+import { textFields } from "./portable.ts";
+import { referredTo, type Source } from "./references.ts";
+import { statusIn } from "./status.ts";
+import type { Reference } from "./supersedes.ts";
 
-export interface Candidate {
-  id: string;
-  sourcePath: string;
+export interface Candidate extends Source {
   /** The fields that the file decides. One that is `undefined` is to be absent. */
   record: JsonObject;
-  /** Set for a file that `export-adr` wrote. */
-  exported?: PortableDecision;
-  /** Whether that file has been changed since. */
-  edited?: boolean;
 }
 
 export type Skipped = { path: string; reason: string };
-
-type Source = Omit<Candidate, "record"> & { path: string; adr: ParsedAdr };
 
 /** An id in a file becomes a file name. */
 const SAFE_ID = /^\w[\w.-]{0,120}$/;
 
 export async function readCandidates(
   view: View,
-  files: readonly AdrFile[],
+  found: readonly FoundFile[],
 ): Promise<{ candidates: Candidate[]; skipped: Skipped[] }> {
+  const { root } = view.location;
+  const idOf = idFinder(view);
   const sources = new Map<string, Source>();
   const skipped: Skipped[] = [];
-  for (const file of files) {
-    const sourcePath = sourcePathOf(view.location.root, file.path);
-    const source = "skipped" in file ? file.skipped : await sourceFrom(view, file, sourcePath);
-    const twin = typeof source === "string" ? undefined : sources.get(source.id);
-    if (typeof source === "string") skipped.push({ path: sourcePath, reason: source });
-    else if (twin) skipped.push({ path: sourcePath, reason: `it is the same decision as ${twin.sourcePath}` });
-    else sources.set(source.id, source);
+  for (const one of found) {
+    const sourcePath = sourcePathOf(root, one.path);
+    const file = await readAdrFile(one);
+    if (typeof file === "string") {
+      skipped.push({ path: sourcePath, reason: file });
+      continue;
+    }
+    const id = file.exported?.id ?? await idOf(file, sourcePath);
+    const twin = sources.get(id);
+    const reason = twin ? `it is the same decision as ${twin.sourcePath}` : faultOfExport(view, file);
+    if (reason) skipped.push({ path: sourcePath, reason });
+    else sources.set(id, { ...file, id, sourcePath });
   }
   const exists = (id: string): boolean => sources.has(id) || view.catalog.find(id) !== undefined;
   const all = [...sources.values()];
   const candidates = all.map((source): Candidate => {
-    const record = source.exported ? exportedRecord(source.exported, exists) : adrRecord(view, source, all);
-    return { ...source, record: { source_path: source.sourcePath, ...record } };
+    const { sourcePath, sha256, folder, exported } = source;
+    if (source.hadSecrets) {
+      view.warnings.push({ message: `${sourcePath}: text that looks like a secret was redacted.` });
+    }
+    const origin = {
+      source_path: sourcePath,
+      source_sha256: sha256,
+      ...folder && { source_folder: sourcePathOf(root, folder) || "." },
+    };
+    return {
+      ...source,
+      record: { ...origin, ...exported ? exportedRecord(exported, exists) : adrRecord(view, source, all) },
+    };
   });
+  warnOfNoStatus(view, all);
   return { candidates, skipped };
 }
 
-/** The same for a file however the way to it was spelled, since the id derives from it. */
-export function sourcePathOf(root: string, path: string): string {
-  const [realRoot, real] = [realLocation(root), resolve(realLocation(dirname(path)), basename(path))];
-  const isLinkedIn = isWithin(root, path) && !isWithin(realRoot, real);
-  return (isLinkedIn ? portablePath(root, path) : portablePath(realRoot, real)).normalize();
+/** Whether the file that a decision was imported from is no longer there. */
+export function hasLostSource({ location }: View, { sourcePath }: Entry): boolean {
+  return sourcePath !== undefined && !statIfPresent(resolve(location.root, sourcePath));
 }
 
-/** Gives the reason instead, if the file is no record after all. */
-async function sourceFrom(
-  view: View,
-  { path, name, text }: { path: string; name: string; text: string },
-  sourcePath: string,
-): Promise<Source | string> {
-  const secrets = new Set<string>();
-  const clean = redactText(text, secrets);
-  if (secrets.size > 0) view.warnings.push({ message: `${sourcePath}: text that looks like a secret was redacted.` });
-  const adr = parseAdr(clean, name);
-  const exported = parseMadr(clean);
-  if (exported) {
-    if (!SAFE_ID.test(exported.id) || isDeviceName(exported.id)) {
-      return `its decision-id, ${quote(exported.id)}, is not an id`;
+/** A file keeps the id that it was imported under, also after a move. A new one gets an id that derives from its path. */
+function idFinder(view: View): (file: AdrFile, sourcePath: string) => Promise<string> {
+  const decisions = view.catalog.ofType("decision");
+  const byPath = new Map(decisions.map((entry) => [entry.sourcePath, entry]));
+  const lost = new Set(decisions.filter((entry) => hasLostSource(view, entry)));
+  return async (file, sourcePath) => {
+    const signsOfMove: ((entry: Entry) => boolean)[] = [
+      (entry) => view.contentOf(entry).source_sha256 === file.sha256,
+      (entry) => entry.title === file.adr.title,
+      (entry) => basename(entry.sourcePath ?? "").startsWith(`${file.name}.`),
+    ];
+    const earlier = byPath.get(sourcePath) ?? signsOfMove.map((sign) => [...lost].find(sign)).find(Boolean);
+    if (earlier) {
+      lost.delete(earlier);
+      return earlier.id;
     }
-    const outside = exported.fields.files.find((file) => projectPath(view.location, file) === undefined);
-    if (outside !== undefined) return `its decision-files entry ${quote(outside)} leads outside the project`;
-    return { id: exported.id, path, sourcePath, adr, exported, edited: await wasEdited(text) };
-  }
-  const looksBlank = adr.untitled && isListOfChoices(adr.statusText ?? "");
-  const isNamedSo = /template$/i.test(name) && (adr.untitled || adr.status === "unknown");
-  if (!(adr.number > 0) && (looksBlank || isNamedSo)) return "it is a template";
-  if (!(adr.number > 0) && !adr.statusText && isListOfLinks(adr.text)) return "it is an index";
-  const tail = Number.parseInt((await sha256(sourcePath)).slice(0, 12), 16).toString(36).padStart(6, "0").slice(-6);
-  return { id: `dec-adr-${slugOf(name, 40) || "record"}-${tail}`, path, sourcePath, adr };
+    const id = await derivedId(file.name, sourcePath);
+    // A record that has moved away keeps the id of this path.
+    return view.catalog.find(id)?.sourcePath ? await derivedId(file.name, sourcePath + file.sha256) : id;
+  };
 }
 
-/** Whether most lines link to other Markdown files. */
-function isListOfLinks(text: string): boolean {
-  const lines = text.split("\n").filter((line) => /^[^#]*\p{L}/u.test(line));
-  const links = lines.filter((line) => /\]\([^):]+\.md\)/i.test(line)).length;
-  return links > 1 && links > lines.length / 2;
+async function derivedId(name: string, seed: string): Promise<string> {
+  const tail = Number.parseInt((await sha256(seed)).slice(0, 12), 16).toString(36).padStart(6, "0").slice(-6);
+  return `dec-adr-${slugOf(name, 40) || "record"}-${tail}`;
+}
+
+function faultOfExport({ location }: View, { exported }: AdrFile): string | undefined {
+  if (!exported) return undefined;
+  const { id, fields: { files } } = exported;
+  if (!SAFE_ID.test(id) || isDeviceName(id)) return `its decision-id, ${quote(id)}, is not an id`;
+  const outside = files.find((file) => projectPath({ ...location, start: location.root }, file) === undefined);
+  return outside && `its decision-files entry ${quote(outside)} leads outside the project`;
+}
+
+/** One warning for all, since some teams never write a status. */
+function warnOfNoStatus({ warnings }: View, sources: readonly Source[]): void {
+  const paths = sources.filter(({ adr, exported }) => !exported && adr.status === "unknown" && !adr.statusText)
+    .map(({ sourcePath }) => sourcePath);
+  if (paths.length === 0) return;
+  const names = paths.slice(0, 10).join(", ") + (paths.length > 10 ? ", …" : "");
+  warnings.push({
+    message: `No status was found in ${counted(paths.length, "record")}, which will count as live: ${names}`,
+  });
 }
 
 function exportedRecord(decision: PortableDecision, exists: (id: string) => boolean): JsonObject {
   return {
     date: decision.date,
     title: clip(decision.title, MAX_TITLE_LENGTH),
-    status: statusOfExported(decision),
+    status: statusIn(decision.status),
     status_text: decision.statusText,
     ...decision.fields,
     supersedes: decision.supersedes.filter(exists),
@@ -111,7 +134,7 @@ function exportedRecord(decision: PortableDecision, exists: (id: string) => bool
 }
 
 function adrRecord(view: View, source: Source, all: readonly Source[]): JsonObject {
-  const { adr, sourcePath } = source;
+  const { adr, sourcePath, path, folder = dirname(path) } = source;
   const warn = (problem: string): void => {
     const message = `${sourcePath}: ${problem}`;
     // One link may be read from the status, a label and a sentence alike.
@@ -129,6 +152,13 @@ function adrRecord(view: View, source: Source, all: readonly Source[]): JsonObje
     return [...sure].filter((id) => id !== source.id);
   };
   if (adr.unreadDate) warn(`the date ${quote(adr.unreadDate)} is unclear and was left out. Write it as YYYY-MM-DD.`);
+  if (adr.status === "unknown" && adr.statusText) {
+    warn(
+      `the status ${quote(oneLine(adr.statusText))} cannot be read, so the record counts as live. ` +
+        "Start it with accepted, proposed, rejected, deprecated or superseded.",
+    );
+  }
+  const files = namedPaths(adr.text, view.location.root, path, folder);
   // Tags that someone added to the stored record stay, unless the file has its own.
   const { tags, ...fields } = adr.fields;
   return {
@@ -138,37 +168,9 @@ function adrRecord(view: View, source: Source, all: readonly Source[]): JsonObje
     status_text: adr.statusText,
     ...fields,
     ...tags.length > 0 && { tags },
+    files,
     supersedes: idsOf(adr.claims.supersedes),
     superseded_by: idsOf(adr.claims.supersededBy),
     ...textFields(adr.text),
   };
-}
-
-/** The ids that a reference may mean. Numbers repeat, so the nearest and then the one that refers back is preferred. */
-function referredTo(view: View, reference: Reference, from: Source, all: readonly Source[]): string[] {
-  const target = "link" in reference ? resolve(dirname(from.path), linkedFile(reference.link)) : undefined;
-  const preferences: ((source: Source) => boolean)[] = [
-    ({ path }) => path === target,
-    ({ path }) => dirname(path) === dirname(from.path),
-    ({ adr: { claims } }) => [...claims.supersedes, ...claims.supersededBy].some((back) => mayMean(back, from)),
-  ];
-  const named = all.filter((source) => source !== from && mayMean(reference, source));
-  const best = preferences.reduce((sources, test) => sources.some(test) ? sources.filter(test) : sources, named);
-  if (best.length > 0 || target === undefined) return best.map(({ id }) => id);
-  const importedEarlier = sourcePathOf(view.location.root, target);
-  return view.catalog.ofType("decision").filter(({ sourcePath }) => sourcePath === importedEarlier).map(({ id }) => id);
-}
-
-function mayMean(reference: Reference, { path, adr }: Source): boolean {
-  if ("number" in reference) return adr.number === reference.number;
-  return basename(linkedFile(reference.link)).toLowerCase() === basename(path).toLowerCase();
-}
-
-function linkedFile(link: string): string {
-  const file = link.replace(/(?<=\.\w+)#.*$/, "").replaceAll("\\", "/");
-  try {
-    return decodeURIComponent(file);
-  } catch {
-    return file;
-  }
 }

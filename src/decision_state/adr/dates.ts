@@ -1,7 +1,21 @@
-const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
-const MONTH_NAME = new RegExp(`\\b(${MONTHS.join("|")})`, "i");
-const YEAR_FIRST = /(?<!\d)(\d{4})[-/.年]\s?(\d\d?)[-/.月]\s?(\d\d?)(?!\d)/;
+import { comparable } from "./wording.ts";
+
+/** Each month's number by its names, long and short, as they are written in a date. */
+const MONTHS = new Map(
+  ["en-US", "en-GB", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "uk"].flatMap((language) =>
+    (["long", "short"] as const).flatMap((month) => {
+      const format = new Intl.DateTimeFormat(language, { day: "numeric", month, timeZone: "UTC" });
+      return Array.from({ length: 12 }, (_, at): [string, number] => {
+        const name = format.formatToParts(Date.UTC(2000, at)).find(({ type }) => type === "month")?.value ?? "";
+        return [comparable(name).replace(".", ""), at + 1];
+      });
+    })
+  ),
+);
+const YEAR_FIRST = /(?<!\d)(\d{4})[-/.年년]\s?(\d\d?)[-/.月월]\s?(\d\d?)(?!\d)/;
 const YEAR_LAST = /\b(\d\d?)([-/.])(\d\d?)\2(\d{4})\b/;
+const NAMED_MONTH =
+  /(?:\b(\d\d?)[a-z]{0,2}[-./\s]+(?:de |of )?)?(?<!\p{L})(\p{L}{3,12})[-.,/\s]+(?:(\d\d?)[a-z]{0,2}[-,/\s]+)?(?:de )?(\d{4})\b/gu;
 
 /** The first date in `text` as `YYYY-MM-DD`. One that could be read in two ways, such as 01/02/2024, is none. */
 export function dateIn(text: string): string | undefined {
@@ -13,8 +27,12 @@ export function dateIn(text: string): string | undefined {
     if (first > 12 || first === second || yearLast[2] === ".") return isoDate(year, second, first);
     return second > 12 ? isoDate(year, first, second) : undefined;
   }
-  const month = MONTHS.indexOf(MONTH_NAME.exec(text)?.[1]?.toLowerCase() ?? "") + 1;
-  return isoDate(Number(/\b\d{4}\b/.exec(text)?.[0]), month, Number(/\b\d\d?(?!\d)/.exec(text)?.[0]));
+  for (const [, dayBefore, name = "", dayAfter, year] of comparable(text).matchAll(NAMED_MONTH)) {
+    const date = isoDate(Number(year), MONTHS.get(name) ?? NaN, Number(dayBefore ?? dayAfter));
+    if (date) return date;
+  }
+  const [, year, name = "", day] = /\b(\d{4})[-\s](\p{L}+)[-\s](\d\d?)\b/u.exec(comparable(text)) ?? [];
+  return isoDate(Number(year), MONTHS.get(name) ?? NaN, Number(day));
 }
 
 function isoDate(year: number, month: number, day: number): string | undefined {

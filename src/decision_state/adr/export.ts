@@ -9,7 +9,8 @@ import { evidenceOf, predecessors, reflectionsOn, successors } from "../rules/li
 import type { Entry } from "../model/entry.ts";
 import { slugOf } from "../rules/ids.ts";
 import type { View } from "../store/view.ts";
-import { type Skipped, sourcePathOf } from "./candidates.ts";
+import { sourcePathOf } from "./adr_files.ts";
+import type { Skipped } from "./candidates.ts";
 import { parseMadr, type PortableDecision, renderMadr, wasEdited } from "./madr.ts";
 import { portableDecision, saysTheSame } from "./portable.ts";
 

@@ -1,59 +1,84 @@
 // Short extracts of a record's usual sections, for replies. Searching uses the whole text instead.
 import { clip } from "../../shared/values.ts";
 import type { DecisionFields } from "../model/decision_fields.ts";
-import { listItems, type Section, sectionsOf } from "./outline.ts";
+import { ancestorsOf, labelOf, listItems, type Section, sectionText, textOfBlocks } from "./outline.ts";
+import { isBareStatus } from "./status.ts";
+import type { Part } from "./wording.ts";
 
 const FIELD_LENGTH = 1_500;
 const ITEM_LENGTH = 300;
 const MAX_ITEMS = 12;
+const CHOSEN = /^[*_]*chosen option[*:\s]+(?:["“](.+?)["”]|(.+?)(?:,? because|$))/im;
 
-const HEADINGS = {
-  context: /^(context|problem|background|issue|motivation)\b/,
-  decision: /^(the )?(decisions?|decision outcomes?|outcome|resolution)$/,
-  proposal: /^(decisions?(?! (drivers?|makers?|date|status))|proposal|proposed|solution|chosen|conclusion|summary)\b/,
-  rationale: /^(rationale|justification|reasoning|decision drivers)$/,
-  alternatives: /^(considered (options|alternatives)|(options|alternatives)( considered)?)$/,
-  consequences: /^((positive|negative) )?consequences$/,
-};
+/** Parts that are about the record, and not about its subject. */
+const BOOKKEEPING: readonly (Part | undefined)[] = [
+  "title",
+  "status",
+  "date",
+  "created",
+  "changelog",
+  "tags",
+  "supersedes",
+  "supersededBy",
+  "apparatus",
+];
 
-/** A heading without its numbering, emphasis and letter case. */
-export function plainName(heading: string): string {
-  return heading.toLowerCase().replace(/^[^a-z]+|[^a-z]+$/g, "");
-}
+export type Extracts = Pick<DecisionFields, "decision" | "rationale" | "context" | "alternatives" | "consequences">;
 
-export function extractsOf(
-  sections: Section[],
-  title: string,
-): Omit<DecisionFields, "tags" | "files" | "applies_when"> {
-  const named = (key: keyof typeof HEADINGS): Section[] =>
-    sections.filter((section) => section.level > 0 && HEADINGS[key].test(plainName(section.heading)) && section.whole)
-      .filter(({ heading }) => !heading.includes(title));
-  const prose = ([section]: Section[]): string | undefined => section && shortened(section.text || section.whole);
+/** `labelled` gives a part that is written as `Decision: …`, with no heading. */
+export function extractsOf(all: Section[], title: string, labelled: (part: Part) => string | undefined): Extracts {
+  const sections = all.filter((section) =>
+    !BOOKKEEPING.includes(section.part ?? ancestorsOf(section).find(({ part }) => part && part !== "title")?.part)
+  );
+  const named = (part: Part): Section[] => sections.filter((section) => section.part === part);
+  const prose = (part: Part): string | undefined =>
+    [...named(part).slice(0, MAX_ITEMS).map((section) => sectionText(section, sections)), labelled(part) ?? ""]
+      .map(withoutBookkeeping).find(Boolean);
+  const decision = prose("decision") ?? prose("proposal") ?? prose("summary") ?? openingOf(sections) ?? title;
+  const chosen = CHOSEN.exec(decision)?.slice(1).find(Boolean) ?? "";
+  const options = named("alternatives").slice(0, 1).flatMap((section) => optionsIn(section, sections));
   const items = (texts: string[]): string[] => texts.slice(0, MAX_ITEMS).map((text) => shortened(text, ITEM_LENGTH));
-  const opening =
-    sections.find(({ text, level, heading }) => text && level > 1 && !/^(status|date)/.test(plainName(heading))) ??
-      sections.find(({ text }) => text);
-  const decision = prose(named("decision")) ?? prose(named("proposal")) ?? shortened(opening?.text ?? title);
-  const chosen = /^chosen option:\s*["“](.+?)["”]/im.exec(decision)?.[1];
-  const options = items(named("alternatives").slice(0, 1).flatMap(optionsIn));
+  const [rationale, context] = [prose("rationale"), prose("context")].map((text) => text && shortened(text));
   return {
-    decision,
-    rationale: prose(named("rationale")),
-    context: prose(named("context")),
-    alternatives: options.filter((option) => option !== chosen).map((option) => ({ option })),
-    consequences: items(named("consequences").flatMap(({ text }) => pointsIn(text))),
+    decision: shortened(decision),
+    rationale,
+    context,
+    alternatives: items(options.filter((option) => optionName(option) !== optionName(chosen))).map((option) => ({
+      option,
+    })),
+    consequences: items(named("consequences").flatMap(pointsIn)),
   };
 }
 
-function optionsIn({ text, whole, level }: Section): string[] {
-  const headings = sectionsOf(whole).filter((inner) => inner.level === level + 1).map(({ heading }) => heading);
-  return [listItems(text), headings].find((found) => found.length > 0) ?? pointsIn(text);
+/** Empty if that leaves nothing, or only a status. */
+function withoutBookkeeping(text: string): string {
+  const isKept = (paragraph: string): boolean =>
+    !paragraph.split("\n").some((line) => ["status", "date", "created"].includes(labelOf(line) ?? ""));
+  const [first = "", ...rest] = text.split(/\n{2,}/);
+  const kept = [isKept(first) ? first : first.replace(/^.*[:：|].*\n?/gm, ""), ...rest].join("\n\n").trim();
+  return isBareStatus(kept) ? "" : kept;
 }
 
-/** A list's items, or else the paragraphs. */
-function pointsIn(text: string): string[] {
-  if (/^([-*+]|\d+\.)\s/.test(text)) return listItems(text);
-  return text.split(/\n\s*\n/).map((paragraph) => paragraph.trim()).filter(Boolean);
+/** The first prose of a record with no usual section. A word or two is the value of a heading that we cannot read. */
+function openingOf(sections: Section[]): string | undefined {
+  const texts = [...sections.filter(({ level }) => level > 1), ...sections.filter(({ level }) => level <= 1)]
+    .map(({ blocks }) => withoutBookkeeping(textOfBlocks(blocks.filter(({ type }) => type !== "table"))));
+  return texts.find((text) => /\p{L}[^]*[.!?。]|\p{L}(\s+\S+){3}|[^\s\p{ASCII}]{20}/u.test(text));
+}
+
+/** An option's name without its quotes, links and letter case, which differ where it is chosen. */
+function optionName(text: string): string {
+  return text.replace(/\]\(.*?\)/g, "").toLowerCase().match(/[\p{L}\p{N}+#]+/gu)?.join(" ") ?? text;
+}
+
+function optionsIn(section: Section, sections: Section[]): string[] {
+  const headings = sections.filter(({ parent }) => parent === section).map(({ heading }) => heading);
+  return [listItems(section.blocks), headings].find((found) => found.length > 0) ?? pointsIn(section);
+}
+
+/** Each list item and each paragraph. */
+function pointsIn({ blocks }: Section): string[] {
+  return blocks.flatMap((block) => block.type === "list" ? listItems([block]) : block.raw.trim() || []);
 }
 
 /** Cut at the end of a paragraph or a word, where that loses little. */

@@ -1,12 +1,16 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import { ToolError } from "../../shared/errors.ts";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
-import { sameValue } from "../../shared/values.ts";
+import { type JsonObject, sameValue } from "../../shared/values.ts";
+import { textsOf } from "../model/stored_values.ts";
+import { importedText } from "../rules/record_text.ts";
+import { readRecord } from "../store/record_files.ts";
 import { FORMAT, recordFile } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
 import type { View } from "../store/view.ts";
-import { readAdrFiles } from "./adr_files.ts";
-import { type Candidate, readCandidates, type Skipped } from "./candidates.ts";
+import { findFiles } from "./adr_files.ts";
+import { type Candidate, hasLostSource, readCandidates, type Skipped } from "./candidates.ts";
 import { saysTheSame } from "./portable.ts";
 
 export interface ImportOptions {
@@ -28,13 +32,14 @@ type Step = { kind: "imported" | "updated"; file: string; content: string } | { 
 /** Other writers get the lock between batches. An import that is cut short is finished by running it again. */
 const BATCH_SIZE = 100;
 
+/** @throws {ToolError} `NOTHING_IMPORTED` if the folders hold no record that can be read. */
 export async function importAdrs(
   store: Store,
   folders: readonly string[],
   options: ImportOptions,
 ): Promise<ImportReport> {
   const { dryRun, warnings, progress } = options;
-  const found = folders.flatMap((folder) => readAdrFiles(resolve(store.location.start, folder)));
+  const found = folders.flatMap((folder) => findFiles(resolve(store.location.start, folder)));
   const files = [...new Map(found.map((file) => [file.path, file])).values()];
   const view = await store.read(warnings);
   const { candidates, skipped } = await readCandidates(view, files);
@@ -55,7 +60,15 @@ export async function importAdrs(
     }
     progress(done + batch.length, candidates.length);
   }
+  if (report.imported + report.updated + report.unchanged === 0) throw nothingImported(folders, report);
   return report;
+}
+
+function nothingImported(folders: readonly string[], { skipped }: ImportReport): ToolError {
+  const reasons = skipped.slice(0, 5).map(({ path, reason }) => ` Skipped ${path}: ${reason}.`).join("");
+  const message = `No record in ${folders.join(", ")} could be imported.${reasons} ` +
+    "Name a folder of records in Markdown, AsciiDoc or reStructuredText.";
+  return new ToolError("validation", "NOTHING_IMPORTED", message, { skipped });
 }
 
 async function stepFor(view: View, { id, sourcePath, record, exported, edited }: Candidate): Promise<Step> {
@@ -69,13 +82,21 @@ async function stepFor(view: View, { id, sourcePath, record, exported, edited }:
   }
   if (entry.type !== "decision") return { path: sourcePath, reason: `its id belongs to ${file}` };
 
-  const stored = view.contentOf(entry);
-  let next = { ...stored, ...record };
+  // As it is in its file: revisions are laid over it when it is read.
+  const stored = readRecord(view.location, entry.file);
+  let next: JsonObject = { ...stored, ...record };
+  if (!exported) next.files = [...new Set([...textsOf(record.files), ...filesAddedByHand(stored)])];
   // An exported copy of a decision that lives elsewhere brings edits to its wording, but not its links or its source.
-  if (exported && entry.sourcePath !== sourcePath) {
+  if (exported && entry.sourcePath !== sourcePath && !hasLostSource(view, entry)) {
     if (!edited || await saysTheSame(view, entry, exported)) return { kind: "unchanged" };
     const status = record.status === "superseded" ? stored.status : record.status;
     next = { ...stored, title: record.title, status, ...exported.fields };
   }
   return sameValue(next, stored) ? { kind: "unchanged" } : { kind: "updated", file, content: formatJson(next) };
+}
+
+/** The paths that a stored record governs although its text never named them. */
+function filesAddedByHand(stored: JsonObject): string[] {
+  const text = importedText(stored) ?? "";
+  return textsOf(stored.files).filter((path) => !stored.source_sha256 || !text.includes(basename(path)));
 }

@@ -3,10 +3,9 @@ import { sha256 } from "../../shared/storage/hash.ts";
 import { withLineFeeds } from "../../shared/storage/text_file.ts";
 import { oneLine } from "../../shared/values.ts";
 import type { Alternative, DecisionFields } from "../model/decision_fields.ts";
-import { bulletList, escapeText, section, unescapeText } from "../rules/markdown.ts";
+import { bulletList, escapeText, fencedLines, section, unescapeText } from "../rules/markdown.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
 import { frontMatter, splitFrontMatter } from "./front_matter.ts";
-import { listItems, sectionsOf } from "./outline.ts";
 
 export interface PortableDecision {
   id: string;
@@ -97,12 +96,12 @@ export function parseMadr(page: string): PortableDecision | undefined {
   const { metadata, body } = splitFrontMatter(page);
   const id = textOf(metadata.get("decision-id"));
   if (!id || !metadata.has("decision-checksum")) return undefined;
-  const sections = sectionsOf(body);
-  const whole = (heading: string): string => sections.find((s) => s.level === 2 && s.heading === heading)?.whole ?? "";
+  const sections = splitAt("##", body);
+  const whole = (heading: string): string => sections.find((part) => part.heading === heading)?.text ?? "";
   const inner = (parent: string, heading: string): string =>
-    sectionsOf(whole(parent)).find((s) => s.heading === heading)?.text ?? "";
+    splitAt("###", whole(parent)).find((part) => part.heading === heading)?.text ?? "";
   const prose = (text: string): string | undefined => unescapeText(text).trim() || undefined;
-  const reasons = sectionsOf(whole(REASONS)).slice(1);
+  const reasons = splitAt("###", whole(REASONS)).slice(1);
   const alternatives = listItems(whole("Considered Options")).slice(1).map(unescapeText).map((option): Alternative => {
     const at = reasons.findIndex(({ heading }) => fromHeading(heading) === oneLine(option));
     return { option, reason: at === -1 ? undefined : prose(reasons.splice(at, 1)[0]?.text ?? "") };
@@ -111,7 +110,7 @@ export function parseMadr(page: string): PortableDecision | undefined {
   const quoted = inner("More Information", "Original Record");
   return {
     id,
-    title: fromHeading(sections.find(({ level }) => level === 1)?.heading ?? id),
+    title: fromHeading(splitAt("#", body)[1]?.heading ?? id),
     status: textOf(metadata.get("status")) ?? "",
     date: day && time?.startsWith(day) ? time : day,
     fields: {
@@ -129,4 +128,23 @@ export function parseMadr(page: string): PortableDecision | undefined {
     text: quoted.split("\n").map((line) => line.replace(/^> ?/, "")).join("\n") || undefined,
     statusText: textOf(metadata.get("decision-status-text")),
   };
+}
+
+/**
+ * The text before the first heading of one level, then each such heading with its text. This goes by lines, as
+ * `escapeText` does: a Markdown parser would normalise the text, and it must come back exactly.
+ */
+function splitAt(hashes: string, text: string): { heading: string; text: string }[] {
+  const lines = text.split("\n");
+  const fenced = fencedLines(lines);
+  const starts = lines.flatMap((line, at) => !fenced[at] && line.startsWith(`${hashes} `) ? [at] : []);
+  return [-1, ...starts].map((at, index) => ({
+    heading: lines[at]?.slice(hashes.length).trim() ?? "",
+    text: lines.slice(at + 1, starts[index]).join("\n").trim(),
+  }));
+}
+
+/** Undoes `bulletList`. A formatter may have changed the bullets. */
+function listItems(text: string): string[] {
+  return text.split(/(?:^|\n)[-*+] +/).slice(1).map((item) => item.replace(/\n {1,2}/g, "\n").trim()).filter(Boolean);
 }

@@ -1,97 +1,117 @@
-// The little of Markdown's structure that reading a decision record needs: headings, lists and labelled values.
+// A record's Markdown as sections, list items and labelled values.
+import { Lexer, type MarkedToken, type Tokens } from "marked";
 import { oneLine } from "../../shared/values.ts";
-import { fencedLines } from "../rules/markdown.ts";
-import { type Metadata, metadataKey } from "./front_matter.ts";
+import { type Part, partNamed } from "./wording.ts";
 
 export interface Section {
   /** 0 for the text before the first heading. */
   level: number;
   heading: string;
+  part?: Part;
   /** Up to the next heading. */
-  text: string;
-  /** With all its subsections. */
-  readonly whole: string;
+  blocks: MarkedToken[];
+  parent?: Section;
 }
 
 /** People leave out the space after the hashes, but "#12" and "#include" are no headings. */
-const HASH_HEADING = /^ {0,3}(#{1,6})(?:\s+|(?=\d+\.|\p{Lu}))(\S[^]*)$/u;
-const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;
-const BULLET = /^ ?(?:[-*+]|\d+[.)])\s+/;
+const TIGHT_HEADING = /^(#{1,6})(?=\d+\.|\p{Lu})/gmu;
 /** A comment that is never closed matches to the end, or each later opening would search that far again. */
 const CODE_OR_COMMENT = /^ {0,3}(```|~~~)[^]*?^ {0,3}\1|`[^`\n]+`|(?<!\\)<!--[^]*?(?:-->|(?![^]))/gm;
+/** `Status: …` or `| Status | … |`, in a list or not, or a bold label on a line of its own. */
+const LABELLED = /^[^\p{L}\p{N}]*(\p{L}[\p{L} _-]{1,24}?)(?:[*_\s]*[:：|][*_]*(.*)|(?<=[*_]\p{L}+)[*_]+\\?\s*)$/u;
+/** Between two labelled values on one line. */
+const BEFORE_LABEL =
+  /(?:\s[|·•]\s|<br\s*\/?>)(?=\s*[*_]*\p{L}[\p{L} ]{1,24}[*_]*[:：])|\s(?=\*\*[\p{L} ]+(?:\*\* ?:|:\*\*))/u;
 
 export function withoutComments(text: string): string {
   return text.replace(CODE_OR_COMMENT, (found) => found.startsWith("<!--") && found.endsWith("-->") ? "" : found);
 }
 
-export function sectionsOf(body: string): Section[] {
-  const lines = body.split("\n");
-  const fenced = fencedLines(lines);
-  const starts = [{ level: 0, heading: "", at: 0, textAt: 0 }];
-  lines.forEach((line, at) => {
-    if (fenced[at]) return;
-    const [, hashes, heading] = HASH_HEADING.exec(line) ?? [];
-    const underline = UNDERLINE.exec(lines[at + 1] ?? "")?.[1];
-    if (hashes && heading) {
-      starts.push({ level: hashes.length, heading: oneLine(heading).replace(/ #+$/, ""), at, textAt: at + 1 });
-    } else if (underline && /^[^\s>|=-]/.test(line) && !BULLET.test(line) && !lines[at - 1]?.trim()) {
-      starts.push({ level: underline.startsWith("=") ? 1 : 2, heading: line.trim(), at, textAt: at + 2 });
+/** Inline markup stays as it was written, so only the blocks are parsed. */
+function blocksOf(markdown: string): MarkedToken[] {
+  return new Lexer().blockTokens(markdown, []) as MarkedToken[];
+}
+
+export function sectionsOf(markdown: string): Section[] {
+  const blocks = blocksOf(markdown).flatMap((block) =>
+    block.type === "paragraph" && block.raw.search(TIGHT_HEADING) !== -1
+      ? blocksOf(block.raw.replace(TIGHT_HEADING, "$1 "))
+      : block
+  );
+  // A rule straight under a paragraph makes a heading of it, which a writer who uses hashes did not mean.
+  const usesHashes = blocks.some(({ type, raw }) => type === "heading" && raw.startsWith("##"));
+  const isMeant = ({ raw, text, depth }: Tokens.Heading): boolean =>
+    !text.includes("\n") && (!usesHashes || depth === 1 || /^ *#/.test(raw) || partNamed(text) !== undefined);
+
+  let current: Section = { level: 0, heading: "", blocks: [] };
+  const sections = [current];
+  for (const block of blocks) {
+    if (block.type !== "heading" || !isMeant(block)) {
+      current.blocks.push(block);
+      continue;
     }
-  });
-  return starts.map(({ level, heading, textAt }, index) => {
-    const upTo = (end?: { at: number }): string => lines.slice(textAt, end?.at).join("\n").trim();
-    return {
-      level,
-      heading,
-      text: upTo(starts[index + 1]),
-      get whole(): string {
-        return upTo(starts.find((other, at) => at > index && other.level <= level));
-      },
-    };
-  });
-}
-
-/** The items of the outermost lists in `text`, each with its continuation lines. */
-export function listItems(text: string): string[] {
-  const items: string[][] = [];
-  let open: string[] | undefined;
-  let afterBlank = false;
-  for (const line of text.split("\n")) {
-    if (BULLET.test(line)) items.push(open = [line.replace(BULLET, "")]);
-    else if (afterBlank && /^\S/.test(line)) open = undefined;
-    else open?.push(line.replace(/^ {1,2}/, ""));
-    afterBlank = line.trim() === "";
+    let parent: Section | undefined = current;
+    while (parent && parent.level >= block.depth) parent = parent.parent;
+    const heading = oneLine(block.text);
+    sections.push(current = { level: block.depth, heading, part: partNamed(heading), blocks: [], parent });
   }
-  return items.map((lines) => lines.join("\n").trim()).filter(Boolean);
+  return sections;
 }
 
-/** Values written as `Status: …` lines, in a list or not, or in a table of either orientation. The first counts. */
-export function labelledValues(text: string): Metadata {
-  const lines = text.split("\n");
-  const pairs = lines.flatMap((line, at): [string, string][] => {
-    const labelled = /^[\s>*+_-]*([a-z][a-z _-]{2,20}?)[*_\s]*[:：][*_]*(.*)/i.exec(line);
-    if (labelled) return [[labelled[1] ?? "", labelled[2]?.trim() || valueBelow(lines, at)]];
-    if (/^(\*\*|__)\w+\1\s*$/.test(line)) return [[line, valueBelow(lines, at)]];
-    if (!line.includes("|") || isTableRule(line)) return [];
-    const [first = "", second = "", ...more] = cellsOf(line);
-    const isHeader = isTableRule(lines[at + 1]) &&
-      (more.length > 0 || /^\W*(status|date|title|deciders|authors?)\W*$/i.test(second));
-    if (!isHeader) return [[first, second]];
-    return cellsOf(line).map((name, column) => [name, cellsOf(lines[at + 2])[column] ?? ""]);
+export function textOfBlocks(blocks: readonly MarkedToken[]): string {
+  return blocks.map(({ raw }) => raw).join("").trim();
+}
+
+/** The sections that hold this one, nearest first. */
+export function ancestorsOf({ parent }: Section): Section[] {
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
+}
+
+/** A section's own text or, if it has none, that of its subsections among `sections`. */
+export function sectionText(section: Section, sections: readonly Section[]): string {
+  const withHeading = ({ level, heading, blocks }: Section): string =>
+    `${"#".repeat(level)} ${heading}\n\n${textOfBlocks(blocks)}`.trim();
+  return textOfBlocks(section.blocks) ||
+    sections.filter((other) => ancestorsOf(other).includes(section)).map(withHeading).join("\n\n");
+}
+
+/** The items of the outermost lists. */
+export function listItems(blocks: readonly MarkedToken[]): string[] {
+  return blocks.flatMap((block) => block.type === "list" ? block.items.map(({ text }) => text.trim()) : [])
+    .filter(Boolean);
+}
+
+/** The lines that are not code. */
+export function proseLines(blocks: readonly MarkedToken[]): string[] {
+  return blocks.flatMap(({ type, raw }) => type === "code" ? [] : raw.split("\n"));
+}
+
+/** Values written as `Status: …` lines, or in a table of either orientation, in the order in which they stand. */
+export function labelledValues(blocks: readonly MarkedToken[]): [Part, string][] {
+  const lines = proseLines(blocks.filter(({ type }) => type !== "table"))
+    .flatMap((line) => line.split(BEFORE_LABEL)).filter((line) => line.trim());
+  const inLines = lines.flatMap((line, at): [string, string][] => {
+    const [, label, value = ""] = LABELLED.exec(line) ?? [];
+    // A label may stand alone, with its value on the next line.
+    const below = /^[^:[]*:/.test(lines[at + 1] ?? ":") ? "" : lines[at + 1] ?? "";
+    return label ? [[label, value.replace(/[|\\]\s*$/, "").trim() || below.trim()]] : [];
   });
-  return new Map(pairs.reverse().map(([name, value]) => [metadataKey(name.replace(/[*:`]|^_+|_+$/g, "")), value]));
+  const inTables = blocks.flatMap((block) => block.type === "table" ? pairsIn(block) : []);
+  return [...inLines, ...inTables].flatMap(([label, value]): [Part, string][] => {
+    const part = partNamed(label);
+    return part && value ? [[part, value]] : [];
+  });
 }
 
-function cellsOf(line: string = ""): string[] {
-  return line.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|/).map((cell) => cell.trim());
+/** What the label on a line introduces, if it has one. */
+export function labelOf(line: string): Part | undefined {
+  return partNamed(LABELLED.exec(line)?.[1] ?? "");
 }
 
-function isTableRule(line: string = ""): boolean {
-  return /^[\s|:-]+$/.test(line) && line.includes("|") && line.includes("-");
-}
-
-/** A label may stand alone, with its value on the next line. */
-function valueBelow(lines: readonly string[], at: number): string {
-  const next = lines.slice(at + 1, at + 3).find((line) => line.trim()) ?? "";
-  return /^[^:[]*:/.test(next) ? "" : next.trim();
+function pairsIn({ header, rows }: Tokens.Table): [string, string][] {
+  const [names = [], ...values] = [header, ...rows].map((cells) => cells.map(({ text }) => text));
+  const isAcross = values.length === 1 && (names.length > 2 || partNamed(names[1] ?? "") !== undefined);
+  return isAcross
+    ? names.map((name, column) => [name, values[0]?.[column] ?? ""])
+    : [names, ...values].map(([name = "", value = ""]) => [name, value]);
 }

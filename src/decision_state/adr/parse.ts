@@ -1,14 +1,23 @@
-// Reads a Markdown decision record: Nygard's form, MADR 2 to 4, or anything near them.
+// Reads a decision record: Nygard's form, MADR 2 to 4, or anything near them.
 import { clip, oneLine } from "../../shared/values.ts";
-import type { DecisionFields } from "../model/decision_fields.ts";
-import { fencedLines } from "../rules/markdown.ts";
 import { MAX_TITLE_LENGTH, type Status } from "../model/entry.ts";
 import { textsOf } from "../model/stored_values.ts";
 import { dateIn } from "./dates.ts";
-import { extractsOf, plainName, shortened } from "./extracts.ts";
+import { type Extracts, extractsOf, shortened } from "./extracts.ts";
 import { type Metadata, splitFrontMatter } from "./front_matter.ts";
-import { labelledValues, type Section, sectionsOf, withoutComments } from "./outline.ts";
-import { statusIn, type SupersedeClaims, supersedeClaims } from "./status.ts";
+import { type Markup, toMarkdown } from "./markup.ts";
+import {
+  labelledValues,
+  proseLines,
+  type Section,
+  sectionsOf,
+  sectionText,
+  textOfBlocks,
+  withoutComments,
+} from "./outline.ts";
+import { statusIn, statusLine } from "./status.ts";
+import { type SupersedeClaims, supersedeClaims } from "./supersedes.ts";
+import { type Part, partNamed } from "./wording.ts";
 
 export interface ParsedAdr {
   title: string;
@@ -23,89 +32,107 @@ export interface ParsedAdr {
   /** The status in the record's own words. */
   statusText?: string;
   claims: SupersedeClaims;
-  fields: Omit<DecisionFields, "files" | "applies_when">;
-  /** All the Markdown but the title. */
+  fields: Extracts & { tags: string[] };
+  /** All of the record but its title, as Markdown. */
   text: string;
 }
 
 /** Only so much of a line or a value is searched for its meaning: the patterns take quadratic time on odd text. */
 const MAX_READ_LENGTH = 2000;
-const NUMBERED_NAME = /^(?:adr[-_ ]?)?(\d{4}-\d\d-\d\d|\d+)(?:[-_. ]+|$)/i;
+/** The parser goes one call deeper for each mark of a list or a quotation. */
+const DEEP_NESTING = /^(?:[ \t>]|[-*+] |\d+[.)] ){100,}/;
+const NUMBERED_NAME = /^(?:adr[-_ ]?|(?:[a-z]+[-_]){1,3}(?=0\d\d))?(\d{4}-\d\d-\d\d|\d+)(?:[-_. ]+|$)/i;
 const TITLE_NUMBER =
-  /^\[?ADR[\s#_-]*\d+\]?\s*[.:)–—-]*\s*|^\d+\s*[.:)–—-]\s+|^\d+[.:](?=\p{L})|^0\d+[\s-]+|^title:\s*/iu;
+  /^\[?ADR[\s#_-]*\d+\]?\s*[.:：)–—-]*\s*|^\d+\s*[.:)–—-]\s+|^\d+[.:](?=\p{L})|^0\d+[\s-]+|^title:\s*/iu;
 const PLACEHOLDER =
   /^(\{[^}]*\}+|\[[^\]]*\]|<[^>]*>|(adr\W*)?((n+|x+|number)\W+)?title|short title\b.*|untitled|todo|tbd|[^\p{L}\p{N}]*)$/iu;
-const USUAL_SECTION =
-  /^(status|date|context( and problem statement)?|background|decision|proposal|summary|introduction)$/;
-/** Sections in which the labelled values may stand instead of under the title. */
-const FACTS_SECTION = /^(meta.*|summary|overview|header|details|(document |decision )?info(rmation)?)$/;
+/** A first heading with one of these names opens a section, and is no title. */
+const OPENING_PARTS: readonly (Part | undefined)[] = ["status", "date", "changelog", "context", "decision", "summary"];
 /** Outside the status, only a sentence that is plainly about this record is taken as a claim. */
 const OWN_CLAIM =
   /^[\s>*_-]*(?:[Tt]his (?:ADR|decision|record|document)\b[\w\s*_]{0,30}?s|S)uper[sc]ede[sd]\b.*(?:\]\(|\d)/;
 
 /** `name` is the file's name without its extension. */
-export function parseAdr(content: string, name: string): ParsedAdr {
+export function parseAdr(content: string, name: string, markup: Markup = "markdown"): ParsedAdr {
   // Text pasted from a web page has no-break spaces, even in headings and labels.
-  const { metadata: front, body: raw } = splitFrontMatter(content.replaceAll("\u00a0", " "));
-  const body = withoutComments(raw);
-  const wholeLines = body.split("\n");
-  const lines = wholeLines.map((line) => line.slice(0, MAX_READ_LENGTH));
-  const sections = sectionsOf(lines.join("\n"));
+  const { metadata, body } = splitFrontMatter(content.replaceAll("\u00a0", " "));
+  const lines = withoutComments(toMarkdown(body, markup)).split("\n");
+  const sections = sectionsOf(lines.map((line) => line.slice(0, MAX_READ_LENGTH).replace(DEEP_NESTING, "")).join("\n"));
   const titled = titleSection(sections);
-  const head = [sections[0], titled, ...sections.filter(({ heading }) => FACTS_SECTION.test(plainName(heading)))];
-  const metadata: Metadata = new Map([...labelledValues(head.map((part) => part?.text ?? "").join("\n")), ...front]);
-  const valueOf = (key: string): string | undefined =>
-    textsOf(metadata.get(key)).join(", ").slice(0, MAX_READ_LENGTH) || undefined;
+  const labelled = valuesOf(metadata, sections, titled);
+  const under = (part: Part): string | undefined => textUnder(sections, part);
 
-  const statusSection = sectionValue(sections, "status");
-  const statusText = valueOf("status") ?? statusSection ?? "";
-  const labelled = ["supersedes", "supercedes", "superseded-by", "superceded-by"]
-    .flatMap((key) => valueOf(key)?.replace(/^/, `${key.replace("-", " ")} `) ?? []);
-  const fenced = fencedLines(lines);
-  // An item of the status section may be one of a template's choices, so it is judged only with the others.
-  const isStatusItem = (line: string): boolean => /^[*-] /.test(line) && Boolean(statusSection?.includes(line.trim()));
-  const sentences = lines.filter((line, at) => !fenced[at] && OWN_CLAIM.test(line) && !isStatusItem(line));
-  const claims = supersedeClaims(statusText, statusSection ?? "", ...labelled, ...sentences);
+  const statusText = labelled("status") ?? under("status") ?? "";
+  const sentences = sections.filter(({ part }) => part !== "status").flatMap(({ blocks }) => proseLines(blocks));
+  const claims = supersedeClaims(
+    statusText,
+    labelled("status") ? under("status") ?? "" : "",
+    `supersedes ${labelled("supersedes") ?? ""}`,
+    `superseded by ${labelled("supersededBy") ?? ""}`,
+    ...sentences.filter((line) => OWN_CLAIM.test(line)).slice(0, 100),
+  );
 
   const fileNumber = NUMBERED_NAME.exec(name)?.[1];
-  const dateText = valueOf("date") ?? sectionValue(sections, "date") ?? valueOf("created") ?? valueOf("last-updated");
-  const date = dateIn(dateText ?? "") ?? dateIn(statusText.split("\n")[0] ?? "") ?? dateIn(fileNumber ?? "");
-  const ownTitle = [titled?.heading, valueOf("title")].map((text) => cleanTitle(text, Number(fileNumber))).find(
-    Boolean,
-  );
+  // "Data" is Italian for "Date", and "History" may be that of the subject, so prose under these headings is no date.
+  const dateText = labelled("date") ?? under("date")?.match(/^.{1,60}(?=\n|$)/)?.[0] ?? labelled("created");
+  const changes = under("changelog")?.match(/^(?:\P{L}.*|.{1,60})$/gmu) ?? [];
+  const date = dateIn(dateText ?? "") ?? dateIn(statusLine(statusText)) ??
+    changes.flatMap((line) => dateIn(line) ?? []).sort()[0] ?? dateIn(fileNumber ?? "");
+  const heading = titled?.part === "title" ? textOfBlocks(titled.blocks).split("\n")[0] : titled?.heading;
+  const ownTitle = [heading, labelled("title")].map((text) => cleanTitle(text, Number(fileNumber))).find(Boolean);
   const title = clip(ownTitle ?? titleFromName(name), MAX_TITLE_LENGTH);
-  const titleLine = titled ? lines.findIndex((line) => oneLine(line).includes(oneLine(titled.heading))) : -1;
+  const titleLine = heading ? lines.findIndex((line) => oneLine(line).includes(oneLine(heading))) : -1;
   return {
     title,
     untitled: ownTitle === undefined,
-    number: Number(fileNumber ?? /^(?:ADR\W*)?(\d+)/i.exec(titled?.heading ?? "")?.[1]),
+    number: Number(fileNumber ?? /^(?:ADR\W*)?(\d+)/i.exec(heading ?? "")?.[1]),
     date,
-    unreadDate: date === undefined && /\d/.test(dateText ?? "") ? dateText : undefined,
+    unreadDate: date ? undefined : [dateText, ...changes].find((text) => /\d/.test(text ?? "")),
     status: claims.isSuperseded ? "superseded" : statusIn(statusText),
     statusText: shortened(statusText) || undefined,
     claims,
-    fields: { ...extractsOf(sections, title), tags: textsOf(valueOf("tags")?.split(",")) },
-    text: wholeLines.filter((_, at) => at !== titleLine).join("\n").replace(/^\s*=+\n/, "").trim(),
+    fields: { ...extractsOf(sections, title, labelled), tags: textsOf(labelled("tags")?.split(",")) },
+    text: lines.filter((_, at) => at !== titleLine).join("\n").replace(/^\s*=+\n/, "").trim(),
   };
 }
 
 /** The first heading, unless it is one of a record's usual sections. */
-function titleSection(sections: Section[]): Section | undefined {
-  const first = sections[1];
-  if (!first || USUAL_SECTION.test(plainName(first.heading))) return undefined;
-  if (plainName(first.heading) === "title") return { ...first, heading: first.text.split("\n")[0] ?? "" };
-  const outranksTheRest = sections.slice(2).every(({ level }) => level > first.level);
-  return first.level === 1 || outranksTheRest || /^(ADR|\d+\.)/i.test(first.heading) ? first : undefined;
+function titleSection([, first, ...rest]: Section[]): Section | undefined {
+  if (!first) return undefined;
+  if (first.part === "title" && !first.heading.includes(":")) return first;
+  const outranksTheRest = rest.every(({ level }) => level > first.level);
+  // "Context propagation" and "Decision: use queues" are titles.
+  const isSection = OPENING_PARTS.includes(first.part) &&
+    (!outranksTheRest || /^[^\s:]+$|^context and problem statement$|^status\b.?:/i.test(first.heading));
+  if (isSection || !(first.level === 1 || outranksTheRest || /^(ADR|\d+\.)/i.test(first.heading))) return undefined;
+  return Object.assign(first, { part: undefined });
+}
+
+/** Looks up the values in the front matter and, after those, the labelled ones at the head of the record. */
+function valuesOf(front: Metadata, sections: Section[], titled?: Section): (part: Part) => string | undefined {
+  const head = sections.filter((section) =>
+    section.level === 0 || section === titled || ["facts", "summary", "status", "decision"].includes(section.part ?? "")
+  );
+  const values = [
+    ...[...front].map(([key, value]) => [partNamed(key), textsOf(value).join(", ")] as const),
+    ...head.flatMap((section) => {
+      const all = labelledValues(section.blocks);
+      // A section's own heading names its value, and its prose may mention the status of something else.
+      const hasOwn = (part: Part): boolean => sections.some((other) => other.part === part);
+      return section.part === "status" || section.part === "decision" ? all.filter(([part]) => !hasOwn(part)) : all;
+    }),
+  ];
+  return (part) => values.find(([name, value]) => name === part && value)?.[1].slice(0, MAX_READ_LENGTH);
 }
 
 /** The text under a heading, or after it on its own line, as in `## Status: Accepted`. */
-function sectionValue(sections: Section[], name: string): string | undefined {
-  for (const section of sections) {
-    const [label = "", ...rest] = section.heading.split(":");
-    if (plainName(label).replace(/^(current|decision) /, "") !== name) continue;
-    return `${rest.join(":")}\n${section.text || section.whole}`.trim().slice(0, MAX_READ_LENGTH);
-  }
-  return undefined;
+function textUnder(sections: Section[], part: Part): string | undefined {
+  const section = sections.find((other) => other.part === part);
+  if (!section) return undefined;
+  const inTable = section.blocks.some(({ type }) => type === "table") &&
+    labelledValues(section.blocks).find(([name]) => name === part)?.[1];
+  const text = inTable || `${/[:：](.*)/.exec(section.heading)?.[1] ?? ""}\n${sectionText(section, sections)}`;
+  return text.trim().slice(0, MAX_READ_LENGTH);
 }
 
 /** A title without its number, or `undefined` for a template's placeholder. */

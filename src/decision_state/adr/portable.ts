@@ -1,12 +1,12 @@
 import { type JsonObject, sameValue } from "../../shared/values.ts";
 import { decisionFields } from "../model/decision_fields.ts";
 import { statusOf, successorIds, tookEffect } from "../rules/links.ts";
-import type { Entry, Status } from "../model/entry.ts";
+import type { Entry } from "../model/entry.ts";
 import { textOf } from "../model/stored_values.ts";
 import { importedText } from "../rules/record_text.ts";
 import type { View } from "../store/view.ts";
 import { parseMadr, type PortableDecision, renderMadr } from "./madr.ts";
-import { statusIn, supersedeClaims } from "./status.ts";
+import { statusIn } from "./status.ts";
 
 /** Up to 8,000 UTF-16 units, never ending inside a surrogate pair. */
 const TEXT_PIECE = /[^]{1,7999}[\udc00-\udfff]?/g;
@@ -30,14 +30,10 @@ export function portableDecision({ catalog, contentOf }: View, entry: Entry): Po
   };
 }
 
-export function statusOfExported({ status }: PortableDecision): Status {
-  return supersedeClaims(status).isSuperseded ? "superseded" : statusIn(status);
-}
-
 /** Whether an exported file still says what the store does. Superseding since the export is no difference. */
 export async function saysTheSame(view: View, entry: Entry, exported: PortableDecision): Promise<boolean> {
   const stored = parseMadr(await renderMadr(portableDecision(view, entry), []));
-  const status = statusOfExported(exported);
+  const status = statusIn(exported.status);
   return sameValue([stored?.title, stored?.fields], [exported.title, exported.fields]) &&
     (status === entry.status || status === statusOf(view.catalog, entry));
 }

@@ -8,7 +8,9 @@ import { listOf, textOf, textsOf } from "../model/stored_values.ts";
 const UNSEARCHED_KEYS = new Set(
   ("format id type title tags date created_at status status_text session_id call_hash supersedes superseded_by " +
     "evidence_ids decision_id checkout source_id source_type source_refs sha256 verification_status confidence " +
-    "source_path source_sha256 applies_when file_hashes confirmed_evidence conflicting_fields").split(" "),
+    "source_path source_sha256 source_folder applies_when file_hashes confirmed_evidence conflicting_fields").split(
+      " ",
+    ),
 );
 
 /** The whole of the Markdown that a decision was imported from. */

@@ -1,3 +1,4 @@
+import { clip, oneLine } from "../../shared/values.ts";
 import { statusOf } from "../rules/links.ts";
 import { type RecordSummary, summarize } from "../reads/summary.ts";
 import { type Entry, newestFirst, type RecordType, type Status } from "../model/entry.ts";
@@ -10,6 +11,7 @@ import { type Filter, Ranking } from "./ranking.ts";
 import { snippetOf } from "../text_index/snippet.ts";
 
 export const DEFAULT_LIMIT = 10;
+const MAX_STATUS_LENGTH = 120;
 
 export interface SearchRequest {
   /** Without one, the newest records come first. */
@@ -23,7 +25,11 @@ export interface SearchRequest {
   offset?: number;
 }
 
-export type SearchResult = RecordSummary & { snippet: string };
+export type SearchResult = RecordSummary & {
+  snippet: string;
+  /** An imported status that could not be read, as it was written. */
+  status_text?: string;
+};
 
 export type SearchPage = { results: SearchResult[]; total: number };
 
@@ -62,5 +68,10 @@ async function resultsFor(view: View, entries: readonly Entry[], query: readonly
 export async function resultFor(view: View, entry: Entry, query: readonly QueryWord[] = []): Promise<SearchResult> {
   const content = view.contentOf(entry);
   const text = (query.length === 0 && textOf(content.decision)) || bodyOf(content) || entry.title;
-  return { ...await summarize(view, entry), snippet: snippetOf(query, text, entry.title) };
+  const written = entry.status === "unknown" && textOf(content.status_text);
+  return {
+    ...await summarize(view, entry),
+    ...written && { status_text: clip(oneLine(written), MAX_STATUS_LENGTH) },
+    snippet: snippetOf(query, text, entry.title),
+  };
 }

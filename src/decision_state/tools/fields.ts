@@ -70,7 +70,7 @@ export const recordSummary = z.object({
   source_path: z.string().optional(),
 });
 
-export const searchResult = recordSummary.extend({ snippet: z.string() });
+export const searchResult = recordSummary.extend({ snippet: z.string(), status_text: z.string().optional() });
 
 export const recorded = z.object({ id: z.string(), session_id: z.string(), duplicate: z.boolean().optional() });
 

@@ -8,7 +8,7 @@ import { shrink, shrinkEach, sizeOf } from "../rules/shrink.ts";
 import { tryReadState } from "../store/state_file.ts";
 import { STATUSES } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
-import { requireRecord } from "../store/view.ts";
+import { requireRecord, type View } from "../store/view.ts";
 import { recordSummary, searchResult, text, texts, truncated } from "./fields.ts";
 import { Reply } from "./reply.ts";
 
@@ -38,6 +38,7 @@ export const getTaskContextTool = defineTool({
   run: async (request, store: Store, call) => {
     const reply = new Reply(call, request.max_chars / 3);
     const view = await reply.read(store.forPaths(request.files ?? []));
+    await warnOfUnimported(view, reply);
     const { state } = tryReadState(view.location);
     return reply.send(await taskContext(view, state, request, () => reply.room(request.max_chars)));
   },
@@ -84,6 +85,16 @@ export const searchStateTool = defineTool({
     );
   },
 });
+
+async function warnOfUnimported(view: View, reply: Reply): Promise<void> {
+  // Most stores have no imported record, and need not load the parsers.
+  if (!view.catalog.ofType("decision").some(({ sourcePath }) => sourcePath)) return;
+  const [first, ...rest] = await (await import("../adr/unimported.ts")).unimportedFiles(view);
+  const others = rest.length > 0 ? ` and ${rest.length} more` : "";
+  if (first) {
+    reply.warn(`Not imported, so not searched: ${first}${others}. Run decision-state import-adr on the folder.`);
+  }
+}
 
 /** Takes links from each kind in turn, so that a long list of one kind does not hide the others. */
 function someLinks(links: Record<string, RecordSummary[]>): Record<string, RecordSummary[]> {

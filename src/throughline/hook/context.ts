@@ -51,12 +51,12 @@ function fits(...lines: string[]): boolean {
 }
 
 function decisionLine(match: TaskMatch, q: Quoter): string {
-  const { id, title, status, decision, outcome, failures = [], lessons = [], stale = [] } = match;
+  const { id, title, status, status_text, decision, outcome, failures = [], lessons = [], stale = [] } = match;
   const andMore = ({ length }: unknown[], shown: number): string =>
     length > shown ? `, and ${length - shown} more` : "";
   const [source] = stale;
   return [
-    `- ${q.title(title)}${q.aside(id, status === "accepted" ? "" : status ?? "")}`,
+    `- ${q.title(title)}${q.aside(id, status === "accepted" ? "" : status_text ?? status ?? "")}`,
     decision && `: ${q.text(decision)}`,
     failures.length > 0 &&
     ` ${outcome === "failure" ? "FAILED" : "Failed earlier"}: ${failures.slice(0, 2).map(q.title).join(", ")}` +

@@ -80,7 +80,7 @@ projectTest("an import links records, reports what it skips, and later changes o
     "it is empty",
     "it is an index",
     "it is a template",
-    "it is not Markdown",
+    "it is not Markdown, AsciiDoc or reStructuredText",
   ]);
   assert.match(warningsOf(data), /redacted[^]*2 records answer to number 2/);
   assert.equal(new Set(warningsOf(data).split("\n")).size, data.warnings.length);
@@ -109,6 +109,66 @@ projectTest("an index is told by its content too, and a record about templates i
     imported: 1,
     skipped: [{ path: "adr/overview.md", reason: "it is an index" }],
   });
+});
+
+projectTest("templates are skipped, unread statuses are named, and importing nothing is an error", async (project) => {
+  project.write("adr/OPS-ADR-000-template.md", adr("Say what was chosen", "Approved"));
+  project.write("adr/0000-vorlage.adoc", "= Titel\n");
+  project.write("adr/start-here.md", adr("Architecture decision template", "Approved"));
+  const { code, error } = await cli(project, "import-adr", "adr");
+  assert.deepEqual([code, error.code, error.context.skipped.length], [1, "NOTHING_IMPORTED", 3]);
+  assert.ok(!project.exists(".claude-state"));
+
+  project.write("adr/12/index.adoc", "= Buoy lights\n\n== Status\n\nParked until spring\n");
+  project.write("adr/0013-flags.rst", "Flags\n=====\n\nFly two.\n");
+  const warnings = warningsOf((await cli(project, "import-adr", "adr")).data);
+  assert.match(warnings, /adr\/12\/index\.adoc: the status "Parked until spring" cannot be read/);
+  assert.match(warnings, /No status was found in 1 record.*0013-flags\.rst/);
+  assert.partialDeepStrictEqual((await cli(project, "get-task-context", "--task", "buoy lights")).data.matches, [
+    { status: "unknown", status_text: "Parked until spring" },
+  ]);
+});
+
+projectTest("a record governs the paths that it names, where they exist and are specific", async (project) => {
+  const files =
+    "package.json README.md Caddy.conf src/pay/fee.ts src/tax/a.ts src/mail/a.ts web/ui/nav.ts web/db/a.sql";
+  for (const file of [...files.split(" "), "web/adr/0002-other.md"]) project.write(file, "");
+  for (let n = 0; n <= 200; n++) project.write(`src/icons/${n}`, "");
+  const named = "Edit `src/pay/fee.ts:12`, src/tax and Caddy.conf. See [the menu](../ui/nav.ts#L3) and db/*.sql.";
+  const passing = "Not `src/`, `/`, package.json, README.md, src/icons/, src/gone.ts, ../../../home/.gitconfig, " +
+    "web/adr, [2](0002-other.md), the mail, or https://example.com/src/mail/a.ts.";
+  const governed = async (text) => {
+    project.write("web/adr/0001-fees.md", adr("1. Fees", "Accepted", text));
+    await cli(project, "import-adr", "web/adr");
+    const [{ id }] = await listed(project);
+    return (await cli(project, "search-state", "--id", id)).data.record.files;
+  };
+  assert.deepEqual(await governed(`${named} ${passing}`), [
+    "src/pay/fee.ts",
+    "src/tax/",
+    "Caddy.conf",
+    "web/ui/nav.ts",
+    "web/db/*.sql",
+  ]);
+  assert.deepEqual(await governed("Only src/tax/."), ["src/tax/"]);
+});
+
+projectTest("a new file in an imported folder is noticed, and a moved one keeps its id", async (project) => {
+  const notices = async () => warningsOf((await cli(project, "get-task-context", "--task", "x")).data);
+  project.write("adr/0001-cron.md", adr("1. Cron", "Accepted"));
+  project.write("adr/template.md", adr("Title", "Accepted"));
+  await cli(project, "import-adr", "adr");
+  const [{ id }] = await listed(project);
+  assert.equal(await notices(), "");
+  project.write("adr/new/0002-queue.md", adr("2. Queue", "Accepted"));
+  assert.match(await notices(), /adr\/new\/0002-queue\.md.*import-adr/);
+
+  Deno.renameSync(project.path("adr/0001-cron.md"), project.path("adr/new/0001-timer.md"));
+  assert.partialDeepStrictEqual((await cli(project, "import-adr", "adr")).data, { imported: 1, updated: 1 });
+  project.write("adr/0001-cron.md", adr("1. Cron again", "Accepted"));
+  assert.partialDeepStrictEqual((await cli(project, "import-adr", "adr")).data, { imported: 1, unchanged: 2 });
+  assert.equal((await listed(project)).find((one) => one.id === id).source_path, "adr/new/0001-timer.md");
+  assert.equal(await notices(), "");
 });
 
 projectTest(
