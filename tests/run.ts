@@ -14,6 +14,33 @@ import { ROOT, runVisibly } from "../scripts/lib/project.ts";
 const POSIX_ONLY = ["gsd_workflow", "throughline/doctor_test.ts", "throughline/setup_test.ts"]
   .map((path) => `tests/e2e/${path}`);
 
+/**
+ * Every end-to-end test runs on the binary. These run again on the bundle, which has the release's Deno and permissions,
+ * and through `throughline NAME`, which differs only in how a server is started.
+ */
+const RERUNS = {
+  bundle: [
+    "decision_state",
+    "gdd_state",
+    "gsd_workflow",
+    "throughline",
+    // The rest of manifestation's tests take most of the suite's time, and use the runtime in the same ways.
+    "manifestation/control_test.ts",
+    "manifestation/honest_test.ts",
+    "manifestation/interface_test.ts",
+  ],
+  combined: [
+    "decision_state/server_test.ts",
+    "gdd_state/command_line_test.ts",
+    "gdd_state/protocol_test.ts",
+    "gsd_workflow/init_test.ts",
+    "gsd_workflow/relay_test.ts",
+    "gsd_workflow/verdict_test.ts",
+    "manifestation/honest_test.ts",
+    "manifestation/interface_test.ts",
+  ],
+};
+
 /** Tests with real clients mostly wait for them, so more files run at once than there are cores. */
 const CLIENT_JOBS = String(Math.min(navigator.hardwareConcurrency * 2, 8));
 
@@ -37,7 +64,9 @@ async function check(title: string, args: string[]): Promise<void> {
 
 async function runTests(title: string, folders: string[], flavour?: Flavour, jobs?: string): Promise<void> {
   const leftOut = hasPosixShell() ? [] : POSIX_ONLY;
-  const present = folders.filter((folder) => statIfPresent(join(ROOT, folder)) && !leftOut.includes(folder));
+  const present = folders.filter((folder) =>
+    statIfPresent(join(ROOT, folder)) && !leftOut.some((path) => folder.startsWith(path))
+  );
   if (present.length === 0) return;
   heading(title);
   const report = await Deno.makeTempFile({ suffix: ".xml" });
@@ -64,11 +93,21 @@ async function runStaticChecks(): Promise<void> {
   await check("Type annotations", ["lint", "--quiet", annotations, "src", "scripts"]);
   await check("Types", ["check", "--quiet", "--frozen", "src", "scripts", "tests/run.ts", "tests/campaign"]);
   await check("Generated files", ["run", "-A", "scripts/generate.ts", "--check"]);
+  await runTests("Imports", ["tests/architecture"]);
+  for (const path of [...rerunPaths("bundle"), ...rerunPaths("combined")]) {
+    if (!statIfPresent(join(ROOT, path))) fail(`tests/run.ts names ${path}, which is not there`);
+  }
 }
 
-function runServersThroughThroughline(folders: string[]): Promise<void> {
-  const servers = folders.filter((folder) => folder !== "tests/e2e/throughline");
-  return runTests("End-to-end tests through throughline NAME", servers, "combined");
+function rerunPaths(flavour: keyof typeof RERUNS): string[] {
+  return RERUNS[flavour].map((path) => `tests/e2e/${path}`);
+}
+
+/** Runs those of a flavour's reruns that lie in `folders`. */
+function rerun(flavour: keyof typeof RERUNS, folders: string[]): Promise<void> {
+  const paths = rerunPaths(flavour).filter((path) => folders.some((folder) => `${path}/`.startsWith(`${folder}/`)));
+  const title = flavour === "bundle" ? "on the bundle" : "through throughline NAME";
+  return runTests(`End-to-end tests ${title}`, paths, flavour);
 }
 
 function foldersIn(suite: string): string[] {
@@ -77,7 +116,7 @@ function foldersIn(suite: string): string[] {
 
 async function runOnBuiltBinaries(): Promise<void> {
   await runTests("End-to-end tests on the binary", foldersIn("tests/e2e"), "binary");
-  await runServersThroughThroughline(foldersIn("tests/e2e"));
+  await rerun("combined", foldersIn("tests/e2e"));
 }
 
 async function runSuites(names: string[]): Promise<void> {
@@ -85,14 +124,17 @@ async function runSuites(names: string[]): Promise<void> {
   const subjects = executables.map(({ name }) => relative(join(ROOT, "src"), sourceFolder(name)));
   const under = (suite: string): string[] =>
     names.length > 0 ? subjects.map((subject) => `${suite}/${subject}`) : foldersIn(suite);
-  const notUnitTests = ["tests/campaign", "tests/clients", "tests/e2e", "tests/fixtures", "tests/support"];
+  const notUnitTests = ["architecture", "campaign", "clients", "e2e", "fixtures", "support"].map((name) =>
+    `tests/${name}`
+  );
   await runTests("Unit tests", under("tests").filter((folder) => !notUnitTests.includes(folder)));
 
   heading("Build");
   const flavours = await buildWhatIsPossible(executables);
-  for (const flavour of flavours) await runTests(`End-to-end tests on the ${flavour}`, under("tests/e2e"), flavour);
-  if (flavours.includes("binary") && subjects.includes("throughline")) {
-    await runServersThroughThroughline(under("tests/e2e"));
+  await runTests(`End-to-end tests on the ${flavours[0]}`, under("tests/e2e"), flavours[0]);
+  if (flavours.includes("binary")) {
+    await rerun("bundle", under("tests/e2e"));
+    if (subjects.includes("throughline")) await rerun("combined", under("tests/e2e"));
   }
   await runTests("Tests with real clients", under("tests/clients"), flavours[0], CLIENT_JOBS);
 }

@@ -2,7 +2,7 @@ import { counted } from "../shared/amounts.ts";
 import { print, printEnvelope, printNotice } from "../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../shared/cli/program.ts";
 import { ToolError } from "../shared/errors.ts";
-import { isFolder } from "../shared/look.ts";
+import { isFolder } from "../shared/try_fs.ts";
 import { failure, success, type Warning } from "../shared/tools/envelope.ts";
 import type { JsonObject } from "../shared/values.ts";
 import type { Skipped } from "./adr/candidates.ts";

@@ -1,6 +1,6 @@
 // The library, for scripts. It takes the server's locks and keeps bytes as the server does, but logs no events.
 import { resolve } from "node:path";
-import { attempt, realPath } from "../shared/look.ts";
+import { attempt, realPath } from "../shared/try_fs.ts";
 import type { Environment } from "../shared/platform.ts";
 import { quote } from "../shared/values.ts";
 import { applyState } from "./document/apply_state.ts";

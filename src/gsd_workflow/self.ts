@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { realPath } from "../shared/look.ts";
+import { realPath } from "../shared/try_fs.ts";
 import { type CommandLine, ownCommand, ownFile } from "../shared/process/own_command.ts";
 import { IS_COMPILED } from "../shared/runtime.ts";
 

@@ -2,8 +2,6 @@ export const LINE_FEED: number = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const START_BYTES = 256;
 const PIECE_CHARS = 64 * 1024;
-const REUSED_BYTES = 16 * 1024;
-const MAX_BYTES_A_CHAR = 3;
 const NOTHING = new Uint8Array();
 
 const encoder = new TextEncoder();
@@ -27,10 +25,6 @@ export class LineSplitter {
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
-  }
-
-  get isAtLineStart(): boolean {
-    return this.#length === 0;
   }
 
   /** The lines that this chunk completes. */
@@ -79,7 +73,7 @@ export class LineSplitter {
 }
 
 /** The text of the bytes before a line feed. */
-export function decodeLine(line: Uint8Array): string {
+function decodeLine(line: Uint8Array): string {
   return decoder.decode(line[line.length - 1] === CARRIAGE_RETURN ? line.subarray(0, -1) : line);
 }
 
@@ -100,15 +94,4 @@ export function* encodeLine(line: string): Generator<Uint8Array> {
     start = end;
   }
   yield encoder.encode(`${line.slice(start)}\n`);
-}
-
-/** Encodes short texts into one buffer again and again: allocating their bytes takes longer than writing them. */
-export class ReusingEncoder {
-  readonly #buffer = new Uint8Array(REUSED_BYTES);
-
-  /** The bytes last only until the next call. */
-  encode(text: string): Uint8Array {
-    if (text.length * MAX_BYTES_A_CHAR > REUSED_BYTES) return encoder.encode(text);
-    return this.#buffer.subarray(0, encoder.encodeInto(text, this.#buffer).written);
-  }
 }

@@ -18,7 +18,7 @@ export function canReplaceOpenFiles(system: System = SYSTEM): boolean {
 }
 
 /** Windows refuses to replace, remove or create a file for a moment while a scanner or editor has that name open. */
-export function isPassingRefusal(code: string | undefined, system: System = SYSTEM): boolean {
+export function isTransientError(code: string | undefined, system: System = SYSTEM): boolean {
   return system === "windows" && ["EPERM", "EACCES", "EBUSY"].includes(code ?? "");
 }
 
@@ -116,7 +116,7 @@ export function userBaseFolder(
   return named.find((folder) => folder && isAbsolute(folder)) ?? (home?.trim() ? resolve(home, underHome) : undefined);
 }
 
-/** The names to look for bash under. On a Windows `PATH` it is usually the door to WSL, so it is sought beside git. */
+/** The names to look for bash under. On a Windows `PATH` it is usually WSL's launcher, so it is sought beside git. */
 export function bashCandidates(git: string | undefined, system: System = SYSTEM): string[] {
   if (system !== "windows") return ["bash"];
   return git ? ["..", "../.."].map((up) => win32.join(win32.dirname(git), up, "bin", "bash.exe")) : [];

@@ -1,58 +1,26 @@
 import { encodeLine } from "./lines.ts";
-import type { ChunkSource } from "./pump.ts";
 import { SerialQueue } from "./queue.ts";
-import { sleep, sleepSync } from "./time.ts";
+import { sleep } from "./time.ts";
 
 const POLL_MS = 5;
 
 const encoder = new TextEncoder();
 
-/** Standard input. Cheaper to start than `Deno.stdin.readable`. */
-export function stdinSource(): ChunkSource {
+/** Standard input as chunks, each valid until the next. A connection that breaks is an end of input. */
+export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
   const buffer = new Uint8Array(64 * 1024);
-  return async () => {
-    for (;;) {
-      try {
-        const count = await Deno.stdin.read(buffer);
-        return count === null ? undefined : buffer.subarray(0, count);
-      } catch (error) {
-        if (isEndOfInput(error)) return undefined;
-        await sleep(POLL_MS);
-      }
-    }
-  };
-}
-
-export interface BlockingSource {
-  readSync(into: Uint8Array): number | null;
-}
-
-/** Gives the count, or `null` at the end of input. For a thread that has nothing else to do. */
-export function readBlocking(source: BlockingSource, into: Uint8Array): number | null {
   for (;;) {
     try {
-      return source.readSync(into);
+      const count = await Deno.stdin.read(buffer);
+      if (count === null) return;
+      yield buffer.subarray(0, count);
     } catch (error) {
-      if (isEndOfInput(error)) return null;
-      sleepSync(POLL_MS);
+      if (error instanceof Deno.errors.ConnectionReset) return;
+      // Deno 1.41 does not wait on an empty input that our parent made non-blocking.
+      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+      await sleep(POLL_MS);
     }
   }
-}
-
-/**
- * A connection that breaks is an end of input. Not so an empty input that our parent made non-blocking, on which
- * Deno 1.41 will not wait. @throws the error of any other failed read.
- */
-function isEndOfInput(readError: unknown): boolean {
-  if (readError instanceof Deno.errors.ConnectionReset) return true;
-  if (readError instanceof Deno.errors.WouldBlock) return false;
-  throw readError;
-}
-
-/** Standard input as chunks, each valid until the next. */
-export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
-  const next = stdinSource();
-  for (let chunk = await next(); chunk; chunk = await next()) yield chunk;
 }
 
 /** A single `write` may take only part of what it is given. */

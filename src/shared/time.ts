@@ -5,11 +5,9 @@ export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-let neverChanged: Int32Array | undefined;
-
 /** Blocks the whole thread. */
 export function sleepSync(ms: number): void {
-  Atomics.wait(neverChanged ??= new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** Waits for `work`, but no longer than `ms`. Resolves to whether it finished in time. */

@@ -1,4 +1,4 @@
-import { attempt } from "../shared/look.ts";
+import { attempt } from "../shared/try_fs.ts";
 
 /** Remembers one result, for as long as its key stays the same. */
 export class Memo<T> {

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Invocation, UsageError } from "../shared/cli/program.ts";
 import { statIfPresent } from "../shared/storage/files.ts";
 import { findRepositoryRoot } from "../shared/storage/repository.ts";
@@ -13,4 +13,9 @@ export function projectRoot(invocation: Invocation): string {
   const root = given ? resolve(given) : findRepositoryRoot(Deno.cwd()) ?? Deno.cwd();
   if (!statIfPresent(root)?.isDirectory) throw new UsageError(`--project must name a folder, and ${root} is not one.`);
   return Deno.realPathSync(root);
+}
+
+/** Whether manifestation has been used here, which is known without loading its code. */
+export function hasProjects(root: string): boolean {
+  return statIfPresent(join(root, ".manifestation")) !== undefined;
 }

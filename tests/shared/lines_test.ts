@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { encodeLine, readLines, ReusingEncoder } from "../../src/shared/lines.ts";
+import { encodeLine, readLines } from "../../src/shared/lines.ts";
 import { assert } from "../support/assert.ts";
 
 Deno.test("lines come out the same wherever the chunks are cut, and one too long spoils no other", async () => {
@@ -34,15 +34,5 @@ Deno.test("a long line is encoded in small pieces, none of which cuts a letter i
     const pieces = [...encodeLine(line)];
     assert.ok(pieces.every((piece) => piece.length < 200_000));
     assert.ok(pieces.map((piece) => new TextDecoder().decode(piece)).join("") === `${line}\n`);
-  }
-});
-
-Deno.test("a reused buffer cuts no text short, however wide its letters", () => {
-  const encoder = new ReusingEncoder();
-  for (const letter of ["a", "é", "你", "🌊", "\ud800"]) {
-    for (const count of [20_000, 16_384, 8192, 5462, 5461, 4096, 2731, 2730, 1, 0]) {
-      const text = letter.repeat(count);
-      assert.deepEqual(encoder.encode(text), new TextEncoder().encode(text));
-    }
   }
 });

@@ -1,6 +1,6 @@
 import * as platform from "../../src/shared/platform.ts";
 import { findBash } from "../../src/shared/process/bash.ts";
-import { outlastRefusals } from "../../src/shared/storage/refusals.ts";
+import { retryWhileBusy } from "../../src/shared/storage/retry.ts";
 import { assert } from "../support/assert.ts";
 
 /** The answers on Linux, macOS and Windows. */
@@ -24,13 +24,13 @@ Deno.test("a file is not held open across its replacement on Windows", () => {
 });
 
 Deno.test("a rename that Windows refuses for a moment is tried again, but not for ever", () => {
-  for (const code of ["EPERM", "EACCES", "EBUSY"]) assert.equal(outlastRefusals(refusing(code, 2), "windows"), "done");
-  assert.throws(() => outlastRefusals(refusing("EBUSY", Infinity), "windows"), /EBUSY/);
+  for (const code of ["EPERM", "EACCES", "EBUSY"]) assert.equal(retryWhileBusy(refusing(code, 2), "windows"), "done");
+  assert.throws(() => retryWhileBusy(refusing("EBUSY", Infinity), "windows"), /EBUSY/);
 });
 
 Deno.test("a refusal is final on other systems, and so is any other error", () => {
-  onEach((system) => assert.throws(() => outlastRefusals(refusing("ENOSPC", 1), system), /ENOSPC/));
-  assert.throws(() => outlastRefusals(refusing("EPERM", 1), "darwin"), /EPERM/);
+  onEach((system) => assert.throws(() => retryWhileBusy(refusing("ENOSPC", 1), system), /ENOSPC/));
+  assert.throws(() => retryWhileBusy(refusing("EPERM", 1), "darwin"), /EPERM/);
 });
 
 Deno.test("only signals that exist are listened for", () => {

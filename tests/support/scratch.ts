@@ -4,7 +4,7 @@ import { statIfPresent } from "../../src/shared/storage/files.ts";
 import { CACHE, commandLine, type Flavour, runOrThrow } from "./build.ts";
 import { McpClient } from "./mcp_client.ts";
 
-export interface Ran {
+export interface CommandResult {
   code: number;
   stdout: string;
   stderr: string;
@@ -99,7 +99,11 @@ export class Scratch {
   }
 
   /** Runs an executable's command line to its end. */
-  run(name: string, args: string[], options: Omit<LaunchOptions, "args"> & { input?: string } = {}): Promise<Ran> {
+  run(
+    name: string,
+    args: string[],
+    options: Omit<LaunchOptions, "args"> & { input?: string } = {},
+  ): Promise<CommandResult> {
     return this.exec([...commandLine(name, this.flavour), ...args], options);
   }
 
@@ -107,7 +111,7 @@ export class Scratch {
   async exec(
     [program, ...args]: readonly [string, ...string[]],
     { env, cwd = ".", input = "" }: Omit<LaunchOptions, "args"> & { input?: string } = {},
-  ): Promise<Ran> {
+  ): Promise<CommandResult> {
     const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
     const place = { cwd: this.path(cwd), env: { ...this.env, ...env }, clearEnv: true };
     const child = new Deno.Command(program, { args, ...place, ...pipes }).spawn();

@@ -1,6 +1,6 @@
 // Reads what can be read of a JSON file that has a git conflict or is broken.
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { attempt } from "../../shared/look.ts";
+import { attempt } from "../../shared/try_fs.ts";
 import { isTooDeep } from "../../shared/storage/json_file.ts";
 import { asObject, isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";

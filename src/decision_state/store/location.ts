@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { isFolder } from "../../shared/look.ts";
+import { isFolder } from "../../shared/try_fs.ts";
 import { homeVariable, isSamePath } from "../../shared/platform.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { ancestors, isWithin } from "../../shared/storage/paths.ts";

@@ -1,6 +1,6 @@
 import { extname, parse, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { attempt, entriesIn, isPresent } from "../../shared/look.ts";
+import { attempt, entriesIn, isPresent } from "../../shared/try_fs.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";

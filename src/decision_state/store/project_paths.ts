@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
-import { isPresent } from "../../shared/look.ts";
+import { isPresent } from "../../shared/try_fs.ts";
 import { isWithin, leadsInside, portablePath, realLocation } from "../../shared/storage/paths.ts";
 import { otherWorktree } from "../../shared/storage/repository.ts";
 import type { StoreLocation } from "./location.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isMissing, ToolError } from "../../shared/errors.ts";
-import { attempt } from "../../shared/look.ts";
+import { attempt } from "../../shared/try_fs.ts";
 import { readBytesIfPresent, statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
 import { parseJsonFile } from "../../shared/storage/json_file.ts";
 import { leadsInside, portablePath } from "../../shared/storage/paths.ts";

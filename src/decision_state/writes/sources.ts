@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { isPresent } from "../../shared/look.ts";
+import { isPresent } from "../../shared/try_fs.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
 import { containsAll } from "../rules/excerpts.ts";
 import { projectPath } from "../store/project_paths.ts";

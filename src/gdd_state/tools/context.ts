@@ -1,4 +1,4 @@
-import { attempt } from "../../shared/look.ts";
+import { attempt } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";

@@ -4,7 +4,7 @@ import type { Invocation } from "../../shared/cli/program.ts";
 import { objectAt, parseSettings } from "../../shared/client_settings.ts";
 import { ToolError } from "../../shared/errors.ts";
 import { withValue, withValueReplaced } from "../../shared/json_edits.ts";
-import { isFolder, realPath } from "../../shared/look.ts";
+import { isFolder, realPath } from "../../shared/try_fs.ts";
 import { type Environment, isSamePath, isSystemFolder } from "../../shared/platform.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { readBytesIfPresent, sameBytes } from "../../shared/storage/files.ts";

@@ -1,4 +1,4 @@
-import { greet } from "../../shared/mcp/greeting.ts";
+import { initializeAndList } from "../../shared/mcp/client_handshake.ts";
 import { finishesWithin } from "../../shared/time.ts";
 import { type JsonObject, messageOf } from "../../shared/values.ts";
 import { audit } from "../audit.ts";
@@ -25,7 +25,7 @@ export async function probe(discovery: Mounted, env: Record<string, string>): Pr
   try {
     const server = peer = startServer(discovery.server, env, (_line, messages) => messages.forEach(onAnswer));
     const died = server.ended.then((status) => Promise.reject(new Error(`GSD's server ${server.describeEnd(status)}`)));
-    const greeting = greet("gsd-workflow", {
+    const greeting = initializeAndList("gsd-workflow", {
       send: (line) => server.send(line),
       responseTo(id: number): Promise<JsonObject> {
         const { promise, resolve } = Promise.withResolvers<JsonObject>();

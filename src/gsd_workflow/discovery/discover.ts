@@ -1,6 +1,6 @@
 // Discovery reads the file system and the environment that it is given. It starts nothing and writes nothing.
 import { dirname, resolve } from "node:path";
-import { attempt, realPath } from "../../shared/look.ts";
+import { attempt, realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { offSwitch } from "../settings.ts";
 import { type Refusal, type Server, Trace } from "./findings.ts";

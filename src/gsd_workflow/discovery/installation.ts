@@ -1,6 +1,6 @@
 // Where GSD is installed, and the entry that GSD's own `mcp init` would write for it.
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { attempt, isFile, realPath } from "../../shared/look.ts";
+import { attempt, isFile, realPath } from "../../shared/try_fs.ts";
 import { type Environment, variableIn } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { ancestors } from "../../shared/storage/paths.ts";

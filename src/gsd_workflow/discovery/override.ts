@@ -1,6 +1,6 @@
 // GSD's own variables for naming a server.
 import { resolve } from "node:path";
-import { isFolder } from "../../shared/look.ts";
+import { isFolder } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { isTextList, isTextMap, tryParseJson } from "../../shared/values.ts";
 import { namesSelf } from "../self.ts";

@@ -1,7 +1,7 @@
 // The `gsd-workflow` entry of a project's `.mcp.json`.
 import { basename, dirname, join, resolve } from "node:path";
 import { expandVariables } from "../../shared/client_settings.ts";
-import { attempt, isFile, isFolder, realPath } from "../../shared/look.ts";
+import { attempt, isFile, isFolder, realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";

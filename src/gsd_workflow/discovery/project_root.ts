@@ -1,5 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
-import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "../../shared/look.ts";
+import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "../../shared/try_fs.ts";
 import { type Environment, isSamePath } from "../../shared/platform.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
 import { gitFolder } from "../../shared/storage/repository.ts";

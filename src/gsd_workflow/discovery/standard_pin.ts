@@ -1,7 +1,7 @@
 // Recognises the pin that `/gsd mcp init .` writes. It starts the user's own GSD, so it needs no approval.
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { realPath } from "../../shared/look.ts";
+import { realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { print, printRaw } from "../../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
-import { isFolder } from "../../shared/look.ts";
+import { isFolder } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { sha256 } from "../../shared/storage/hash.ts";

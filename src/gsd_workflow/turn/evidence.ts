@@ -1,6 +1,6 @@
 // The private event file of one turn: all that its verdict rests on.
 import { resolve } from "node:path";
-import { attempt, isFolder } from "../../shared/look.ts";
+import { attempt, isFolder } from "../../shared/try_fs.ts";
 import { type Environment, sharedTemporaryFolder } from "../../shared/platform.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { LogFollower } from "../../shared/storage/jsonl.ts";

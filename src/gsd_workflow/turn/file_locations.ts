@@ -1,7 +1,7 @@
 // Whether the files that an agent asks to touch are in the project.
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { attempt, entriesIn, realPath } from "../../shared/look.ts";
+import { attempt, entriesIn, realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { commonGitFolder, findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";

@@ -1,6 +1,6 @@
 // kiro's chat command takes servers only from an agent profile, so each turn writes a temporary one.
 import { join } from "node:path";
-import { entriesIn } from "../../shared/look.ts";
+import { entriesIn } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { isDead } from "../../shared/process/liveness.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";

@@ -2,7 +2,7 @@
 // Such calls may overlap, so each agent has a file of its own.
 import { join } from "node:path";
 import * as z from "zod";
-import { killMarked, stillRuns } from "../../shared/process/process_mark.ts";
+import { isStillRunning, killIdentified } from "../../shared/process/process_identity.ts";
 import { logLine } from "../../shared/stdio.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { listFolder } from "../../shared/storage/files.ts";
@@ -58,8 +58,8 @@ async function clearIfOrphaned(path: string): Promise<void> {
   // One that cannot be read may be half written.
   if (!mark) return;
   const { server, agent, started } = mark;
-  if (server !== Deno.pid && await stillRuns({ pid: server, started })) return;
-  killMarked({ pid: agent, started }, mark.time_limit_ms);
+  if (server !== Deno.pid && await isStillRunning({ pid: server, started })) return;
+  killIdentified({ pid: agent, started }, mark.time_limit_ms);
   discard(mark.scratch, { recursive: true });
   discard(path);
 }

@@ -1,7 +1,7 @@
 // One run: its limits and spending, and the means by which its steps act and leave a trail.
 import { dirname } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
-import { ownMark } from "../../shared/process/process_mark.ts";
+import { ownIdentity } from "../../shared/process/process_identity.ts";
 import { createFile } from "../../shared/storage/atomic_write.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { ensureFolder, removeIfPresent } from "../../shared/storage/folders.ts";
@@ -84,7 +84,7 @@ export class Run {
     this.planHash = planHash;
     this.env = env;
     this.limits = limits;
-    this.record = { format: 1, project_id: project.id, server: ownMark(), scratch: scratchPath(env) };
+    this.record = { format: 1, project_id: project.id, server: ownIdentity(), scratch: scratchPath(env) };
     const { signal } = this.control;
     const onStart = (pid: number): void =>
       writeRunRecord(project.root, { ...this.record, child: { pid, started: Date.now() } });

@@ -1,7 +1,7 @@
 // What other processes, and the next run after a crash, need to know about a run.
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { killMarked, stillRuns } from "../../shared/process/process_mark.ts";
+import { isStillRunning, killIdentified } from "../../shared/process/process_identity.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { disk } from "../../shared/storage/disk.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
@@ -47,7 +47,7 @@ export function writeRunRecord(root: string, record: RunRecord): void {
 
 export async function liveRun(root: string): Promise<RunRecord | undefined> {
   const record = readRunRecord(root);
-  return record && (record.server.pid === Deno.pid ? ownRuns.has(record.scratch) : await stillRuns(record.server))
+  return record && (record.server.pid === Deno.pid ? ownRuns.has(record.scratch) : await isStillRunning(record.server))
     ? record
     : undefined;
 }
@@ -72,7 +72,7 @@ export function withdrawRun(root: string, { scratch }: RunRecord): void {
 export function clearDeadRun(root: string, env: Variables): void {
   const record = readRunRecord(root);
   if (!record) return;
-  if (record.child) killMarked(record.child, Math.max(agentTimeoutMs(env), testTimeoutMs(env)));
+  if (record.child) killIdentified(record.child, Math.max(agentTimeoutMs(env), testTimeoutMs(env)));
   withdrawRun(root, record);
 }
 

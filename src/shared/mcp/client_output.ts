@@ -9,7 +9,7 @@ export class ClientOutput {
 
   /** Never blocks the process, so a client that stops reading cannot keep it from handling a signal. */
   send(line: string): Promise<void> {
-    return this.#lastSent = this.#writer.write(line).catch(giveUpOnClient);
+    return this.#lastSent = this.#writer.write(line).catch(exitOnWriteError);
   }
 
   /** Also waits for lines that are sent meanwhile. */
@@ -19,7 +19,7 @@ export class ClientOutput {
 }
 
 /** A failed write cannot be tried again: Deno does not say how much of it went out. */
-export function giveUpOnClient(writeError: unknown): Promise<never> {
+function exitOnWriteError(writeError: unknown): Promise<never> {
   if (asObject(writeError).name !== "WouldBlock") return shutDown(0);
   logLine("Standard output is full and non-blocking, so an answer was cut short. Start this with a blocking output.");
   return shutDown(1);

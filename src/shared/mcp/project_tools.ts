@@ -1,7 +1,7 @@
 // Editors start a server in the home directory or in their own folder. The project is then one of the client's roots.
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { attempt, isFolder, isPresent } from "../look.ts";
+import { attempt, isFolder, isPresent } from "../try_fs.ts";
 import { ancestors, isWithin, realLocation, strayPlace } from "../storage/paths.ts";
 import { commonGitFolder, findRepositoryRoot, otherWorktree } from "../storage/repository.ts";
 import type { Envelope } from "../tools/envelope.ts";
@@ -54,8 +54,7 @@ export class ProjectTools {
     if (isAbsolute(statePath) || isProject(cwd, statePath)) return await this.#toolsIn(cwd);
     const root = chooseRoot(await this.#listRoots(), cwd, statePath);
     if (root) return await this.#toolsIn(root);
-    const notice =
-      `No project was found: the server runs in ${cwd}, which is no git repository, and the client named ` +
+    const notice = `No project was found: the server runs in ${cwd}, which is not one, and the client named ` +
       "no other folder. Unless a new project starts there, open the project, or start the server in it.";
     return withNotice(await this.#toolsIn(cwd), () => isProject(cwd, statePath) ? undefined : notice);
   }

@@ -20,7 +20,7 @@ export function isShuttingDown(): boolean {
   return exiting !== undefined;
 }
 
-/** Runs the hooks, briefly, then exits. Writes of state are synchronous, so none can be in hand when this runs. */
+/** Runs the hooks, briefly, then exits. Writes of state are synchronous, so none can be half done when this runs. */
 export function shutDown(code: number): Promise<never> {
   return exiting ??= Promise.resolve().then(async () => {
     if (hooks.size > 0) {

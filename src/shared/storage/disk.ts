@@ -1,7 +1,7 @@
-// The only place where the product changes the file system, so that tests can fail or cut power at any step.
+// Every write of stored state passes through here, so that tests can fail it or cut power at any step.
 import { canOpenFolders, hasPermissionBits } from "../platform.ts";
 import { writeAllSync } from "../stdio.ts";
-import { outlastRefusals } from "./refusals.ts";
+import { retryWhileBusy } from "./retry.ts";
 
 export interface DiskFile {
   write(bytes: Uint8Array): void;
@@ -28,7 +28,7 @@ function asDiskFile(file: Deno.FsFile): DiskFile {
 
 export const realDisk: Disk = {
   create(path: string, mode?: number): DiskFile {
-    const file = outlastRefusals(() => Deno.openSync(path, { write: true, createNew: true, mode }));
+    const file = retryWhileBusy(() => Deno.openSync(path, { write: true, createNew: true, mode }));
     try {
       // The umask may have taken bits away.
       if (mode !== undefined && hasPermissionBits()) Deno.chmodSync(path, mode);
@@ -38,8 +38,8 @@ export const realDisk: Disk = {
     return asDiskFile(file);
   },
   append: (path) => asDiskFile(Deno.openSync(path, { append: true, create: true })),
-  rename: (from, to) => outlastRefusals(() => Deno.renameSync(from, to)),
-  remove: (path, options) => outlastRefusals(() => Deno.removeSync(path, options)),
+  rename: (from, to) => retryWhileBusy(() => Deno.renameSync(from, to)),
+  remove: (path, options) => retryWhileBusy(() => Deno.removeSync(path, options)),
   makeFolder: (path) => Deno.mkdirSync(path),
   syncFolder(path: string): void {
     if (!canOpenFolders()) return;

@@ -20,13 +20,13 @@ export interface LockOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-const LONGEST_STREAK_MS = 50;
-const BREATHER_MS = 2;
+const MAX_BURST_MS = 50;
+const PAUSE_MS = 2;
 
 /** This process's waiters for one lock. Only the first asks the kernel: many pending locks deadlock Deno 1.41. */
 interface Waiters {
   queue: SerialQueue;
-  streakStart: number;
+  burstStart: number;
   lastRelease: number;
 }
 
@@ -53,7 +53,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, opti
 /** Waits for the lock at `path`. Gives `undefined` if it is not free in time. */
 export async function acquireLock(path: string, options: LockOptions = {}): Promise<Lock | undefined> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, folder = false } = options;
-  const waiters = waitersByPath.get(path) ?? { queue: new SerialQueue(), streakStart: 0, lastRelease: -Infinity };
+  const waiters = waitersByPath.get(path) ?? { queue: new SerialQueue(), burstStart: 0, lastRelease: -Infinity };
   waitersByPath.set(path, waiters);
   const granted = Promise.withResolvers<Lock>();
   const released = Promise.withResolvers<void>();
@@ -61,7 +61,7 @@ export async function acquireLock(path: string, options: LockOptions = {}): Prom
 
   waiters.queue.add(async () => {
     if (gaveUp) return;
-    await letOthersIn(waiters);
+    await pauseAfterBurst(waiters);
     const file = await openAndLock(path, folder);
     let held = true;
     const release = (): void => {
@@ -83,12 +83,12 @@ export async function acquireLock(path: string, options: LockOptions = {}): Prom
 }
 
 /** The kernel gives a free lock to whoever asks first, so a busy process would starve those it has to wake. */
-async function letOthersIn(waiters: Waiters): Promise<void> {
+async function pauseAfterBurst(waiters: Waiters): Promise<void> {
   const now = performance.now();
-  if (now - waiters.lastRelease > BREATHER_MS) waiters.streakStart = now;
-  if (now - waiters.streakStart < LONGEST_STREAK_MS) return;
-  await sleep(BREATHER_MS);
-  waiters.streakStart = performance.now();
+  if (now - waiters.lastRelease > PAUSE_MS) waiters.burstStart = now;
+  if (now - waiters.burstStart < MAX_BURST_MS) return;
+  await sleep(PAUSE_MS);
+  waiters.burstStart = performance.now();
 }
 
 async function openAndLock(path: string, folder: boolean): Promise<Deno.FsFile> {

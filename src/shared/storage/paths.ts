@@ -22,10 +22,7 @@ export function realLocation(path: string): string {
 /** Whether `path`, taken from `folder`, stays in it once links are followed. */
 export function leadsInside(folder: string, path: string): boolean {
   if (path.includes("\0")) return false;
-  const start = resolve(folder);
-  const real = realLocation(resolve(start, path));
-  // What a real path starts with is real too, which saves looking the folder up.
-  return real.startsWith(start + sep) || isWithin(realLocation(start), real);
+  return isWithin(realLocation(resolve(folder)), realLocation(resolve(folder, path)));
 }
 
 /**

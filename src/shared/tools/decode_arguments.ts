@@ -1,4 +1,4 @@
-// Forgives what clients and models really send, guided by the tool's own schema, before that schema judges it.
+// Normalises what clients and models really send, guided by the tool's schema, before it is validated.
 import { isObject, type JsonObject, ownValue, tryParseJson } from "../values.ts";
 import type { JsonSchema } from "./json_schema.ts";
 

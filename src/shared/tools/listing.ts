@@ -9,7 +9,7 @@ export interface ListedTool {
   annotations: ToolAnnotations;
 }
 
-/** Types an imported `listing.generated.json`. The drift check is what vouches for its shape. */
+/** Types an imported `listing.generated.json`. `generate --check` verifies its shape. */
 export function asListing(generated: readonly { name: string }[]): readonly ListedTool[] {
   return generated as readonly ListedTool[];
 }

@@ -145,12 +145,18 @@ function decisionName({ id, title }: RecordSummary, q: Quoter): string {
 
 const STALE_PHRASES = { missing: "is missing", changed: "has changed", moved: "has moved" };
 
-function decisionLine({ id, title, status, outcome, stale = [], uncertain, source_path }: RecordSummary, q: Quoter): string {
+function decisionLine(
+  { id, title, status, outcome, stale = [], uncertain, source_path }: RecordSummary,
+  q: Quoter,
+): string {
   const [source, ...others] = stale;
   const flags = [
     uncertain && `UNCERTAIN: ${q.text(uncertain)}`,
     outcome === "failure" ? "FAILED outcome" : outcome === "partial" && "partial outcome",
-    source && `STALE ${source.path === source_path ? "import" : "evidence"}: ${q.title(source.path)} ${STALE_PHRASES[source.reason]}` +
+    source &&
+    `STALE ${source.path === source_path ? "import" : "evidence"}: ${q.title(source.path)} ${
+        STALE_PHRASES[source.reason]
+      }` +
       (others.length > 0 ? `, and ${others.length} more` : ""),
   ];
   const about = `${q.title(title)}${q.aside(id, status === "accepted" ? "" : status ?? "")}`;

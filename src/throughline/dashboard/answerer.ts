@@ -6,7 +6,7 @@ import { latestEvents } from "../events/latest.ts";
 import { findLogs } from "../events/logs.ts";
 import { fileStamps, Memo } from "../memo.ts";
 import { readPipeline } from "../standing/pipeline.ts";
-import { type Problem, readOrNote } from "../standing/problems.ts";
+import { type Problem, readOrReport } from "../events/problems.ts";
 import { readProjectDetail } from "../standing/projects.ts";
 import { readStanding, relativeTo, type Standing } from "../standing/standing.ts";
 import type { Stores } from "../standing/stores.ts";
@@ -26,7 +26,7 @@ export function answererFor(stores: Stores): Answerer {
       return { ...standing, pipeline: pipeline && { ...pipeline, decisions: [] } };
     },
 
-    pipeline: async () => await readOrNote("gdd-state", [], () => readPipeline(root)) ?? null,
+    pipeline: async () => await readOrReport("gdd-state", [], () => readPipeline(root)) ?? null,
 
     decisions: async ({ query, status, limit = DEFAULT_LIMIT }) =>
       await stores.decisions()?.search({
@@ -41,7 +41,7 @@ export function answererFor(stores: Stores): Answerer {
         if (!(error instanceof ToolError)) throw error;
       }) ?? null,
 
-    project: async ({ id = "" }) => await readOrNote("manifestation", [], () => readProjectDetail(root, id)) ?? null,
+    project: async ({ id = "" }) => await readOrReport("manifestation", [], () => readProjectDetail(root, id)) ?? null,
 
     async timeline({ source, limit = DEFAULT_LIMIT }: Question): Promise<Answers["timeline"]> {
       const problems: Problem[] = [];

@@ -2,7 +2,7 @@
 import type { DecisionDetail, SearchPage } from "../../decision_state/mod.ts";
 import type { DescribedEvent } from "../events/describe.ts";
 import type { Pipeline } from "../standing/pipeline.ts";
-import type { Problem } from "../standing/problems.ts";
+import type { Problem } from "../events/problems.ts";
 import type { ProjectDetail } from "../standing/projects.ts";
 import type { Standing } from "../standing/standing.ts";
 

@@ -1,5 +1,5 @@
 import { readLines } from "../../shared/lines.ts";
-import { greet, type Greeting } from "../../shared/mcp/greeting.ts";
+import { initializeAndList, type ServerSummary } from "../../shared/mcp/client_handshake.ts";
 import { MAX_LINE_BYTES } from "../../shared/mcp/json_rpc.ts";
 import { startChild } from "../../shared/process/child.ts";
 import type { CommandLine } from "../../shared/process/own_command.ts";
@@ -15,7 +15,7 @@ const STDERR_GRACE_MS = 1000;
 export async function handshake(
   [program, ...args]: CommandLine,
   place: { cwd: string; env: Record<string, string> },
-): Promise<Greeting> {
+): Promise<ServerSummary> {
   const child = startChild(program, args, { ...place, stdin: "piped" });
   const stderr = collect(child.process.stderr, STDERR_BYTES);
   const stdin = child.process.stdin.getWriter();
@@ -33,7 +33,7 @@ export async function handshake(
   }
 
   try {
-    const greeting = greet("throughline-doctor", { send, responseTo });
+    const greeting = initializeAndList("throughline-doctor", { send, responseTo });
     if (await finishesWithin(greeting, TIMEOUT_S * 1000)) return await greeting;
     throw new Error(`It did not answer within ${TIMEOUT_S} s.`);
   } finally {

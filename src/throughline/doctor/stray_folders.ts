@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { PROJECTS_FOLDER } from "../../manifestation/mod.ts";
-import { entriesIn, isFolder } from "../../shared/look.ts";
+import { entriesIn, isFolder } from "../../shared/try_fs.ts";
 import { ancestors, isWithin } from "../../shared/storage/paths.ts";
 import { type Finding, orOk, problem, warning } from "./finding.ts";
 

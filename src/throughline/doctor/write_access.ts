@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { homeFolder, PROJECTS_FOLDER } from "../../manifestation/mod.ts";
-import { entriesIn, isFolder, isPresent } from "../../shared/look.ts";
+import { entriesIn, isFolder, isPresent } from "../../shared/try_fs.ts";
 import { hasPosixShell } from "../../shared/platform.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";

@@ -3,7 +3,7 @@ import { print, printNotice } from "../../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
 import { oneLine, quote } from "../../shared/values.ts";
 import { projectRoot } from "../project.ts";
-import type { Problem } from "../standing/problems.ts";
+import type { Problem } from "./problems.ts";
 import { describe } from "./describe.ts";
 import { SOURCES, type TimelineEvent } from "./event.ts";
 import { followEvents } from "./follow.ts";
@@ -21,7 +21,7 @@ export async function eventsCommand(invocation: Invocation): Promise<number> {
   const limit = wholeNumberOption(invocation, "limit") ?? (since === undefined ? DEFAULT_LIMIT : Infinity);
   const request = { since, limit, types: listOption(invocation, "type") };
   const json = invocation.has("json");
-  const told = new Set<string>();
+  const warned = new Set<string>();
 
   function show(events: TimelineEvent[], problems: Problem[]): void {
     for (let at = 0; at < events.length; at += LINES_PER_WRITE) {
@@ -29,8 +29,8 @@ export async function eventsCommand(invocation: Invocation): Promise<number> {
       print(batch.map((event) => json ? JSON.stringify(describe(event)) : lineOf(event)).join("\n"));
     }
     for (const { source, message } of problems) {
-      if (!told.has(message)) printNotice(`warning: ${source}: ${message}`);
-      told.add(message);
+      if (!warned.has(message)) printNotice(`warning: ${source}: ${message}`);
+      warned.add(message);
     }
   }
 

@@ -1,7 +1,7 @@
 import { LogFollower } from "../../shared/storage/jsonl.ts";
 import { sleep } from "../../shared/time.ts";
 import { tryParseJson } from "../../shared/values.ts";
-import { type Problem, readOrNote } from "../standing/problems.ts";
+import { type Problem, readOrReport } from "./problems.ts";
 import { oldestFirst, type Source, type TimelineEvent } from "./event.ts";
 import { type EventFilter, latestEvents, wantedEvent } from "./latest.ts";
 import { findLogs } from "./logs.ts";
@@ -25,7 +25,10 @@ export async function* followEvents(
   const problems: Problem[] = [];
   const present = [];
   for (const log of await findLogs(root, sources, problems)) {
-    present.push({ ...log, end: await readOrNote(log.source, problems, () => followerOf(log.path).skipToEnd()) ?? 0 });
+    present.push({
+      ...log,
+      end: await readOrReport(log.source, problems, () => followerOf(log.path).skipToEnd()) ?? 0,
+    });
   }
   yield { events: await latestEvents(present, request, problems), problems };
 
@@ -34,7 +37,7 @@ export async function* followEvents(
     const events: TimelineEvent[] = [];
     let isBehind = false;
     for (const log of await findLogs(root, sources, problems)) {
-      for (const text of await readOrNote(log.source, problems, () => followerOf(log.path).take()) ?? []) {
+      for (const text of await readOrReport(log.source, problems, () => followerOf(log.path).take()) ?? []) {
         const event = wantedEvent(log, tryParseJson(text), request);
         if (event) events.push(event);
         isBehind = true;

@@ -1,7 +1,7 @@
 import { isTooDeep } from "../../shared/storage/json_file.ts";
 import { readLinesBackward } from "../../shared/storage/jsonl.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
-import { type Problem, readOrNote } from "../standing/problems.ts";
+import { type Problem, readOrReport } from "./problems.ts";
 import { oldestFirst, type TimelineEvent, timeOf, toEvent } from "./event.ts";
 import type { EventLog } from "./logs.ts";
 
@@ -32,7 +32,7 @@ export async function latestEvents(
   }
 
   for (const log of limit > 0 ? logs : []) {
-    await readOrNote(log.source, problems, async () => {
+    await readOrReport(log.source, problems, async () => {
       let [older, read, unreadable] = [0, 0, 0];
       for (const text of readLinesBackward(log.path, log.end)) {
         const line = tryParseJson(text);

@@ -1,7 +1,7 @@
 // Where each server keeps this project's events.
 import type { JsonObject } from "../../shared/values.ts";
-import { type Problem, readOrNote } from "../standing/problems.ts";
-import { hasProjects } from "../standing/projects.ts";
+import { type Problem, readOrReport } from "./problems.ts";
+import { hasProjects } from "../project.ts";
 import { type Source, SOURCES } from "./event.ts";
 
 export interface EventLog {
@@ -32,7 +32,7 @@ const LOCATE: Record<Source, (root: string) => Promise<Omit<EventLog, "source">[
 export async function findLogs(root: string, wanted: readonly Source[], problems: Problem[]): Promise<EventLog[]> {
   const logs: EventLog[] = [];
   for (const source of SOURCES.filter((source) => wanted.length === 0 || wanted.includes(source))) {
-    for (const log of await readOrNote(source, problems, () => LOCATE[source](root)) ?? []) {
+    for (const log of await readOrReport(source, problems, () => LOCATE[source](root)) ?? []) {
       logs.push({ source, ...log });
     }
   }

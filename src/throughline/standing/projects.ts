@@ -1,8 +1,7 @@
 // manifestation's projects. Its code brings a schema library with it, so it is loaded only where there are some.
-import { join } from "node:path";
 import type { ProjectView, TaskView } from "../../manifestation/mod.ts";
-import { statIfPresent } from "../../shared/storage/files.ts";
-import type { Problem } from "./problems.ts";
+import type { Problem } from "../events/problems.ts";
+import { hasProjects } from "../project.ts";
 
 export type { ProjectView as ProjectDetail, TaskView as TaskDetail };
 
@@ -13,10 +12,6 @@ export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phas
 }
 
 const OUTPUT_CHARACTERS = 20_000;
-
-export function hasProjects(root: string): boolean {
-  return statIfPresent(join(root, ".manifestation")) !== undefined;
-}
 
 export async function readProjects(root: string, problems: Problem[]): Promise<ProjectSummary[]> {
   if (!hasProjects(root)) return [];

@@ -3,7 +3,7 @@ import { basename, sep } from "node:path";
 import type { Concerns, DecisionOverview } from "../../decision_state/mod.ts";
 import type { Completion } from "../../gsd_workflow/mod.ts";
 import { type Pipeline, readPipeline } from "./pipeline.ts";
-import { type Problem, readOrNote } from "./problems.ts";
+import { type Problem, readOrReport } from "../events/problems.ts";
 import { type ProjectSummary, readProjects } from "./projects.ts";
 import type { Stores } from "./stores.ts";
 
@@ -23,16 +23,16 @@ export interface Standing {
 export async function readStanding(stores: Stores, listed: number): Promise<Standing> {
   const { root } = stores;
   const problems: Problem[] = [];
-  const pipeline = await readOrNote("gdd-state", problems, () => readPipeline(root));
-  const decisions = await readOrNote("decision-state", problems, async () => {
+  const pipeline = await readOrReport("gdd-state", problems, () => readPipeline(root));
+  const decisions = await readOrReport("decision-state", problems, async () => {
     const store = stores.decisions();
     if (!store) return undefined;
     const { broken, ...overview } = await store.overview({ recent: listed });
     for (const { message } of broken) problems.push({ source: "decision-state", message });
     return { ...overview, concerns: await store.concerns({ limit: listed }) };
   });
-  const projects = await readOrNote("manifestation", problems, () => readProjects(root, problems)) ?? [];
-  const completions = await readOrNote("gsd-workflow", problems, () => stores.completions()) ?? [];
+  const projects = await readOrReport("manifestation", problems, () => readProjects(root, problems)) ?? [];
+  const completions = await readOrReport("gsd-workflow", problems, () => stores.completions()) ?? [];
   return { name: basename(root), problems: relativeTo(root, problems), pipeline, decisions, projects, completions };
 }
 

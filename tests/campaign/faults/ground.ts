@@ -12,7 +12,7 @@ import { type Hook, watchedDisk } from "./watched_disk.ts";
 /** What follows `throughline` on a command line. */
 export type Arguments = readonly string[];
 
-export interface Ran {
+export interface CommandResult {
   code: number;
   stdout: string;
   stderr: string;
@@ -40,7 +40,7 @@ export class Ground {
     this.cache = cache;
   }
 
-  async run(args: Arguments, hook: Hook = () => {}): Promise<Ran> {
+  async run(args: Arguments, hook: Hook = () => {}): Promise<CommandResult> {
     const [stdout, stderr] = [capture(Deno.stdout), capture(Deno.stderr)];
     useDisk(watchedDisk(this.cache, hook));
     const code = await runCommandLine(PROGRAM, args);
@@ -61,7 +61,7 @@ export class Ground {
   }
 }
 
-export function said({ code, stdout, stderr }: Ran): string {
+export function said({ code, stdout, stderr }: CommandResult): string {
   return `exit ${code}, ${clip(`${stdout} ${stderr}`.replace(/\s+/g, " ").trim().slice(-400), 400)}`;
 }
 

@@ -1,4 +1,4 @@
-import type { Arguments, Ground, Ran } from "./ground.ts";
+import type { Arguments, CommandResult, Ground } from "./ground.ts";
 
 export interface Commands {
   /** The command whose every step is made to fail. */
@@ -16,9 +16,9 @@ export interface Scenario {
   /** It repeats the same writes many times over, and only the first of each is made to fail. */
   repetitive?: boolean;
   /** What must be the same after any completed run, where the files themselves tell of the interruption. */
-  result?(ground: Ground, read: Ran): string;
+  result?(ground: Ground, read: CommandResult): string;
   /** For a command that may report a failure and exit with 0. */
-  hasFailed?(ran: Ran): boolean;
+  hasFailed?(ran: CommandResult): boolean;
   /** Too slow for the quick slice. */
   slow?: boolean;
 }

@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { Random } from "../random.ts";
 import { count, newTally, type Tally } from "../tally.ts";
-import { Ground, type Ran, said } from "./ground.ts";
+import { type CommandResult, Ground, said } from "./ground.ts";
 import { ONLY_SYNCED, type Survival } from "./page_cache.ts";
 import type { Commands, Scenario } from "./scenario.ts";
 import { litterIn, spoiledLogs, storedIn, withoutChance } from "./stored.ts";
@@ -190,12 +190,12 @@ class Sweep {
       : `the repeat is acknowledged, then lost to a power cut: ${difference(left, expected)}`;
   }
 
-  async #write(hook?: Hook): Promise<Ran> {
+  async #write(hook?: Hook): Promise<CommandResult> {
     const ran = await this.#ground.run(this.#commands.write, hook);
     return this.#scenario.hasFailed?.(ran) ? { ...ran, code: 1 } : ran;
   }
 
-  async #look(): Promise<Reference & { read: Ran }> {
+  async #look(): Promise<Reference & { read: CommandResult }> {
     const read = await this.#ground.run(this.#commands.read);
     const stored = this.#scenario.result?.(this.#ground, read) ?? storedIn(this.#ground.tree()).join("\n");
     return { read, readCode: read.code, stored };
@@ -212,7 +212,7 @@ class Sweep {
   }
 }
 
-function toldBy({ code, stdout, stderr }: Ran): Told {
+function toldBy({ code, stdout, stderr }: CommandResult): Told {
   if (code === 0) return "done";
   return (stdout + stderr).includes("did not confirm") ? "unsure" : "nothing changed";
 }

@@ -1,7 +1,7 @@
 // The binaries under a cap on memory and on processor time. The kernel ends one that passes either.
 import { binaryPath } from "../../support/build.ts";
 import { McpClient } from "../../support/mcp_client.ts";
-import type { Ran, Scratch } from "../../support/scratch.ts";
+import type { CommandResult, Scratch } from "../../support/scratch.ts";
 
 const MEMORY_CAP_MIB = 512;
 const CPU_CAP_SECONDS = 60;
@@ -45,7 +45,7 @@ export class Capped {
     name: string,
     args: string[],
     { feed = "true", env = {} }: { feed?: string; env?: Record<string, string> } = {},
-  ): Promise<Ran> {
+  ): Promise<CommandResult> {
     return this.project.exec(["sh", "-c", `{ ${feed}; } | { ${UNDER_CAPS}; }`, binaryPath(name), ...args], { env });
   }
 

@@ -1,7 +1,7 @@
 // What must hold of a reply.
 import type { JsonObject } from "../../../src/shared/values.ts";
 import type { McpClient } from "../../support/mcp_client.ts";
-import type { Ran } from "../../support/scratch.ts";
+import type { CommandResult } from "../../support/scratch.ts";
 import { expect, expectSame } from "../expect.ts";
 import { storedIn } from "../faults/stored.ts";
 import { readTree } from "../faults/tree.ts";
@@ -28,7 +28,7 @@ export async function expectRefusal(
   return message;
 }
 
-export function expectExit({ code, stdout, stderr }: Ran, wanted: number, said: RegExp = /^/): void {
+export function expectExit({ code, stdout, stderr }: CommandResult, wanted: number, said: RegExp = /^/): void {
   const ending = `${stdout.slice(-250)} ${stderr.slice(-250)}`;
   expect(code === wanted && said.test(stdout + stderr), `It exited with ${code}: ${ending}`);
 }

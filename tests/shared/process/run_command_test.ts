@@ -2,7 +2,12 @@ import * as fc from "fast-check";
 import { findBash } from "../../../src/shared/process/bash.ts";
 import { BoundedOutput } from "../../../src/shared/process/bounded_output.ts";
 import { startChild } from "../../../src/shared/process/child.ts";
-import { elapsedSeconds, killMarked, ownMark, stillRuns } from "../../../src/shared/process/process_mark.ts";
+import {
+  elapsedSeconds,
+  isStillRunning,
+  killIdentified,
+  ownIdentity,
+} from "../../../src/shared/process/process_identity.ts";
 import { runCommand, type RunOptions } from "../../../src/shared/process/run_command.ts";
 import { which } from "../../../src/shared/process/which.ts";
 import { assert } from "../../support/assert.ts";
@@ -55,11 +60,15 @@ Deno.test("a marked process is killed, and a later owner of its pid is not", asy
   const child = startChild("sleep", ["600"], { stdout: "null", stderr: "null" });
   const mark = { pid: child.process.pid, started: Date.now() };
   const stranger = { ...mark, started: mark.started - 60_000 };
-  killMarked(stranger, 600_000);
-  assert.deepEqual([await stillRuns(mark), await stillRuns(stranger), await stillRuns(ownMark())], [true, false, true]);
-  killMarked(mark, 600_000);
+  killIdentified(stranger, 600_000);
+  assert.deepEqual([await isStillRunning(mark), await isStillRunning(stranger), await isStillRunning(ownIdentity())], [
+    true,
+    false,
+    true,
+  ]);
+  killIdentified(mark, 600_000);
   await child.exited;
-  assert.equal(await stillRuns(mark), false);
+  assert.equal(await isStillRunning(mark), false);
   assert.deepEqual(["07", "01:07", "2-03:01:07"].map(elapsedSeconds), [7, 67, 183_667]);
 });
 

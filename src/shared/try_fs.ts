@@ -1,9 +1,9 @@
-// Questions to the file system that never throw: what cannot be examined counts as absent.
+// File system queries that never throw: what cannot be examined counts as absent.
 import { hasPermissionBits } from "./platform.ts";
 
-export function attempt<T>(question: () => T): T | undefined {
+export function attempt<T>(query: () => T): T | undefined {
   try {
-    return question();
+    return query();
   } catch {
     return undefined;
   }

@@ -3,38 +3,40 @@ import { hasProcessGroups, windowsProgram } from "../platform.ts";
 import { killTree, outputOf } from "./kill_tree.ts";
 import { isDead } from "./liveness.ts";
 
-export interface ProcessMark {
+export interface ProcessIdentity {
   pid: number;
   /** A time by which it had started, in milliseconds since the epoch. A later owner of the pid started after that. */
   started: number;
 }
 
-/** `ps` counts whole seconds, and a mark is made a moment after the start. */
+/** `ps` counts whole seconds, and an identity is recorded a moment after the start. */
 const TOLERANCE_MS = 5000;
 
-export function ownMark(): ProcessMark {
+export function ownIdentity(): ProcessIdentity {
   return { pid: Deno.pid, started: Date.now() };
 }
 
-/** Whether the marked process still runs. Where start times cannot be read, a live pid is taken for it. */
-export async function stillRuns(mark: ProcessMark): Promise<boolean> {
-  if (await isDead(mark.pid)) return false;
+/** Whether that process still runs. Where start times cannot be read, a live pid is taken for it. */
+export async function isStillRunning(identity: ProcessIdentity): Promise<boolean> {
+  if (await isDead(identity.pid)) return false;
   const table = processTable();
   return table.length === 0 ||
-    table.some(({ pid, started }) => pid === mark.pid && started < mark.started + TOLERANCE_MS);
+    table.some(({ pid, started }) => pid === identity.pid && started < identity.started + TOLERANCE_MS);
 }
 
-/** Kills a process that was marked as it started, with all that it started. Never another owner of the same pid. */
-export function killMarked(mark: ProcessMark, longestLifeMs: number): void {
+/** Kills a process whose identity was recorded as it started, with all that it started. Never another owner of the same pid. */
+export function killIdentified(identity: ProcessIdentity, longestLifeMs: number): void {
   const table = processTable();
-  const leader = table.find(({ pid }) => pid === mark.pid);
+  const leader = table.find(({ pid }) => pid === identity.pid);
   // A pid is not given out again while a group bears it, so members that date from the child's life are its own.
   const isOrphan = ({ group, started }: Row): boolean =>
-    group === mark.pid && started > mark.started - TOLERANCE_MS && started < mark.started + longestLifeMs;
-  if (leader ? Math.abs(leader.started - mark.started) < TOLERANCE_MS : table.some(isOrphan)) killTree(mark.pid);
+    group === identity.pid && started > identity.started - TOLERANCE_MS && started < identity.started + longestLifeMs;
+  if (leader ? Math.abs(leader.started - identity.started) < TOLERANCE_MS : table.some(isOrphan)) {
+    killTree(identity.pid);
+  }
 }
 
-interface Row extends ProcessMark {
+interface Row extends ProcessIdentity {
   group: number;
 }
 

@@ -3,7 +3,7 @@ import { asObject, isObject, type JsonObject } from "../values.ts";
 import { VERSION } from "../version.ts";
 import { PROTOCOL_VERSIONS } from "./handshake.ts";
 
-export interface Greeting {
+export interface ServerSummary {
   name: string;
   version: string;
   tools: unknown[];
@@ -17,7 +17,7 @@ export interface ServerLink {
 }
 
 /** Initializes a server and lists all its tools. @throws with what went wrong. */
-export async function greet(clientName: string, { send, responseTo }: ServerLink): Promise<Greeting> {
+export async function initializeAndList(clientName: string, { send, responseTo }: ServerLink): Promise<ServerSummary> {
   const post = (message: JsonObject): Promise<void> => send(JSON.stringify({ jsonrpc: "2.0", ...message }));
   let id = 0;
 

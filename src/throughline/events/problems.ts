@@ -1,5 +1,5 @@
 import { messageOf } from "../../shared/values.ts";
-import type { Source } from "../events/event.ts";
+import type { Source } from "./event.ts";
 
 /** A store, or one file of it, that cannot be read. */
 export interface Problem {
@@ -8,7 +8,7 @@ export interface Problem {
 }
 
 /** Reads from one store. A failure is added to `problems`, so that the other stores still show. */
-export async function readOrNote<T>(
+export async function readOrReport<T>(
   source: Source,
   problems: Problem[],
   read: () => T | Promise<T>,

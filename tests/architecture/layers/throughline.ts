@@ -1,0 +1,12 @@
+import type { Layers } from "../import_graph.ts";
+
+export const layers: Layers = [
+  ["memo.ts", "project.ts", "servers.ts"],
+  ["clients", "events"],
+  ["standing"],
+  ["brief"],
+  ["dashboard", "doctor", "hook", "setup"],
+  ["commands.ts"],
+  ["program.ts"],
+  ["main.ts"],
+];
