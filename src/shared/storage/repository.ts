@@ -1,6 +1,6 @@
 // What can be learned about a git checkout by reading its files, for programs that may not run git.
 import { basename, dirname, join, resolve } from "node:path";
-import { attempt } from "../look.ts";
+import { attempt } from "../try_fs.ts";
 import { statIfPresent } from "./files.ts";
 import { ancestors, realLocation } from "./paths.ts";
 import { reftableHead } from "./reftable.ts";

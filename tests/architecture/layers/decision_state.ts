@@ -9,7 +9,7 @@ export const layers: Layers = [
   ["search"],
   ["writes"],
   ["adr"],
-  ["check"],
+  ["check.ts"],
   ["tools"],
   ["locate.ts", "open_store.ts"],
   ["run_commands.ts", "commands.ts"],
