@@ -1,0 +1,109 @@
+// A Python environment outside the repository. Its editable installs lead to the checkout, and it is not ours to change.
+import { dirname, isAbsolute, join } from "node:path";
+import * as z from "zod";
+import { ToolError } from "../../shared/errors.ts";
+import { attempt } from "../../shared/try_fs.ts";
+import { SYSTEM } from "../../shared/platform.ts";
+import { runCommand } from "../../shared/process/run_command.ts";
+import { shellLine } from "../../shared/process/shell_words.ts";
+import { which } from "../../shared/process/which.ts";
+import { listFolder, readRange, statIfPresent } from "../../shared/storage/files.ts";
+import { isWithin, realLocation } from "../../shared/storage/paths.ts";
+import { readTextFile } from "../../shared/storage/text_file.ts";
+import { clip, tryParseJson } from "../../shared/values.ts";
+import type { Variables } from "../settings.ts";
+import { entryAt, writeFile } from "./files.ts";
+import { EDITABLE_POINTER, type Move, moved, repointFile } from "./repoint.ts";
+
+const pythonSchema = z.object({ program: z.string(), sites: z.array(z.string()), scripts: z.array(z.string()) });
+
+export type OutsidePython = z.infer<typeof pythonSchema>;
+
+/** The first step keeps modules in the current folder from being imported. */
+const DESCRIBE = `import sys; sys.path = [p for p in sys.path if p]
+import json, os, site, sysconfig
+user = site.ENABLE_USER_SITE
+print(json.dumps({"program": sys.executable,
+  "sites": [site.getusersitepackages()] * bool(user) + site.getsitepackages(),
+  "scripts": [os.path.join(site.getuserbase(), "bin")] * bool(user) + [sysconfig.get_path("scripts")]}))`;
+
+export const SCRIPTS_FOLDER: string = SYSTEM === "windows" ? "Scripts" : "bin";
+
+/** The Python that the user's commands get, unless there is none or it lies in the checkout and is copied. */
+export async function findOutsidePython(root: string, env: Variables): Promise<OutsidePython | undefined> {
+  const program = which("python3", env) ?? which("python", env);
+  if (!program || isWithin(root, realLocation(dirname(program)))) return undefined;
+  // Run in the checkout, where pyenv and the like find the project's version.
+  const { stdout } = await runCommand(program, ["-c", DESCRIBE], { cwd: root, env, timeoutMs: 30_000 });
+  return pythonSchema.safeParse(tryParseJson(stdout.trim().split("\n").at(-1) ?? "")).data;
+}
+
+/** The `site-packages` folders of the environment at `prefix`. */
+export function siteFolders(prefix: string): string[] {
+  const versions = attempt(() => listFolder(join(prefix, "lib"))) ?? [];
+  return [...versions.map(({ name }) => join("lib", name)), "Lib"]
+    .map((folder) => join(prefix, folder, "site-packages")).filter(statIfPresent);
+}
+
+/** For `PYTHONPATH`, which wins over an editable install: the workspace's own copy of each folder that one names. */
+export function editableFolders(sites: readonly string[], move: Move): string[] {
+  const named = pointersIn(sites).flatMap((file) => {
+    const text = readTextFile(file) ?? "";
+    if (!file.endsWith(".py")) return text.split("\n").map((line) => line.trim()).filter(isAbsolute);
+    // An import hook maps each package's name to its folder, or to its `__init__.py`.
+    return [...text.matchAll(/["'](\w+)["'][:,] ["']([^"'\n]+)[\\/]\1(?:[\\/]+__init__)?(?:\.py)?["']/g)]
+      .map(([, , folder = ""]) => folder);
+  });
+  return [...new Set(named.flatMap((folder) => moved(realLocation(folder), [move]) ?? []))];
+}
+
+/** Points back at the checkout any editable install that a command has pointed at the workspace in spite of us. */
+export function restoreEditableInstalls(sites: readonly string[], { from, to }: Move): void {
+  for (const file of pointersIn(sites)) repointFile(file, [{ from: to, to: from }]);
+}
+
+function pointersIn(sites: readonly string[]): string[] {
+  return sites.flatMap((site) =>
+    listFolder(site).filter(({ name, isFile }) => isFile && EDITABLE_POINTER.test(name)).map((e) => join(site, e.name))
+  );
+}
+
+/**
+ * Creates a virtual environment that sees the outside one's packages and takes all installs in its place.
+ *
+ * @throws {ToolError} `SETUP_FAILED`
+ */
+export async function createOverlay(python: OutsidePython, folder: string, env: Variables): Promise<void> {
+  const args = ["-m", "venv", "--without-pip", folder];
+  const { code, stderr } = await runCommand(python.program, args, { cwd: dirname(folder), env });
+  const [site] = siteFolders(folder);
+  if (code !== 0 || !site) {
+    const message =
+      `Cannot keep installs out of your Python environment, since \`${python.program} -m venv\` failed: ` +
+      `${clip(stderr.trim(), 400)} Activate a virtual environment that lies in the repository, then try again.`;
+    throw new ToolError("operation_failed", "SETUP_FAILED", message, { command: "python -m venv", output: stderr });
+  }
+  // Python reads these files in the order of their names, so what is installed here comes first.
+  const lines = python.sites.map((path) => `import site; site.addsitedir(${JSON.stringify(path)})\n`);
+  writeFile(join(site, "zz_outside.pth"), lines.join(""));
+
+  // A script such as `pip` or `pytest` names its Python in its first lines.
+  const own = join(folder, SCRIPTS_FOLDER);
+  for (const scripts of new Set([...python.scripts, dirname(python.program)])) {
+    for (const { name } of listFolder(scripts)) {
+      if (entryAt(join(own, name)) || !isPythonScript(join(scripts, name))) continue;
+      const line = shellLine([join(own, "python"), join(scripts, name)]);
+      writeFile(join(own, name), `#!/bin/sh\nexec ${line} "$@"\n`, 0o755);
+    }
+  }
+}
+
+function isPythonScript(path: string): boolean {
+  const file = attempt(() => Deno.statSync(path).isFile ? Deno.openSync(path) : undefined);
+  if (!file) return false;
+  try {
+    return /^#!(.*\n'''exec' )?.*python/.test(new TextDecoder().decode(readRange(file, 0, 512)));
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,143 @@
+// A folder that is filled from commits and read back into them, with its submodules.
+import { join } from "node:path";
+import { ToolError } from "../../shared/errors.ts";
+import { statIfPresent } from "../../shared/storage/files.ts";
+import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { sha256 } from "../../shared/storage/hash.ts";
+import { copyFile, entryAt, makeFoldersWritable, removeTree } from "./files.ts";
+import { writeWorkspaceFolder } from "./git_folder.ts";
+import { GitIndex } from "./git_index.ts";
+import { openRepository } from "./repository.ts";
+import { Store } from "./store.ts";
+
+export interface TrackedFile {
+  path: string;
+  object: string;
+  isSubmodule: boolean;
+}
+
+/** What may differ from the index. A modified file may turn out to have only been touched. */
+export interface Differences {
+  modified: string[];
+  deleted: string[];
+  /** Not ignored. A nested repository is listed as a folder, with a slash at its end. */
+  untracked: string[];
+}
+
+export class WorkTree {
+  readonly root: string;
+  readonly index: GitIndex;
+  readonly #store: Store;
+  readonly #submodules = new Map<string, WorkTree>();
+
+  constructor(store: Store, root: string, indexFile: string) {
+    this.root = root;
+    this.index = new GitIndex(store.git.in(root), store.gitFolder, indexFile);
+    this.#store = store;
+    // The index is ours alone, so a lock can only be that of a git which was killed.
+    removeIfPresent(`${indexFile}.lock`);
+  }
+
+  /** Makes the tracked files those of `commit`, and replaces `.git`. Gives them all, those of submodules too. */
+  async switchTo(commit: string): Promise<TrackedFile[]> {
+    if (entryAt(this.root)?.isDirectory === false) await removeTree(this.root);
+    Deno.mkdirSync(this.root, { recursive: true });
+    const own = join(this.root, ".git");
+    await removeTree(own);
+    await this.#insisting(["read-tree", "--reset", "-u", commit]);
+    const { settings, gitFolder, repository } = this.#store;
+    writeWorkspaceFolder(own, commit, settings, [gitFolder, repository.commonFolder]);
+    copyFile(this.index.file, join(own, "index"));
+
+    const files = await this.trackedFiles();
+    const inner: TrackedFile[][] = [];
+    for (const { path, object, submodule } of await this.#submodulesAmong(files)) {
+      if (!await submodule.#store.has(object)) {
+        const message = `The submodule ${path} lacks its commit ${object}. Run \`git fetch\` in it, then try again.`;
+        throw new ToolError("operation_failed", "SUBMODULE_MISSING", message, { path });
+      }
+      inner.push((await submodule.switchTo(object)).map((file) => ({ ...file, path: `${path}/${file.path}` })));
+    }
+    return [files, ...inner].flat();
+  }
+
+  /** Removes all that is not tracked, apart from the paths `kept`. */
+  async clean(files: readonly TrackedFile[], kept: readonly string[]): Promise<void> {
+    const cleanOne = (tree: WorkTree, prefix: string): Promise<void> => {
+      const own = kept.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+      return tree.#insisting(["clean", "-ffdxq", ...own.map((path) => `-e/${path.replace(/[\\*?[ ]/g, "\\$&")}`)]);
+    };
+    await cleanOne(this, "");
+    for (const { path } of files.filter(({ isSubmodule }) => isSubmodule)) {
+      const submodule = this.#submoduleAt(path);
+      if (submodule) await cleanOne(submodule, `${path}/`);
+      else {
+        // One that the user has not initialised is an empty folder, into which git never looks.
+        await removeTree(join(this.root, path));
+        Deno.mkdirSync(join(this.root, path));
+      }
+    }
+  }
+
+  async trackedFiles(): Promise<TrackedFile[]> {
+    return (await this.index.list(["ls-files", "-z", "--stage"])).map((line) => ({
+      path: line.slice(line.indexOf("\t") + 1),
+      object: line.slice("100644 ".length, line.indexOf("\t") - " 0".length),
+      isSubmodule: line.startsWith("160000"),
+    }));
+  }
+
+  async differences(): Promise<Differences> {
+    const [fields, untracked] = await Promise.all([
+      this.index.list(["diff-files", "-z", "--name-status", "--ignore-submodules=all"]),
+      this.index.list(["ls-files", "-z", "--others", "--exclude-standard"]),
+    ]);
+    const paths = (isDeleted: boolean): string[] =>
+      fields.filter((_, at) => at % 2 === 1 && (fields[at - 1] === "D") === isDeleted);
+    return { modified: paths(false), deleted: paths(true), untracked };
+  }
+
+  /** What was changed inside submodules, where no commit of this repository can hold it. */
+  async changesInSubmodules(files: readonly TrackedFile[]): Promise<string[]> {
+    const paths: string[] = [];
+    for (const { path, submodule } of await this.#submodulesAmong(files)) {
+      if (!statIfPresent(submodule.root)) continue;
+      await submodule.index.attempt(["update-index", "-q", "--refresh"]);
+      paths.push(...Object.values(await submodule.differences()).flat().map((inner) => `${path}/${inner}`));
+    }
+    return paths;
+  }
+
+  /** Those that the user has initialised, each with a store that borrows from the user's copy. */
+  async #submodulesAmong(files: readonly TrackedFile[]): Promise<(TrackedFile & { submodule: WorkTree })[]> {
+    const { root, env } = this.#store.repository;
+    const found: (TrackedFile & { submodule: WorkTree })[] = [];
+    for (
+      const file of files.filter(({ path, isSubmodule }) => isSubmodule && statIfPresent(join(root, path, ".git")))
+    ) {
+      let submodule = this.#submodules.get(file.path);
+      if (!submodule) {
+        const name = (await sha256(file.path)).slice(0, 12);
+        const repository = await openRepository(join(root, file.path), env);
+        const store = await Store.open(repository, join(this.#store.gitFolder, "submodules", name));
+        submodule = new WorkTree(store, join(this.root, file.path), `${this.index.file}-${name}`);
+        this.#submodules.set(file.path, submodule);
+      }
+      found.push({ ...file, submodule });
+    }
+    return found;
+  }
+
+  #submoduleAt(path: string): WorkTree | undefined {
+    const outer = [...this.#submodules].find(([folder]) => path.startsWith(`${folder}/`));
+    return this.#submodules.get(path) ?? (outer && outer[1].#submoduleAt(path.slice(outer[0].length + 1)));
+  }
+
+  /** A test may have left a read-only folder, in which git can neither replace nor remove a file. */
+  async #insisting(args: readonly string[]): Promise<void> {
+    const { code, stderr } = await this.index.attempt(args);
+    if (code === 0 && !stderr.includes("Permission denied")) return;
+    makeFoldersWritable(this.root);
+    await this.index.run(args);
+  }
+}
