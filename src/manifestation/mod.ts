@@ -5,7 +5,7 @@ import { realLocation } from "../shared/storage/paths.ts";
 import { messageOf } from "../shared/values.ts";
 import { chooseAgent } from "./agents/choose.ts";
 import { branchOf, type NextCall, nextCall } from "./project/next.ts";
-import { openChunks, type Place, placesIn, PROJECTS_FOLDER, readLog, readProject } from "./project/project.ts";
+import { openChunks, type ProjectRef, PROJECTS_FOLDER, projectsIn, readLog, readProject } from "./project/project.ts";
 import type { Task } from "./model/plan.ts";
 import { type Phase, type Progress, progressOf, type Proof, type State } from "./model/state.ts";
 import { findingsOf, standingOf } from "./project/views.ts";
@@ -72,7 +72,7 @@ export async function readProjects(
 ): Promise<{ projects: ProjectView[]; broken: BrokenProject[] }> {
   const projects: ProjectView[] = [];
   const broken: BrokenProject[] = [];
-  for (const place of placesIn(realLocation(root)).filter(({ id }) => id === (only ?? id))) {
+  for (const place of projectsIn(realLocation(root)).filter(({ id }) => id === (only ?? id))) {
     try {
       projects.push(await viewOf(place, env, outputCharacters));
     } catch (error) {
@@ -84,7 +84,7 @@ export async function readProjects(
 
 /** Each project's audit trail, which need not exist yet. */
 export function eventLogPaths(root: string): string[] {
-  return placesIn(root).map(({ id }) => join(root, PROJECTS_FOLDER, id, "events.jsonl"));
+  return projectsIn(root).map(({ id }) => join(root, PROJECTS_FOLDER, id, "events.jsonl"));
 }
 
 /** Whether the agent that `env` selects is installed and logged in. It calls no model. */
@@ -101,7 +101,7 @@ export async function checkAgent(
   }
 }
 
-async function viewOf(place: Place, env: Variables, outputCharacters: number): Promise<ProjectView> {
+async function viewOf(place: ProjectRef, env: Variables, outputCharacters: number): Promise<ProjectView> {
   const project = readProject(place);
   const { state } = project;
   const standing = await standingOf(env, project);

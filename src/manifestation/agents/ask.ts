@@ -6,7 +6,7 @@ import { redact, redactText } from "../../shared/storage/redact.ts";
 import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
 import { type JsonSchema, toJsonSchema } from "../../shared/tools/json_schema.ts";
 import { clip, isObject, type JsonObject, tryParseJson } from "../../shared/values.ts";
-import { cancelled } from "../project/change.ts";
+import { cancelled } from "../workspace/mod.ts";
 import { listed } from "../text.ts";
 import { type Agent, agentError, type AgentReply, type AgentRequest, NO_USAGE, type Usage } from "./agent.ts";
 import { data } from "./quoting.ts";

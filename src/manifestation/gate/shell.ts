@@ -7,7 +7,7 @@ import { statIfPresent } from "../../shared/storage/files.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { fileSignature } from "../checkout/watch.ts";
-import { cancelled } from "../project/change.ts";
+import { cancelled } from "../workspace/mod.ts";
 import { projectVariables, testTimeoutMs, type Variables } from "../settings.ts";
 import { readResults, type Results } from "./runners.ts";
 

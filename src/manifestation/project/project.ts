@@ -20,13 +20,13 @@ export const PROJECTS_FOLDER = ".manifestation";
 const SESSION_ID = newEventSessionId("manifestation");
 
 /** Where a project is. */
-export interface Place {
+export interface ProjectRef {
   /** The repository's work tree. */
   root: string;
   id: string;
 }
 
-export interface Project extends Place {
+export interface Project extends ProjectRef {
   state: State;
   /** The text of spec.md; empty during DISCOVERY. */
   spec: string;
@@ -36,31 +36,31 @@ export interface Project extends Place {
 export type Page = "spec.md" | "plan.md" | "report.md";
 
 /** A path in the project's folder. A cloned repository could hold links there, so none may lead out of it. */
-export function projectPath({ root, id }: Place, ...parts: string[]): string {
+export function projectPath({ root, id }: ProjectRef, ...parts: string[]): string {
   return resolveInside(root, join(PROJECTS_FOLDER, id, ...parts));
 }
 
-export function projectExists({ root, id }: Place): boolean {
+export function projectExists({ root, id }: ProjectRef): boolean {
   return SAFE_ID.test(id) && statIfPresent(join(root, PROJECTS_FOLDER, id, "state.json")) !== undefined;
 }
 
-export function placesIn(root: string): Place[] {
+export function projectsIn(root: string): ProjectRef[] {
   return listFolder(join(root, PROJECTS_FOLDER)).map(({ name }) => ({ root, id: name })).filter(projectExists)
     .sort((left, right) => left.id < right.id ? -1 : 1);
 }
 
-export function transactionArea(place: Place): TransactionArea {
-  return { root: projectPath(place), scratch: projectPath(place, ".local") };
+export function transactionArea(ref: ProjectRef): TransactionArea {
+  return { root: projectPath(ref), scratch: projectPath(ref, ".local") };
 }
 
 /** Reads a project, with the phase that spec.md now implies. @throws {ToolError} naming a file that is broken. */
-export function readProject(place: Place): Project {
-  const state = readState(place);
-  const spec = state.phase === "DISCOVERY" ? "" : readSpec(place);
-  const project = { root: place.root, id: place.id, state, spec, chunks: parseSpec(spec) };
+export function readProject(ref: ProjectRef): Project {
+  const state = readState(ref);
+  const spec = state.phase === "DISCOVERY" ? "" : readSpec(ref);
+  const project = { root: ref.root, id: ref.id, state, spec, chunks: parseSpec(spec) };
   if (state.phase !== "DISCOVERY" && project.chunks.length === 0) {
     throw brokenFile(
-      projectPath(place, "spec.md"),
+      projectPath(ref, "spec.md"),
       "is missing or empty",
       "Restore it, or write its `##` sections again",
     );
@@ -95,27 +95,27 @@ export function saveProject(project: Project, pages: Partial<Record<Page, string
   return state;
 }
 
-export function logEvent(place: Place, type: string, payload: JsonObject = {}): void {
-  appendEvent(projectPath(place, "events.jsonl"), {
+export function logEvent(ref: ProjectRef, type: string, payload: JsonObject = {}): void {
+  appendEvent(projectPath(ref, "events.jsonl"), {
     type,
     timestamp: new Date().toISOString(),
     sessionId: SESSION_ID,
-    payload: { project_id: place.id, ...payload },
+    payload: { project_id: ref.id, ...payload },
   });
 }
 
-export function readLog(place: Place, name: string | undefined): string | null {
-  return name === undefined ? null : readTextFile(projectPath(place, "logs", name)) ?? null;
+export function readLog(ref: ProjectRef, name: string | undefined): string | null {
+  return name === undefined ? null : readTextFile(projectPath(ref, "logs", name)) ?? null;
 }
 
-function readState(place: Place): State {
-  const path = projectPath(place, "state.json");
+function readState(ref: ProjectRef): State {
+  const path = projectPath(ref, "state.json");
   const stored = parseJsonFile(readOwnText(path) ?? "", path, { newestFormat: FORMAT });
   let parsed = stateSchema.safeParse(stored);
   // A hand may type a status in another letter case, or a number in quotes.
   if (!parsed.success) parsed = stateSchema.safeParse(decodeArguments(stored, toJsonSchema(stateSchema, "input")));
   // The folder's name is the id, so that a copied folder is a project of its own.
-  if (parsed.success) return { ...parsed.data, project_id: place.id };
+  if (parsed.success) return { ...parsed.data, project_id: ref.id };
   const [issue] = parsed.error.issues;
   throw brokenFile(
     path,
@@ -124,8 +124,8 @@ function readState(place: Place): State {
   );
 }
 
-function readSpec(place: Place): string {
-  const path = projectPath(place, "spec.md");
+function readSpec(ref: ProjectRef): string {
+  const path = projectPath(ref, "spec.md");
   const spec = readOwnText(path) ?? "";
   const line = conflictLine(spec.split("\n"));
   if (!line) return spec;

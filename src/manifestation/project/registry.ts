@@ -10,7 +10,7 @@ import { realLocation } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { quote } from "../../shared/values.ts";
 import { homeFolder, type Variables } from "../settings.ts";
-import { type Place, placesIn, projectExists } from "./project.ts";
+import { projectExists, type ProjectRef, projectsIn } from "./project.ts";
 
 const FORMAT = 1;
 
@@ -26,21 +26,25 @@ export type Approval = Pick<z.infer<typeof entrySchema>, "plan_hash" | "proof_ha
 
 export const NO_APPROVAL: Approval = { plan_hash: null, proof_hashes: [] };
 
-export async function readApproval(env: Variables, place: Place): Promise<Approval> {
-  return readEntry(await entryPath(env, place)) ?? NO_APPROVAL;
+export async function readApproval(env: Variables, ref: ProjectRef): Promise<Approval> {
+  return readEntry(await entryPath(env, ref)) ?? NO_APPROVAL;
 }
 
 /** Also registers the project. */
-export async function writeApproval(env: Variables, place: Place, approval: Approval): Promise<void> {
-  const entry = { format: FORMAT, project_id: place.id, repo_path: place.root, ...approval };
-  const path = await entryPath(env, place);
+export async function writeApproval(env: Variables, ref: ProjectRef, approval: Approval): Promise<void> {
+  const entry = { format: FORMAT, project_id: ref.id, repo_path: ref.root, ...approval };
+  const path = await entryPath(env, ref);
   writeAtomically(path, formatJson(entry), { temporary: `${path}.tmp` });
 }
 
 /** The projects of the repository around `cwd`, then the other registered ones, which may be gone. */
-export function knownPlaces(env: Variables, cwd: string, onBroken: (error: unknown) => void = () => {}): Place[] {
+export function knownProjects(
+  env: Variables,
+  cwd: string,
+  onBroken: (error: unknown) => void = () => {},
+): ProjectRef[] {
   const root = enclosingRepository(cwd);
-  const near = root ? placesIn(root) : [];
+  const near = root ? projectsIn(root) : [];
   const folder = join(homeFolder(env), "projects");
   const names = listFolder(folder).map(({ name }) => name).filter((name) => name.endsWith(".json")).sort();
   const registered = names.flatMap((name) => {
@@ -52,19 +56,19 @@ export function knownPlaces(env: Variables, cwd: string, onBroken: (error: unkno
       return [];
     }
   });
-  return [...near, ...registered.filter((place) => !near.some(({ id }) => place.root === root && place.id === id))];
+  return [...near, ...registered.filter((ref) => !near.some(({ id }) => ref.root === root && ref.id === id))];
 }
 
 /** @throws {ToolError} `PROJECT_NOT_FOUND` */
-export function locateProject(env: Variables, cwd: string, typedId: string): Place {
+export function locateProject(env: Variables, cwd: string, typedId: string): ProjectRef {
   const id = typedId.trim();
   const root = enclosingRepository(cwd);
   if (root && projectExists({ root, id })) return { root, id };
-  const places = knownPlaces(env, cwd).filter((place) => place.id === id);
-  const found = places.find(projectExists);
+  const refs = knownProjects(env, cwd).filter((ref) => ref.id === id);
+  const found = refs.find(projectExists);
   if (found) return found;
-  const message = places[0]
-    ? `Project ${id} is no longer in ${places[0].root}. If the repository has moved, call this from inside it.`
+  const message = refs[0]
+    ? `Project ${id} is no longer in ${refs[0].root}. If the repository has moved, call this from inside it.`
     : `There is no project ${quote(id)}. Call list_projects to see the ids, or start_project to begin one.`;
   throw new ToolError("validation", "PROJECT_NOT_FOUND", message, { project_id: id });
 }
@@ -75,7 +79,7 @@ export function enclosingRepository(folder: string): string | undefined {
 }
 
 /** The repository is part of the name, so that a clone on the same machine does not inherit an approval. */
-async function entryPath(env: Variables, { root, id }: Place): Promise<string> {
+async function entryPath(env: Variables, { root, id }: ProjectRef): Promise<string> {
   return join(homeFolder(env), "projects", `${id}.${(await sha256(root)).slice(0, 12)}.json`);
 }
 

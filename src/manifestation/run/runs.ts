@@ -9,7 +9,7 @@ import { localPath } from "../checkout/local_files.ts";
 import type { Context } from "../context.ts";
 import { planHash, requireApproval } from "../project/approval.ts";
 import { wrongPhase } from "../project/next.ts";
-import type { Place, Project } from "../project/project.ts";
+import type { Project, ProjectRef } from "../project/project.ts";
 import type { Variables } from "../settings.ts";
 import { listed } from "../text.ts";
 import { carryOut } from "./plan_loop.ts";
@@ -41,13 +41,13 @@ export class Runs {
   readonly #started = new Map<string, Started>();
 
   /** The run to wait on, if there is one. One that is being cancelled is seen out first. */
-  async current(place: Place): Promise<Started | undefined> {
+  async current(place: ProjectRef): Promise<Started | undefined> {
     const started = this.#started.get(keyOf(place));
     if (started?.run.control.signal.aborted) await started.ended;
     return this.#started.get(keyOf(place));
   }
 
-  forgetResult(place: Place): void {
+  forgetResult(place: ProjectRef): void {
     if (this.#started.get(keyOf(place))?.ending) this.#started.delete(keyOf(place));
   }
 
@@ -105,7 +105,7 @@ export class Runs {
   }
 
   /** Gives whether the project was running. @throws {ToolError} if its server does not stop. */
-  async stop(env: Variables, place: Place): Promise<boolean> {
+  async stop(env: Variables, place: ProjectRef): Promise<boolean> {
     const record = await liveRun(place.root);
     if (record?.project_id !== place.id) {
       this.forgetResult(place);
@@ -140,6 +140,6 @@ async function lockForRun(root: string, env: Variables): Promise<Lock | undefine
   }
 }
 
-function keyOf({ root, id }: Place): string {
+function keyOf({ root, id }: ProjectRef): string {
   return `${root}\0${id}`;
 }

@@ -3,7 +3,7 @@ import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { giveHeadStart } from "../../shared/time.ts";
 import { rewind } from "../checkout/rewind.ts";
 import { recordApproval } from "../project/approval.ts";
-import { cancelled } from "../project/change.ts";
+import { cancelled } from "../workspace/mod.ts";
 import { giveUpWork, leftoversIn } from "../project/leftovers.ts";
 import type { Task } from "../model/plan.ts";
 import { EXIT_CODE_ONLY, progressOf, type Proof, type Step, type Work } from "../model/state.ts";

@@ -10,7 +10,7 @@ import { answersAsText, holdAnswers, releaseAnswers } from "../design/answers.ts
 import { consult } from "../design/consult.ts";
 import { background, interviewPrompt, MAX_ROUNDS, specPrompt } from "../design/prompts.ts";
 import { repositoryAt } from "../design/repository.ts";
-import { changeProject } from "../project/change.ts";
+import { changeProject } from "./project_access.ts";
 import { requirePhase } from "../project/next.ts";
 import { logEvent, type Project, saveProject } from "../project/project.ts";
 import { NO_APPROVAL, writeApproval } from "../project/registry.ts";

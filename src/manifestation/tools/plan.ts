@@ -15,7 +15,7 @@ import {
   planHash,
   recordApproval,
 } from "../project/approval.ts";
-import { changeProject } from "../project/change.ts";
+import { changeProject } from "./project_access.ts";
 import { requirePhase, wrongPhase } from "../project/next.ts";
 import { renderPlan } from "../project/pages.ts";
 import { logEvent, saveProject } from "../project/project.ts";

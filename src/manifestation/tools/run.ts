@@ -4,7 +4,7 @@ import { finishesWithin, LONGEST_TIMER_MS } from "../../shared/time.ts";
 import { type Call, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import type { Context } from "../context.ts";
 import { HEARTBEAT_MS } from "../design/consult.ts";
-import { changeProject, viewProject, withProjectLock } from "../project/change.ts";
+import { changeProject, viewProject, withProjectLock } from "./project_access.ts";
 import { requirePhase } from "../project/next.ts";
 import { logEvent, readProject, saveProject } from "../project/project.ts";
 import { locateProject } from "../project/registry.ts";
@@ -46,16 +46,16 @@ export const run = defineTool({
   waits: true,
   run: async ({ project_id, until, max_agent_calls, max_budget_usd, wait_seconds }, context: Context, call) => {
     const { runs, env } = context;
-    const place = locateProject(env, context.cwd, project_id);
+    const ref = locateProject(env, context.cwd, project_id);
     const limits = {
       until: until?.replace(/^(next|done)$/i, (word) => word.toLowerCase()) || "done",
       maxAgentCalls: max_agent_calls ?? DEFAULT_AGENT_CALLS,
       maxBudgetUsd: max_budget_usd,
     };
     const started = await withProjectLock(
-      place,
+      ref,
       call,
-      async () => await runs.current(place) ?? await runs.start(context, readProject(place), limits),
+      async () => await runs.current(ref) ?? await runs.start(context, readProject(ref), limits),
     );
     const setsLimits = [until, max_agent_calls, max_budget_usd].some((value) => value !== undefined);
     if (setsLimits && JSON.stringify(limits) !== JSON.stringify(started.run.limits)) {
@@ -65,8 +65,8 @@ export const run = defineTool({
     await follow(started, call, call.via === "cli" ? Infinity : wait_seconds ?? DEFAULT_WAIT_SECONDS);
 
     const { run, ending } = started;
-    if (ending) runs.forgetResult(place);
-    const project = ending?.code === "PLAN_NOT_APPROVED" ? readProject(place) : run.project;
+    if (ending) runs.forgetResult(ref);
+    const project = ending?.code === "PLAN_NOT_APPROVED" ? readProject(ref) : run.project;
     const warnings = [...baselineWarnings(project.state), ...run.warnings.splice(0).slice(0, MAX_WARNINGS)];
     for (const warning of warnings) call.warn(warning);
     const rest = {

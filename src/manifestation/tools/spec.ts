@@ -6,7 +6,7 @@ import { specWriter } from "../agents/roles.ts";
 import type { Context } from "../context.ts";
 import { consult } from "../design/consult.ts";
 import { background, revisionPrompt } from "../design/prompts.ts";
-import { changeProject, viewProject } from "../project/change.ts";
+import { changeProject, viewProject } from "./project_access.ts";
 import { requirePhase } from "../project/next.ts";
 import { impliedPhase, logEvent, openChunks, type Project, readProject, saveProject } from "../project/project.ts";
 import { type Chunk, chunksNamed, parseSpec, replaceChunk, sameText } from "../model/spec.ts";

@@ -3,10 +3,10 @@ import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { clip, messageOf } from "../../shared/values.ts";
 import type { Context } from "../context.ts";
 import { clearOrphanedAgents } from "../design/agent_marks.ts";
-import { viewProject } from "../project/change.ts";
+import { viewProject } from "./project_access.ts";
 import { branchOf } from "../project/next.ts";
 import { openChunks, type Project, projectExists, readLog, readProject } from "../project/project.ts";
-import { enclosingRepository, knownPlaces } from "../project/registry.ts";
+import { enclosingRepository, knownProjects } from "../project/registry.ts";
 import { type Task, taskSchema } from "../model/plan.ts";
 import { attemptSchema, phaseSchema, progressOf, stateSchema } from "../model/state.ts";
 import {
@@ -124,16 +124,16 @@ export const listProjects = defineTool({
   input: z.object({ offset }),
   output: z.object({ projects: z.array(listedProjectSchema), next: z.string(), next_offset: z.number().optional() }),
   run: async ({ offset = 0 }, { env, cwd }: Context, call) => {
-    const places = knownPlaces(env, cwd, (error) => call.warn(messageOf(error)));
+    const refs = knownProjects(env, cwd, (error) => call.warn(messageOf(error)));
     // A killed start_project leaves an agent and no project.
-    for (const root of new Set([enclosingRepository(cwd), ...places.map(({ root }) => root)])) {
+    for (const root of new Set([enclosingRepository(cwd), ...refs.map(({ root }) => root)])) {
       if (root) await clearOrphanedAgents(root);
     }
-    const all = places.map((place): z.infer<typeof listedProjectSchema> => {
-      const known = { project_id: place.id, repo_path: place.root, phase: null, missing: false };
+    const all = refs.map((ref): z.infer<typeof listedProjectSchema> => {
+      const known = { project_id: ref.id, repo_path: ref.root, phase: null, missing: false };
       try {
-        if (!projectExists(place)) return { ...known, missing: true, problem: "Its repository or folder is gone." };
-        const { state } = readProject(place);
+        if (!projectExists(ref)) return { ...known, missing: true, problem: "Its repository or folder is gone." };
+        const { state } = readProject(ref);
         const { phase, brief, updated_at } = state;
         return { ...known, phase, brief: clip(brief, 120), updated_at, totals: totalsOf(state) };
       } catch (error) {
