@@ -23,7 +23,7 @@ import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } fr
 import { tryReadState } from "./store/state_file.ts";
 import type { Draft } from "./store/draft.ts";
 import { listOf } from "./model/stored_values.ts";
-import { locateStore } from "./store/location.ts";
+import { locateStore, locateStoreFor } from "./store/location.ts";
 import type { Problem } from "./store/record_files.ts";
 import { Store } from "./store/store.ts";
 
@@ -64,9 +64,12 @@ export interface DecisionOverview {
 export class Decisions {
   readonly #store: Store;
 
-  /** `watch` keeps many calls over a long time fast. It holds the process open until `close`. */
-  constructor(project: string, { watch = false }: { watch?: boolean } = {}) {
-    this.#store = new Store(locateStore(project), { watch });
+  /**
+   * `watch` keeps many calls over a long time fast, and holds the process open until `close`. If one of `paths` lies in
+   * another worktree of the project's repository, that worktree's decisions are opened.
+   */
+  constructor(project: string, { watch = false, paths = [] }: { watch?: boolean; paths?: readonly string[] } = {}) {
+    this.#store = new Store(locateStoreFor(locateStore(project), paths), { watch });
   }
 
   /**

@@ -42,6 +42,33 @@ projectTest("each kind of word finds its record first", async (project) => {
   assert.equal((await tools.data("search_state", { query: "zebra" })).total, 0);
 });
 
+projectTest(
+  "another form of a word finds its record in other languages, and their stop words match no task",
+  async (project) => {
+    const records = {
+      russian: ["Хранить тяжёлые вложения в облаке", "тяжелый", "вложений", "облако"],
+      german: ["Die Häuser werden in der Datenbank gespeichert", "Haus", "Häusern"],
+      french: ["Il faut chiffrer les journaux avec une clé", "journal", "chiffrées"],
+      spanish: ["Guardamos las notificaciones en una cola", "notificar", "guardados"],
+      greek: ["Αποθήκευση των μηνυμάτων στον δίσκο", "δίσκους"],
+    };
+    for (const [id, [title]] of Object.entries(records)) putRecord(project, `decisions/${id}`, { title });
+    const tools = toolsIn(project);
+    for (const [id, [, ...queries]] of Object.entries(records)) {
+      for (const query of queries) {
+        assert.deepEqual(
+          idsOf((await tools.data("search_state", { query })).results),
+          [id],
+          query,
+        );
+      }
+    }
+    for (const task of ["Die Farben werden in der Ansicht geändert", "Nous dessinons les cartes avec une plume"]) {
+      assert.deepEqual((await tools.data("get_task_context", { task })).matches, [], task);
+    }
+  },
+);
+
 projectTest("a decision ranks above its own evidence, and its session is no match for the word", async (project) => {
   const tools = toolsIn(project);
   const { id, evidence_id } = await tools.data("record_decision", {

@@ -1,5 +1,5 @@
 import { assert } from "../support/assert.ts";
-import { idsOf, putRecord, STATE, toolsIn } from "../support/decision_state.ts";
+import { idsOf, putRecord, STATE, toolsIn, warningsOf } from "../support/decision_state.ts";
 import { projectTest } from "../support/project.ts";
 
 projectTest("a task gets the successor of its decision, with what failed and what is stale", async (project) => {
@@ -86,4 +86,39 @@ projectTest("the whole reply keeps within max_chars, constraints first, and coun
     if (max_chars >= 700) assert.deepEqual(data.state, { constraints, goals: ["Goal"] });
     if (max_chars >= 1000) assert.ok(data.matches.length > 0);
   }
+});
+
+projectTest("candidates are the other live decisions, nearest first, and a handle opens one", async (project) => {
+  const idOf = (n) => `dec-20260101-rule-${String(n).padStart(6, "a")}`;
+  for (let n = 0; n < 60; n++) {
+    const title = `Keep the ledger of harbour ${n} apart from those of its neighbours`;
+    putRecord(project, `decisions/${idOf(n)}`, { title, decision: n === 41 ? "Avoid doubles" : "Yes" });
+  }
+  putRecord(project, "decisions/twin-aaaaa7", { title: "Its tail is that of rule 7", status: "rejected" });
+  const tools = toolsIn(project);
+  const context = (task, max_chars) => tools.data("get_task_context", { task, max_chars });
+
+  const { matches, candidates, more_candidates } = await context("Avoid the slow checkout");
+  assert.deepEqual([matches, candidates.length, more_candidates], [[], 60, undefined]);
+  assert.equal(candidates[0], "aaaa41: Keep the ledger of harbour 41 apart from those of its neighbours");
+  for (const [handle, n] of candidates.map((line) => line.match(/^(\S+): \D+(\d+)/).slice(1))) {
+    assert.equal((await tools.data("search_state", { id: handle })).record.id, idOf(n));
+  }
+
+  const crowded = await context("ledger of the harbour", 1500);
+  assert.ok(crowded.candidates.length > 0 && JSON.stringify(crowded).length <= 1500);
+  assert.equal(crowded.matches.length + crowded.candidates.length + crowded.more_candidates, 60);
+  assert.ok(!crowded.matches.some(({ title }) => crowded.candidates.some((line) => line.endsWith(title))));
+});
+
+projectTest("opening a decision without applies_when asks for it, and a symptom then finds it", async (project) => {
+  const tools = toolsIn(project);
+  const { id } = await tools.data("record_decision", { title: "Idempotency keys", decision: "One for each charge" });
+  const found = async () =>
+    idsOf((await tools.data("get_task_context", { task: "Customers were billed twice" })).matches);
+  const notice = async () => warningsOf(await tools.data("search_state", { id }));
+  assert.deepEqual(await found(), []);
+  assert.match(await notice(), /no applies_when.*revise_decision/);
+  await tools.data("revise_decision", { id, applies_when: "a customer is billed twice" });
+  assert.deepEqual([await found(), await notice()], [[id], ""]);
 });

@@ -3,6 +3,8 @@ import { ToolError } from "../../shared/errors.ts";
 import { formatJson } from "../../shared/storage/json_file.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { type JsonObject, sameValue } from "../../shared/values.ts";
+import { snapshotsIn } from "../model/snapshots.ts";
+import { hashFiles } from "../reads/governed_files.ts";
 import { textsOf } from "../model/stored_values.ts";
 import { importedText } from "../rules/record_text.ts";
 import { readRecord } from "../store/record_files.ts";
@@ -78,14 +80,14 @@ async function stepFor(view: View, { id, sourcePath, record, exported, edited }:
   if (problem) return { path: sourcePath, reason: `its record was left alone: ${problem.message}` };
   if (!entry) {
     if (view.catalog.inFile(file)) return { path: sourcePath, reason: `${file} holds another decision` };
-    return { kind: "imported", file, content: formatJson({ format: FORMAT, id, type: "decision", ...record }) };
+    const content = formatJson({ format: FORMAT, id, type: "decision", ...record, ...await governedBy(view, record) });
+    return { kind: "imported", file, content };
   }
   if (entry.type !== "decision") return { path: sourcePath, reason: `its id belongs to ${file}` };
 
   // As it is in its file: revisions are laid over it when it is read.
   const stored = readRecord(view.location, entry.file);
-  let next: JsonObject = { ...stored, ...record };
-  if (!exported) next.files = [...new Set([...textsOf(record.files), ...filesAddedByHand(stored)])];
+  let next: JsonObject = { ...stored, ...record, ...!exported && await governedBy(view, record, stored) };
   // An exported copy of a decision that lives elsewhere brings edits to its wording, but not its links or its source.
   if (exported && entry.sourcePath !== sourcePath && !hasLostSource(view, entry)) {
     if (!edited || await saysTheSame(view, entry, exported)) return { kind: "unchanged" };
@@ -95,8 +97,17 @@ async function stepFor(view: View, { id, sourcePath, record, exported, edited }:
   return sameValue(next, stored) ? { kind: "unchanged" } : { kind: "updated", file, content: formatJson(next) };
 }
 
-/** The paths that a stored record governs although its text never named them. */
-function filesAddedByHand(stored: JsonObject): string[] {
-  const text = importedText(stored) ?? "";
-  return textsOf(stored.files).filter((path) => !stored.source_sha256 || !text.includes(basename(path)));
+/**
+ * The paths that a record governs, with the hashes by which a moved file is followed. A stored path stays, as one that was
+ * added by hand or has since moved must, unless an edit has taken its name out of the text.
+ */
+async function governedBy(view: View, record: JsonObject, stored: JsonObject = {}): Promise<JsonObject> {
+  const [before = "", now = ""] = [importedText(stored), importedText(record)];
+  const kept = textsOf(stored.files).filter((path) => now.includes(basename(path)) || !before.includes(basename(path)));
+  const added = textsOf(record.files).filter((path) => !kept.includes(path));
+  const hashes = [
+    ...snapshotsIn(stored.file_hashes).filter(({ path }) => kept.includes(path)),
+    ...await hashFiles(view, added),
+  ];
+  return { files: [...kept, ...added], file_hashes: hashes.length > 0 ? hashes : undefined };
 }

@@ -5,7 +5,7 @@ import type { Entry } from "../model/entry.ts";
 import { COUNT_MASK, IN_TITLE, type InvertedIndex } from "../text_index/inverted_index.ts";
 import { parseQuery, type QueryWord } from "../text_index/query.ts";
 import { type Hit, postingOf, Ranking } from "./ranking.ts";
-import { isUnspaced } from "../text_index/words.ts";
+import { isUnspaced, termOf } from "../text_index/words.ts";
 
 const MAX_MATCHES = 10;
 const DECIDING_HITS = 5;
@@ -17,7 +17,12 @@ const MENTIONS_IN_A_TITLE = 2;
 const HALF_GROWN_TERMS = 1_300;
 
 /** No one word gives that much support, however often a record repeats it. */
-const CONFIDENT = { count: 3, shareOfBestScore: 0.6, support: 2 };
+const CONFIDENT = { count: 3, shareOfBestScore: 0.6, support: 2, particularSupport: 1 };
+/** Words in which an agent is steered on any project. "Run the tests and commit" is about no decision. */
+const ROUTINE_TERMS = new Set(
+  ("branch build code comment commit continue diff error explain fail file function line lint merge open pull push " +
+    "read refactor rename request revert review run summary test unit variable").split(" ").map(termOf),
+);
 
 const MAX_RELATED = 3;
 const RELATED_WORDS = 8;
@@ -37,7 +42,9 @@ export function recordsForTask(catalog: Catalog, query: readonly QueryWord[]): E
 export function confidentRecords(catalog: Catalog, query: readonly QueryWord[]): Entry[] {
   const { hits, needed } = weigh(catalog, query);
   const leastScore = (hits[0]?.score ?? 0) * CONFIDENT.shareOfBestScore;
+  const particular = query.filter(({ telling, word }) => telling && !ROUTINE_TERMS.has(termOf(word)));
   return hits.slice(0, CONFIDENT.count)
+    .filter((hit) => support(catalog.index, particular, hit) >= CONFIDENT.particularSupport)
     .filter(({ score, support }) => score >= leastScore && support >= Math.max(needed, CONFIDENT.support))
     .map(({ entry }) => entry);
 }
@@ -58,12 +65,12 @@ function weigh(catalog: Catalog, query: readonly QueryWord[]): { hits: (Hit & { 
 /** How many of the words a record shares: one for a single mention, up to two for many, and half that for a guess. */
 function support(index: InvertedIndex, words: readonly QueryWord[], { document }: Hit): number {
   const dilution = Math.max(1, (1 + (index.lengths[document] ?? 0) / SHORT_RECORD) / 2);
-  return words.reduce((sum, { variants, known }) => {
+  return words.reduce((sum, { variants }) => {
     const postings = variants.map((variant) => postingOf(variant.postings, document));
     const at = postings.findIndex((posting) => posting !== undefined);
     const posting = postings[at] ?? 0;
     const mentions = (posting & COUNT_MASK) / dilution + (posting & IN_TITLE ? MENTIONS_IN_A_TITLE : 0);
-    return sum + (known && at === 0 ? 2 : 1) * mentions / (mentions + 1);
+    return sum + (variants[at]?.isGuess ? 1 : 2) * mentions / (mentions + 1);
   }, 0);
 }
 

@@ -1,9 +1,10 @@
-import type { JsonObject } from "../../shared/values.ts";
+import { clip, type JsonObject } from "../../shared/values.ts";
 import { governingDecisions } from "../reads/governed_files.ts";
 import { shrink, sizeOf } from "../rules/shrink.ts";
 import { listOf } from "../model/stored_values.ts";
 import type { View } from "../store/view.ts";
 import { parseQuery } from "../text_index/query.ts";
+import { candidatesFor } from "./candidates.ts";
 import { recordsForTask } from "./relevance.ts";
 import { chooseRecords, matchFor, type TaskMatch } from "./matches.ts";
 
@@ -11,6 +12,11 @@ export const DEFAULT_MAX_CHARS = 6_000;
 
 /** One huge record must leave room for others. */
 const MAX_MATCH_LENGTH = 2_500;
+/** After the governing decisions and so many more matches, a match is brief, and leaves a share of the room to candidates. */
+const STRONG_MATCHES = 3;
+const BRIEF_DECISION_LENGTH = 120;
+const CANDIDATES_SHARE = 1 / 4;
+const SHORTEST_CANDIDATE = 15;
 const SMALLEST_USEFUL_ITEM = 60;
 
 export interface TaskRequest {
@@ -25,6 +31,10 @@ export type TaskContext = {
   matches: TaskMatch[];
   /** How many constraints, goals and matches did not fit. */
   omitted: number;
+  /** The other live decisions, nearest first, each as `HANDLE: TITLE`. Absent if there is none, or no room. */
+  candidates?: string[];
+  /** How many more there are. */
+  more_candidates?: number;
 };
 
 /** What an agent should know before a task, in at most `room` characters of JSON. */
@@ -35,7 +45,8 @@ export async function taskContext(
   room: () => number,
 ): Promise<TaskContext> {
   const query = parseQuery(task, view.catalog.index);
-  const chosen = chooseRecords(view, await governingDecisions(view, files), recordsForTask(view.catalog, query));
+  const governing = await governingDecisions(view, files);
+  const chosen = chooseRecords(view, governing, recordsForTask(view.catalog, query));
   const standing = { constraints: listOf(state.constraints), goals: listOf(state.goals) };
   const context: TaskContext = {
     state: { constraints: [], goals: [] },
@@ -65,10 +76,36 @@ export async function taskContext(
       place(context.state[key], overflows ? shrink(item, limit) : item, left - reserved);
     }
   }
-  for (const match of matches) {
-    if (!place(context.matches, match, left) && !place(context.matches, shortMatch(match, left - 1), left)) break;
+
+  const { lines, total } = candidatesFor(
+    view.catalog,
+    query,
+    [...chosen.keys()],
+    Math.ceil(room() / SHORTEST_CANDIDATE),
+  );
+  const forCandidates = Math.floor(left * CANDIDATES_SHARE);
+  const unshown = new Map([...lines].map(([{ id }, line]) => [id, line]));
+  for (const [at, whole] of matches.entries()) {
+    const others = [...unshown].flatMap(([id, line]) => id === whole.id ? [] : [line]);
+    const isStrong = at < governing.length + STRONG_MATCHES;
+    const match = isStrong ? whole : briefMatch(whole);
+    const limit = left - (isStrong ? 0 : Math.min(forCandidates, sizeOf({ candidates: others })));
+    if (!place(context.matches, match, limit) && !place(context.matches, shortMatch(match, limit - 1), limit)) break;
+    unshown.delete(match.id);
   }
-  return context;
+  return { ...context, ...candidatesWithin([...unshown.values()], total - lines.size + unshown.size, left) };
+}
+
+function candidatesWithin(lines: string[], total: number, room: number): Partial<TaskContext> {
+  if (total === 0) return {};
+  if (lines.length === total && sizeOf({ candidates: lines }) <= room) return { candidates: lines };
+  let left = room - sizeOf({ candidates: [], more_candidates: total });
+  const candidates = lines.filter((line) => (left -= sizeOf(line) + 1) >= 0);
+  return candidates.length > 0 ? { candidates, more_candidates: total - candidates.length } : {};
+}
+
+function briefMatch({ decision, snippet, ...match }: TaskMatch): TaskMatch {
+  return decision ? { ...match, snippet: "", decision: clip(decision, BRIEF_DECISION_LENGTH) } : { ...match, snippet };
 }
 
 /** A match cut to fit, unless too little of it would be left. Its outcome and stale marks always stay. */

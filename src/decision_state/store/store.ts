@@ -17,6 +17,7 @@ import {
 import type { Warning } from "../../shared/tools/envelope.ts";
 import { ProjectFiles } from "./project_files.ts";
 import { initialState, STATE_FILE } from "./state_file.ts";
+import { findByIdOrHandle } from "../rules/handles.ts";
 import { Catalog } from "../rules/catalog.ts";
 import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
 import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
@@ -72,7 +73,9 @@ export class Store {
   /** This store, unless the record is only in that of a worktree to which an earlier call led. */
   async forRecord(id: string | undefined): Promise<Store> {
     if (!id || this.#worktrees.size === 0) return this;
-    for (const store of [this, ...this.#worktrees.values()]) if ((await store.read()).catalog.find(id)) return store;
+    for (const store of [this, ...this.#worktrees.values()]) {
+      if (findByIdOrHandle((await store.read()).catalog, id)) return store;
+    }
     return this;
   }
 

@@ -1,3 +1,4 @@
+import { languagesOf, spelledWords, stemTerms } from "./languages.ts";
 import { Vocabulary } from "./vocabulary.ts";
 import { eachWord } from "./words.ts";
 
@@ -24,6 +25,8 @@ export const DOCUMENT_SHIFT = 8;
 export const IN_TITLE = 0x80;
 export const COUNT_MASK = 0x7f;
 
+/** So many characters tell the language of a record. */
+const LANGUAGE_SAMPLE = 2_000;
 const REMOVED = -1;
 const NO_POSTINGS = new Uint32Array();
 
@@ -70,17 +73,19 @@ export class InvertedIndex {
 
   add({ title, labels, body }: IndexedText): void {
     const marks = new Map<string, number>();
+    const inBody = (term: string): unknown => marks.set(term, Math.min(COUNT_MASK, (marks.get(term) ?? 0) + 1));
+    const inTitle = (term: string): unknown => marks.set(term, (marks.get(term) ?? 0) | IN_TITLE);
+    const heading = `${title}\n${labels}`;
+    const languages = languagesOf(spelledWords(`${heading}\n${body.slice(0, LANGUAGE_SAMPLE)}`));
     let length = 0;
-    eachWord(body, (word, kind) => {
-      const term = this.vocabulary.learn(word);
-      marks.set(term, Math.min(COUNT_MASK, (marks.get(term) ?? 0) + 1));
-      if (kind === "whole") length++;
-    });
-    eachWord(`${title}\n${labels}`, (word, kind) => {
-      const term = this.vocabulary.learn(word);
-      marks.set(term, (marks.get(term) ?? 0) | IN_TITLE);
-      if (kind === "whole") length++;
-    });
+    for (const [text, mark] of [[body, inBody], [heading, inTitle]] as const) {
+      eachWord(text, (word, kind) => {
+        mark(this.vocabulary.learn(word));
+        if (kind === "whole") length++;
+      });
+      if (languages.length > 0) spelledWords(text).flatMap((word) => stemTerms(word, languages)).forEach(mark);
+    }
+    for (const { mark } of languages) inBody(mark);
     const document = this.lengths.push(length) - 1;
     this.#totalLength += length;
     for (const [term, mark] of marks) this.#append(term, document << DOCUMENT_SHIFT | mark);

@@ -12,7 +12,8 @@ export function snippetOf(query: readonly QueryWord[], text: string, title: stri
   const variants = query.flatMap(({ variants: [first] }) => first ?? [])
     .sort((left, right) => left.postings.length - right.postings.length).slice(0, MAX_WORDS);
   // A stem is the start of its words, but for a last letter that the stemmer may have changed.
-  const starts = variants.map(({ term }) => term.length > 3 ? term.replace(/[ie]$/, "") : term);
+  const starts = variants.map(({ term }) => term.replace(/:.*/, "")).filter(Boolean)
+    .map((term) => term.length > 3 ? term.replace(/[ie]$/, "") : term);
   const at = starts.length > 0 ? bestPlace(text, starts) : 0;
   if (at !== undefined) return cutAround(text, at);
   return cutAround(bestPlace(title, starts) === undefined ? text : `${title}: ${text}`, 0);

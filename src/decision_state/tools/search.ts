@@ -4,6 +4,8 @@ import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
 import { recordDetail, type RecordSummary } from "../reads/summary.ts";
 import { DEFAULT_LIMIT, resultFor, search } from "../search/search.ts";
 import { DEFAULT_MAX_CHARS, taskContext } from "../search/task_context.ts";
+import { findByIdOrHandle } from "../rules/handles.ts";
+import { isLive } from "../rules/links.ts";
 import { shrink, shrinkEach, sizeOf } from "../rules/shrink.ts";
 import { tryReadState } from "../store/state_file.ts";
 import { STATUSES } from "../model/entry.ts";
@@ -18,7 +20,7 @@ const MAX_RESULT_LENGTH = 750;
 export const getTaskContextTool = defineTool({
   name: "get_task_context",
   description: "Call before starting a task: constraints, goals, and the decisions that bear on it, " +
-    "with past failures and stale evidence.",
+    "with past failures and stale evidence. Open any candidate that fits, by its handle, with search_state.",
   annotations: READ_ONLY,
   input: z.object({
     task: text.describe("The task, in a sentence"),
@@ -34,6 +36,8 @@ export const getTaskContextTool = defineTool({
       lessons: z.array(z.string()).optional(),
     })),
     omitted: z.int(),
+    candidates: z.array(z.string()).optional(),
+    more_candidates: z.int().optional(),
   }),
   run: async (request, store: Store, call) => {
     const reply = new Reply(call, request.max_chars / 3);
@@ -73,7 +77,12 @@ export const searchStateTool = defineTool({
       const pages = Math.max(1, results.length / DEFAULT_LIMIT);
       return reply.send({ results: shrinkEach(results, pages * reply.room()), total });
     }
-    const entry = requireRecord(view, id.trim());
+    const entry = findByIdOrHandle(view.catalog, id.trim()) ?? requireRecord(view, id.trim());
+    if (isLive(view.catalog, entry) && !entry.appliesWhen) {
+      reply.warn(
+        "This decision has no applies_when, so a task in other words will miss it. Add 3-6 phrases with revise_decision.",
+      );
+    }
     const { record, links, path } = await recordDetail(view, entry.id);
     const results = [shrink(await resultFor(view, entry), MAX_RESULT_LENGTH)];
     const shownLinks = someLinks(links);

@@ -1,4 +1,4 @@
-import { Decisions, locateDecisions } from "../../decision_state/mod.ts";
+import { Decisions } from "../../decision_state/mod.ts";
 import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
@@ -31,11 +31,11 @@ function launchFolder(invocation: Invocation, { cwd }: HookInput): string {
 }
 
 async function answer(input: HookInput, conversation: Conversation, start: string): Promise<void> {
-  if (!locateDecisions(start).exists) return;
-  const decisions = new Decisions(start);
+  const files = touchedFiles(input);
+  const decisions = new Decisions(start, { paths: files.length > 0 ? files : [input.cwd] });
   // Ids are the same in every worktree of a repository, and imported ones may be the same in two repositories.
   const project = mainCheckout(findRepositoryRoot(start) ?? start);
-  const additionalContext = await contextFor(input, decisions, {
+  const additionalContext = await contextFor(input, files, decisions, {
     has: (id) => conversation.has(`${project}\n${id}`),
     claim: (id) => conversation.claim(`${project}\n${id}`),
   });
@@ -45,11 +45,16 @@ async function answer(input: HookInput, conversation: Conversation, start: strin
   await decisions.saveCache();
 }
 
-async function contextFor(input: HookInput, decisions: Decisions, told: Told): Promise<string | undefined> {
+async function contextFor(
+  input: HookInput,
+  files: string[],
+  decisions: Decisions,
+  told: Told,
+): Promise<string | undefined> {
   switch (input.event) {
     case "PreToolUse":
     case "PostToolUse":
-      return await decisionsContext("govern the files of this call", decisions.governing(touchedFiles(input)), told);
+      return await decisionsContext("govern the files of this call", decisions.governing(files), told);
     case "UserPromptSubmit":
       return await decisionsContext("match this prompt", decisions.matching(String(input.fields.prompt ?? "")), told);
     case "SubagentStart":

@@ -51,7 +51,8 @@ function fits(...lines: string[]): boolean {
 }
 
 function decisionLine(match: TaskMatch, q: Quoter): string {
-  const { id, title, status, status_text, decision, outcome, failures = [], lessons = [], stale = [] } = match;
+  const { id, title, status, status_text, uncertain, decision, outcome, failures = [], lessons = [], stale = [] } =
+    match;
   const andMore = ({ length }: unknown[], shown: number): string =>
     length > shown ? `, and ${length - shown} more` : "";
   const [source] = stale;
@@ -62,6 +63,7 @@ function decisionLine(match: TaskMatch, q: Quoter): string {
     ` ${outcome === "failure" ? "FAILED" : "Failed earlier"}: ${failures.slice(0, 2).map(q.title).join(", ")}` +
       `${andMore(failures, 2)}.`,
     lessons[0] && ` Lesson: ${q.title(lessons[0])}.`,
+    uncertain && ` UNCERTAIN: ${q.title(uncertain)}`,
     source && ` STALE: ${q.title(source.path)} (${source.reason})${andMore(stale, 1)}.`,
   ].filter(Boolean).join("");
 }

@@ -120,6 +120,24 @@ projectTest("the hook uses the store of the folder where the client started", as
   assert.match(await contextOf(project, read, { env: { CLAUDE_PROJECT_DIR: project.root } }), /Of the root/);
 });
 
+projectTest("in another worktree, the hook gives that worktree's decisions, and none twice", async (project) => {
+  await project.git("init", "--quiet");
+  putRecord(project, "decisions/both", { title: "Of both", files: "src/a.ts" });
+  await project.git("add", ".");
+  await project.git("commit", "--quiet", "--message", "Start");
+  await project.git("worktree", "add", "--quiet", ".claude/worktrees/job");
+  const job = project.path(".claude/worktrees/job");
+  project.write(
+    ".claude/worktrees/job/.claude-state/decisions/job.json",
+    '{"title": "Sorted imports", "files": "src"}',
+  );
+  const launch = { env: { CLAUDE_PROJECT_DIR: project.root } };
+  const read = (root) => contextOf(project, tool({ file_path: `${root}/src/a.ts` }, { session_id: "one" }), launch);
+  assert.match(await read(project.root), /^.*\n- "Of both" \(both\)$/);
+  assert.match(await read(job), /^.*\n- "Sorted imports" \(job\)$/);
+  assert.match(await contextOf(project, prompt("Sort the imports", { cwd: job }), launch), /Sorted imports/);
+});
+
 projectTest(
   "on bad input, or with a broken or absent store, the hook is silent and changes nothing",
   async (project) => {
