@@ -1,4 +1,3 @@
-import { printRaw } from "../shared/cli/output.ts";
 import type { Options, Program } from "../shared/cli/program.ts";
 import { shutDown } from "../shared/process/shutdown.ts";
 import { serve } from "./relay/serve.ts";
