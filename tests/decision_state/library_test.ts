@@ -1,8 +1,9 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { Decisions, locateDecisions } from "../../src/decision_state/mod.ts";
+import { undoUpdate } from "../../src/decision_state/writes/update_state.ts";
 import { assert } from "../support/assert.ts";
-import { idsOf, putRecord, snapshot } from "../support/decision_state.ts";
+import { idsOf, putRecord, snapshot, STATE, toolsIn } from "../support/decision_state.ts";
 import { FIXTURES, projectTest } from "../support/project.ts";
 
 projectTest("reading through the library creates nothing, not even a cache", async (project) => {
@@ -48,4 +49,26 @@ projectTest("a store of format 1 opens with all its links", async (project) => {
   const { links } = await decisions.record(recent[0].id);
   assert.deepEqual([idsOf(links.supersedes), links.evidence.length], [[recent[1].id], 1]);
   assert.deepEqual(await decisions.check(), { records: 7, broken: [], dangling: [], stale: [] });
+});
+
+projectTest("an update of format 1 can be undone", async (project) => {
+  cpSync(join(FIXTURES, "decision_state", "format_1"), project.root, { recursive: true });
+  await toolsIn(project).store.write([], (draft) => undoUpdate(draft, "upd-20261225-boats-have-no-signal-iuscyq"));
+  assert.deepEqual((await new Decisions(project.root).overview()).constraints, []);
+});
+
+projectTest("a store with revisions and changes to a long list opens whole", async (project) => {
+  cpSync(join(FIXTURES, "decision_state", "format_1_revised"), project.root, { recursive: true });
+  const decisions = new Decisions(project.root);
+  const { summary, files, revisions } = await decisions.decision((await decisions.overview()).recent[0].id);
+  assert.deepEqual([summary.status, summary.title, summary.stale, files], [
+    "accepted",
+    "Keep two days of tides",
+    undefined,
+    ["cache.js"],
+  ]);
+  assert.deepEqual(revisions.map(({ reason }) => reason), ["Agreed", "Checked again"]);
+  const [update] = (await decisions.search({ types: ["update"] })).results;
+  await toolsIn(project).store.write([], (draft) => undoUpdate(draft, update.id));
+  assert.equal(JSON.parse(project.read(STATE)).facts.length, 12);
 });

@@ -111,6 +111,58 @@ projectTest("a state laid out by hand keeps every byte but the changed value", a
   assert.equal(project.read(STATE), text.replace('"port": 1', '"port": 2'));
 });
 
+projectTest("an edit beside odd text keeps it, and one that cannot is refused by name", async (project) => {
+  const tools = toolsIn(project);
+  const cases = [
+    ['{"format":1,"ids":[1e3, 12345678901234567890]}', { append: { ids: 7 } }, ["890]", "890, 7]"]],
+    ['{"format":1,"ids":[1.0,"x",12345678901234567890]}', { remove: { ids: "x" } }, ['"x",', ""]],
+    ['{"format":1,"a":["one"],"a":["\\u00e9"]}\n', { patch: { b: 1 } }, ["]}", '],"b":1}']],
+    ['{\r\n  "format": 1,\n  "l": []\r\n}', { append: { l: "x" } }, ["[]", '[\r\n    "x"\r\n  ]']],
+  ];
+  for (const [text, edit, [from, to]] of cases) {
+    project.write(STATE, text);
+    await tools.data("update_state", edit);
+    assert.equal(project.read(STATE), text.replace(from, to));
+  }
+  const refused = [
+    ["DUPLICATE_KEY", new TextEncoder().encode('{"l":["one"],"l":["two"]}')],
+    ["FILE_ENCODING", Uint8Array.from('{"goals":["caf\xe9"]}', (letter) => letter.charCodeAt(0))],
+    ["FILE_ENCODING", new Uint8Array(Uint16Array.from("\ufeff{}", (letter) => letter.charCodeAt(0)).buffer)],
+  ];
+  for (const [code, bytes] of refused) {
+    project.write(STATE, bytes);
+    const error = await tools.error("update_state", { append: { l: "x" } });
+    assert.deepEqual([error.code, error.context.path, Deno.readFileSync(project.path(STATE))], [code, STATE, bytes]);
+    await tools.data("get_state");
+  }
+});
+
+projectTest("an edit to a long list stores only its own items, and can be undone", async (project) => {
+  const tools = toolsIn(project);
+  const undo = ({ update_id }) => tools.store.write([], (draft) => undoUpdate(draft, update_id));
+  const facts = Array.from({ length: 90 }, (_, n) => `Fact ${n % 80}: the gauge reports every ten minutes`);
+  const text = JSON.stringify({ format: 1, facts }, null, 2);
+  project.write(STATE, text);
+  const first = await tools.data("update_state", {
+    append: { facts: "New" },
+    remove: { facts: [facts[0], facts[40]] },
+  });
+  assert.ok(project.read(`.claude-state/updates/${first.update_id}.json`).length < 1000);
+  const second = await tools.data("update_state", { append: { facts: "Newer" } });
+  await assert.rejects(undo(first), { code: "UNDO_CONFLICT" });
+  await undo(second);
+  await undo(first);
+  assert.equal(project.read(STATE), text);
+
+  await fc.assert(
+    fc.asyncProperty(fc.shuffledSubarray([...facts, "a", "b"]), async (list) => {
+      await undo(await tools.data("update_state", { patch: { facts: [...list, "c"] } }));
+      assert.equal(project.read(STATE), text);
+    }),
+    { seed: 1, numRuns: 15 },
+  );
+});
+
 projectTest("a large state draws a warning, and one past the limit is refused but may shrink", async (project) => {
   const tools = toolsIn(project);
   project.write(STATE, JSON.stringify({ facts: ["x".repeat(270_000), "y"] }));

@@ -49,6 +49,6 @@ async function encodeCatalog(catalog: Catalog): Promise<Uint8Array> {
 }
 
 /** Needs no lock: two writers may spoil each other's temporary file, but the checksum then shows it. */
-export async function saveCatalog(path: string, catalog: Catalog): Promise<void> {
-  writeAtomically(path, await encodeCatalog(catalog), { temporary: `${path}.tmp` });
+export async function saveCatalog(path: string, catalog: Catalog, stillWanted: () => boolean): Promise<void> {
+  writeAtomically(path, await encodeCatalog(catalog), { temporary: `${path}.tmp`, stillWanted });
 }

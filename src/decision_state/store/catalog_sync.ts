@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
 import type { Catalog } from "../rules/catalog.ts";
 import { applyRevisions } from "../rules/revisions.ts";
-import { ChangeLogReader } from "./change_log.ts";
+import { CHANGE_LOG, ChangeLogReader } from "./change_log.ts";
 import { type Entry, entryOf, RECORD_FOLDERS, type RecordType, typeOfFile } from "../model/entry.ts";
 import { FolderWatch } from "./folder_watch.ts";
 import { localPath, type StoreLocation } from "./location.ts";
@@ -21,8 +21,6 @@ import { indexedTextOf } from "../rules/record_text.ts";
 
 /** A network drive may accept a watch and then report nothing, so even a quiet watch is checked now and then. */
 const SCAN_EVERY_MS = { watched: 60_000, unwatched: 1_000 };
-
-export const CHANGE_LOG = "changes.log";
 
 export class CatalogSync {
   readonly catalog: Catalog;

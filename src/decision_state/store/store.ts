@@ -20,8 +20,8 @@ import { initialState, STATE_FILE } from "./state_file.ts";
 import { findByIdOrHandle } from "../rules/handles.ts";
 import { Catalog } from "../rules/catalog.ts";
 import { loadCatalog, saveCatalog } from "./catalog_cache.ts";
-import { CatalogSync, CHANGE_LOG } from "./catalog_sync.ts";
-import { logChanges } from "./change_log.ts";
+import { CatalogSync } from "./catalog_sync.ts";
+import { CHANGE_LOG, logChanges } from "./change_log.ts";
 import { Draft } from "./draft.ts";
 import { RECORD_FOLDERS } from "../model/entry.ts";
 import { eventLogPath, localPath, locateStoreFor, type StoreLocation } from "./location.ts";
@@ -145,12 +145,12 @@ export class Store {
     const [changeLog, eventLog] = [this.#localFile(CHANGE_LOG), eventLogPath(this.location)];
     resolveInside(this.location.folder, eventLog);
     if (newCheckout) saveCheckoutId(this.location, newCheckout);
-    // The cache and the change log name records too. A reader that finds the log gone looks at every file.
+    // The cache and the change log name records too. Another process may save the cache during the commit.
     const removes = [...files.values()].includes(null);
     if (removes) this.#deleteLocalCopies();
     commitChanges(this.#area, Array.from(files, ([path, content]) => ({ path, content })));
     if (removes) this.#deleteLocalCopies();
-    else logChanges(changeLog, [...files.keys()]);
+    logChanges(changeLog, removes ? undefined : [...files.keys()]);
     for (const { type, payload } of events) {
       appendEvent(eventLog, { type, timestamp: time, sessionId: this.#eventSessionId, payload }, { bounded: true });
     }
@@ -159,7 +159,9 @@ export class Store {
   /** Deletes the cache, the change log, and the temporary files that a killed writer may have left. */
   #deleteLocalCopies(): void {
     for (const { name } of listFolder(this.#area.scratch)) {
-      if (name === CACHE || name === CHANGE_LOG || name.endsWith(".tmp")) discard(localPath(this.location, name));
+      if (name === CACHE || name.startsWith("changes.") || name.endsWith(".tmp")) {
+        discard(localPath(this.location, name));
+      }
     }
   }
 
@@ -196,13 +198,12 @@ export class Store {
       if (!statIfPresent(this.location.folder)) return;
       this.#localFile(".gitignore");
       ensureIgnoredFolder(this.#area.scratch);
-      sync.refresh();
-      sync.unsaved = 0;
-      await saveCatalog(this.#localFile(CACHE), sync.catalog);
-      // Another process may have forgotten a record meanwhile, which the cache must not bring back.
       const saved = sync.catalog.all();
-      sync.refresh();
-      if (saved.some(({ file }) => !sync.catalog.inFile(file))) discard(this.#localFile(CACHE));
+      await saveCatalog(this.#localFile(CACHE), sync.catalog, () => {
+        // The cache must not bring back a record that another process has forgotten.
+        sync.refresh();
+        return saved.every(({ file }) => sync.catalog.inFile(file));
+      });
     } catch {
       // A read-only checkout works without a cache.
     }

@@ -91,3 +91,74 @@ projectTest("resolve-merge names a value that both sides set, and goes on once t
     db: { engine: "sqlite" },
   });
 });
+
+projectTest("resolve-merge merges long lists, and rounds no number", async (project) => {
+  const server = await project.connect(NAME);
+  const facts = Array.from({ length: 30 }, (_, n) => `A fact that is long enough, number ${n}`);
+  const start = async () => {
+    project.write(STATE, '{\n  "channel": 1234567890123456789\n}\n');
+    await update({ append: { facts } })(server);
+  };
+  const side = (name, gone) => update({ append: { facts: name }, remove: { facts: gone } });
+  assert.equal(await mergeBranches(project, server, start, side("ours", facts[29]), side("theirs", facts[28])), 1);
+  await cli(project, "resolve-merge");
+  assert.deepEqual(JSON.parse(project.read(STATE)).facts, [...facts.slice(0, 28), "ours", "theirs"]);
+  assert.match(project.read(STATE), /1234567890123456789/);
+
+  project.write(STATE, '{\n<<<<<<< a\n"a": 1\n=======\n"b": 1234567890123456789\n>>>>>>> b\n}');
+  assert.match((await cli(project, "resolve-merge")).error.message, /would round the number/);
+});
+
+projectTest(
+  "two branches that revise one decision merge, and a disagreement shows until it is settled",
+  async (project) => {
+    const server = await project.connect(NAME);
+    let id;
+    const start = async () => {
+      ({ id } = await server.data("record_decision", {
+        title: "Old",
+        decision: "Old",
+        status: "proposed",
+        evidence: "Seen",
+      }));
+    };
+    const revise = (args) => () => server.data("revise_decision", { id, ...args });
+    const ours = revise({ status: "accepted", title: "New", applies_when: "a" });
+    const theirs = revise({ status: "rejected", decision: "New", applies_when: "b" });
+    assert.equal(await mergeBranches(project, server, start, ours, theirs), 0);
+    const { record } = await server.data("search_state", { id });
+    assert.deepEqual([record.title, record.decision, record.applies_when, record.revisions.length], ["New", "New", [
+      "b",
+      "a",
+    ], 2]);
+    assert.match(record.uncertain, /revised its status differently/);
+    assert.deepEqual([(await cli(project, "check")).code, (await cli(project, "check", "--strict")).code], [0, 1]);
+    await revise({ status: record.status })();
+    assert.equal((await cli(project, "check", "--strict")).code, 0);
+  },
+);
+
+projectTest(
+  "rival successors show in check and the brief, and a clone's timeline has every record once",
+  async (project) => {
+    const server = await project.connect(NAME);
+    const ids = [];
+    const decide = (title) => async () => {
+      ids.push((await server.data("record_decision", { title, decision: title, supersedes: ids.slice(0, 1) })).id);
+    };
+    await mergeBranches(project, server, decide("On Redis"), decide("On SQS"), decide("On Postgres"));
+    const strict = await project.run(NAME, ["check", "--strict"]);
+    assert.deepEqual([strict.code, ids.filter((id) => strict.stdout.includes(id))], [1, ids]);
+    const brief = async () => (await project.run("throughline", ["brief"])).stdout;
+    assert.match(await brief(), /On Postgres.* and .*On SQS.* each supersede .*On Redis/);
+    await server.data("revise_decision", { id: ids[1], status: "rejected" });
+    assert.doesNotMatch(await brief(), /each supersede/);
+
+    await project.git("add", ".");
+    await project.git("commit", "-qm", "Settle");
+    await project.git("clone", "-q", ".", "../clone");
+    const timeline = async (cwd) => (await project.run("throughline", ["events"], { cwd })).stdout;
+    assert.equal(await timeline("../clone"), await timeline("."));
+    assert.equal((await timeline("../clone")).match(/decision\.(recorded|revised)/g).length, 4);
+  },
+);

@@ -5,15 +5,16 @@ import { eventually, projectTest } from "../../support/project.ts";
 
 const DECISION = { title: "Cache tide tables", decision: "Keep one day in memory" };
 
-projectTest("the eight tools are listed in under 7,000 bytes, and reading creates nothing", async (project) => {
+projectTest("the ten tools are listed in under 8,000 bytes, and reading creates nothing", async (project) => {
   const server = await project.connect(NAME);
   const { result } = await server.request("tools/list");
   assert.deepEqual(
     result.tools.map(({ name }) => name),
-    "get_state update_state record_evidence record_decision get_task_context search_state get_session reflect_outcome"
+    ("get_state update_state record_evidence record_decision get_task_context search_state get_session " +
+      "reflect_outcome revise_decision forget")
       .split(" "),
   );
-  assert.ok(new TextEncoder().encode(JSON.stringify(result)).length < 7000);
+  assert.ok(new TextEncoder().encode(JSON.stringify(result)).length < 8000);
   for (const name of ["get_state", "get_session", "search_state"]) await server.data(name);
   await server.data("get_task_context", { task: "Anything" });
   assert.equal((await server.close()).code, 0);

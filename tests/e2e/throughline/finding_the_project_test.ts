@@ -1,35 +1,10 @@
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { assert } from "../../support/assert.ts";
-import { commandLine } from "../../support/build.ts";
+import { withEditor } from "../../support/editor.ts";
 import { SAMPLE, STATE } from "../../support/gdd_state.ts";
-import { FLAVOUR, projectTest } from "../../support/project.ts";
+import { projectTest } from "../../support/project.ts";
 
 const DECISION = { title: "Use queues", decision: "Queue all mail", rationale: "Retries" };
-
-/** The official client, as an editor that starts the server in `cwd` and has the folders of `roots` open. */
-async function withEditor(project, name, cwd, roots, work) {
-  const [command, ...args] = commandLine(name, FLAVOUR);
-  const client = new Client({ name: "editor", version: "1" }, { capabilities: { roots: { listChanged: true } } });
-  const editor = {
-    asked: 0,
-    client,
-    call: async (name, input = {}) => (await client.callTool({ name, arguments: input })).structuredContent,
-  };
-  client.setRequestHandler(ListRootsRequestSchema, () => {
-    editor.asked++;
-    return { roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) };
-  });
-  await client.connect(new StdioClientTransport({ command, args, cwd, env: project.env }));
-  try {
-    await work(editor);
-  } finally {
-    await client.close();
-  }
-}
 
 projectTest("a server started outside the project works in the client's root that has its state", async (project) => {
   project.write(`wörk shop/${STATE}`, SAMPLE);
