@@ -59,7 +59,16 @@ export async function checkStore(view: View): Promise<CheckReport> {
       findings.push(...await checkDecision(view, entry));
     }
   }
+  for (const path of await findUnimported(view)) {
+    findings.push({ kind: "unimported", path, message: `${path} is not imported. Run import-adr on its folder.` });
+  }
   return findings.length > 0 ? { ...report, findings } : report;
+}
+
+/** The new records in imported folders. Most stores have no import, and need not load the parsers. */
+export async function findUnimported(view: View): Promise<string[]> {
+  if (!view.catalog.ofType("decision").some(({ sourcePath }) => sourcePath)) return [];
+  return await (await import("./adr/unimported.ts")).unimportedFiles(view);
 }
 
 async function checkDecision(view: View, entry: Entry): Promise<CheckFinding[]> {

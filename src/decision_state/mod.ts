@@ -1,7 +1,7 @@
 // What other executables may use. Import it lazily: it brings the search engine with it.
 import { redact } from "../shared/storage/redact.ts";
 import { asText, type JsonObject } from "../shared/values.ts";
-import { type CheckReport, checkStore } from "./check.ts";
+import { type CheckReport, checkStore, findUnimported } from "./check.ts";
 import { brokenFiles } from "./store/view.ts";
 import { type Concerns, findConcerns } from "./reads/concerns.ts";
 import { countRecords, type Counts, recentDecisions } from "./reads/overview.ts";
@@ -46,6 +46,8 @@ export interface DecisionOverview {
   recent: RecordSummary[];
   /** Files that are broken, conflicted or of a newer format. The rest of the store still shows. */
   broken: Problem[];
+  /** Records in an imported folder that no decision came from. */
+  unimported: string[];
 }
 
 /**
@@ -89,6 +91,7 @@ export class Decisions {
       counts: countRecords(view),
       recent: await recentDecisions(view, recent),
       broken: brokenFiles(view),
+      unimported: await findUnimported(view),
     };
   }
 

@@ -34,7 +34,7 @@ export async function exportAdrs(view: View, given: string): Promise<ExportRepor
   }
   const fileOf = ({ id, sourcePath = "" }: Entry): Present | undefined => present.get(id) ?? present.get(sourcePath);
 
-  const decisions = catalog.ofType("decision").filter((entry) => catalog.find(entry.id) === entry)
+  const decisions = catalog.ofType("decision").filter((entry) => catalog.find(entry.id) === entry && !entry.unreadable)
     .sort((left, right) => compareText(left.date ?? "", right.date ?? "") || compareText(left.id, right.id));
   let number = listed.reduce(
     (highest, { name }) => Math.max(highest, Number(/^\d{1,6}(?!\d)/.exec(name)?.[0] ?? 0)),

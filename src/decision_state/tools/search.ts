@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { jsonObject, oneOrMany } from "../../shared/tools/fields.ts";
+import { findUnimported } from "../check.ts";
 import { recordDetail, type RecordSummary } from "../reads/summary.ts";
 import { DEFAULT_LIMIT, resultFor, search } from "../search/search.ts";
 import { DEFAULT_MAX_CHARS, taskContext } from "../search/task_context.ts";
@@ -96,9 +97,7 @@ export const searchStateTool = defineTool({
 });
 
 async function warnOfUnimported(view: View, reply: Reply): Promise<void> {
-  // Most stores have no imported record, and need not load the parsers.
-  if (!view.catalog.ofType("decision").some(({ sourcePath }) => sourcePath)) return;
-  const [first, ...rest] = await (await import("../adr/unimported.ts")).unimportedFiles(view);
+  const [first, ...rest] = await findUnimported(view);
   const others = rest.length > 0 ? ` and ${rest.length} more` : "";
   if (first) {
     reply.warn(`Not imported, so not searched: ${first}${others}. Run decision-state import-adr on the folder.`);

@@ -8,8 +8,11 @@ function read(args: readonly string[], options: Options): { values: Record<strin
     return [[name, kind] as const, [name.replaceAll("-", "_"), kind] as const];
   });
   const known = { ...Object.fromEntries(kinds), help: { type: "boolean" as const, short: "h" } };
+  // An option that takes true or false may also stand alone.
+  const isBare = (arg: string, next = "-"): boolean =>
+    next.startsWith("-") && arg.startsWith("--") && ownValue(options, arg.slice(2))?.value === "true|false";
   // No option has a space in its name, so "- an item" is text. A NUL, which no argument can hold, hides its dash.
-  const masked = args.map((arg) => arg.replace(/^(?=-[^=]*\s)/, "\0"));
+  const masked = args.map((arg, at) => isBare(arg, args[at + 1]) ? `${arg}=true` : arg.replace(/^(?=-[^=]*\s)/, "\0"));
   const unmask = (text: string): string => text.replace("\0", "");
   // Not strict: its messages give no remedy.
   const { values, positionals } = parseArgs({ args: masked, options: known, strict: false, allowPositionals: true });

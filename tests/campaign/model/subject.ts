@@ -8,7 +8,7 @@ export interface Subject {
   prepare(project: Scratch): void;
   /** @param tag Unique in the round, so that whatever a call stores can be traced to it. */
   nextCall(random: Random, tag: string, history: readonly Operation[]): Call;
-  /** Whether the server promises that sending this again, after a lost reply, stores nothing twice. */
+  /** Whether the server makes a promise about sending this again after a lost reply. */
   mayRepeat(call: Call): boolean;
   /** Whether this was a write that the server acknowledged. */
   wrote(operation: Operation): boolean;

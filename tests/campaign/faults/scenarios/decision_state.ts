@@ -50,6 +50,35 @@ export const scenarios: readonly Scenario[] = [
     ...later("reflect-outcome", () => ["reflect-outcome", "--summary", "It held", "--outcome", "success"]),
     slow: true,
   },
+  later("revise-decision", (_, { id }) => ["revise-decision", "--id", String(id), "--status", "rejected"]),
+  {
+    ...later("revise-decision, reconfirming", async (ground) => {
+      ground.write("queue.ts", "one");
+      const { id } = await ground.must(NAME, ...DECIDE, "--evidence-context", '{"sources":"queue.ts"}', "--json");
+      ground.write("queue.ts", "two");
+      return ["revise-decision", "--id", String(id), "--title", "Use a queue", "--reconfirm"];
+    }),
+    slow: true,
+  },
+  {
+    ...later("forget", async (ground, earlier) => {
+      const { id } = await ground.must(NAME, ...WITH_EVIDENCE, "--supersedes", String(earlier.id), "--json");
+      await ground.must(NAME, "revise-decision", "--id", String(id), "--title", "Use a queue");
+      await ground.must(
+        NAME,
+        "reflect-outcome",
+        "--decision-id",
+        String(id),
+        "--summary",
+        "No",
+        "--outcome",
+        "failure",
+      );
+      return ["forget", "--id", String(id)];
+    }),
+    slow: true,
+  },
+  later("forget an update", (_, { update_id }) => ["forget", "--id", String(update_id)]),
   later("update-state", () => RISK),
   { ...later("undo", (_, { update_id }) => ["undo", String(update_id)]), slow: true },
   {
