@@ -3,7 +3,7 @@ import type { Flavour } from "../lib/executables.ts";
 import type { McpClient } from "../../tests/support/mcp_client.ts";
 import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { fillStore, MadeUpText } from "./decision_state/made_up_store.ts";
-import { measureRetrieval } from "./decision_state/retrieval.ts";
+import { appliesWhenIn, measureRetrieval } from "./decision_state/retrieval.ts";
 import { type BenchOptions, interleave, Report, residentMiB, type Sampler, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
 import { compareStartUp, startUpSampler } from "./start_up.ts";
@@ -28,11 +28,21 @@ export default async function benchDecisionState({ flavours, corpus }: BenchOpti
 async function reportRetrieval(corpus: string, flavour: Flavour): Promise<void> {
   const figures = await measureRetrieval(corpus, flavour);
   const report = new Report(`${NAME}: retrieval, ${figures.queries} queries`);
-  report.figure("search_state, MRR@10", figures.mrrAt10, "", { atLeast: 0.87 });
-  report.figure("search_state, recall@5", figures.recallAt5, "", { atLeast: 0.95 });
+  // A corpus with applies_when phrases is one of symptoms, which words alone are not expected to find.
+  const appliesWhen = appliesWhenIn(corpus);
+  const target = (atLeast: number): { atLeast: number } | undefined => appliesWhen ? undefined : { atLeast };
+  report.figure("search_state, MRR@10", figures.mrrAt10, "", target(0.87));
+  report.figure("search_state, recall@5", figures.recallAt5, "", target(0.95));
   report.figure("search_state, recall@1", figures.recallAt1, "");
-  report.figure("get_task_context keeps a relevant record", figures.kept, "", { atLeast: 0.9 });
+  report.figure("get_task_context keeps a relevant record", figures.kept, "", target(0.9));
+  report.figure("the same, for paraphrases", figures.paraphrasesKept, "");
+  report.figure("the same, counting candidates", figures.paraphrasesOffered, "", { atLeast: 0.95 });
   report.figure("get_task_context has no match for an unrelated task", figures.silent, "", { atLeast: 0.9 });
+  if (appliesWhen) {
+    const { paraphrasesKept, silent } = await measureRetrieval(corpus, flavour, appliesWhen);
+    report.figure("with applies_when, a paraphrase keeps a relevant record", paraphrasesKept, "", { atLeast: 0.85 });
+    report.figure("with applies_when, an unrelated task has no match", silent, "", { atLeast: 0.9 });
+  }
   report.print();
 }
 

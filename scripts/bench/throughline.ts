@@ -5,6 +5,7 @@ import type { Flavour } from "../lib/executables.ts";
 import { withDashboard } from "../../tests/support/running.ts";
 import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
 import { fillStore } from "./decision_state/made_up_store.ts";
+import { benchHook } from "./hook.ts";
 import { type BenchOptions, interleave, Report, residentMiB, type Sampler, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
 import { callTool, FIRST_TOOLS, startUpSampler } from "./start_up.ts";
@@ -16,6 +17,7 @@ export default async function benchThroughline({ flavours }: BenchOptions): Prom
   await benchRegistered(flavours);
   await benchEvents(flavours);
   await benchBrief(flavours);
+  await benchHook(flavours, ROUNDS);
   await benchFirstView(flavours[0]);
 }
 

@@ -49,7 +49,7 @@ projectTest(
       russian: ["Хранить тяжёлые вложения в облаке", "тяжелый", "вложений", "облако"],
       german: ["Die Häuser werden in der Datenbank gespeichert", "Haus", "Häusern"],
       french: ["Il faut chiffrer les journaux avec une clé", "journal", "chiffrées"],
-      spanish: ["Guardamos las notificaciones en una cola", "notificar", "guardados"],
+      spanish: ["Guardamos las notificaciones en una cola", "notificación", "guardados"],
       greek: ["Αποθήκευση των μηνυμάτων στον δίσκο", "δίσκους"],
     };
     for (const [id, [title]] of Object.entries(records)) putRecord(project, `decisions/${id}`, { title });

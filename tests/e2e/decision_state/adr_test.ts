@@ -1,11 +1,12 @@
 import { join } from "node:path";
-import { measureRetrieval } from "../../../scripts/bench/decision_state/retrieval.ts";
+import { appliesWhenIn, measureRetrieval } from "../../../scripts/bench/decision_state/retrieval.ts";
 import { withScratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { cli, NAME, snapshot, warningsOf } from "../../support/decision_state.ts";
 import { FLAVOUR, outsideData, projectTest } from "../../support/project.ts";
 
 const corpus = outsideData("adr-corpus");
+const symptoms = outsideData("adr-more");
 
 const adr = (title, status, decision = "Do it.") =>
   `# ${title}\n\n## Status\n\n${status}\n\n## Decision\n\n${decision}\n`;
@@ -249,5 +250,14 @@ Deno.test("retrieval on the public corpus meets its targets", { ignore: !corpus 
   assert.ok(
     mrrAt10 >= 0.87 && recallAt5 >= 0.95 && kept >= 0.9 && silent >= 0.9,
     JSON.stringify({ mrrAt10, recallAt5, kept, silent }),
+  );
+});
+
+Deno.test("a symptom finds its record among the candidates, or by applies_when", { ignore: !symptoms }, async () => {
+  const { paraphrasesOffered } = await measureRetrieval(symptoms, FLAVOUR);
+  const { paraphrasesKept, silent } = await measureRetrieval(symptoms, FLAVOUR, appliesWhenIn(symptoms));
+  assert.ok(
+    paraphrasesOffered >= 0.95 && paraphrasesKept >= 0.85 && silent >= 0.9,
+    JSON.stringify({ paraphrasesOffered, paraphrasesKept, silent }),
   );
 });

@@ -76,22 +76,64 @@ Decision
 1. Use SVG.
 `;
 
+const ASCIIDOC = `= 6. Cartes hors ligne
+:revdate: 2021-03-09
+
+|===
+|Statut |Remplacé par xref:0009-cache.adoc[ADR 9]
+|===
+
+== Décision
+
+. Garder *une* carte.
+
+----
+== pas un titre
+----
+`;
+
+const RST = `Sound the horn
+##############
+
+:Date: 9. März 2021
+
+.. list-table::
+
+   * - Status
+     - 已弃用
+
+Decision
+********
+
+See :doc:\`0002-bell\` and \`the rules <https://example.com>\`_::
+
+    horn.sound()
+
+.. note:: In fog only.
+`;
+
 // deno-fmt-ignore
 const TOKENS = [
   "# ", "## ", "### ", "## Status\n", "## Decision Outcome\n", "### Rationale\n", "---\n", "+++\n", "===\n", "```\n", "~~~\n", "<!--", "-->",
   "Status: ", "Date: ", "not ", "superseded by ", "Supersedes ", "ADR-", "[a](", "| ", "**", "- ", "> ", "    ", "2021-13-45", "May 2020",
   "decision-id: a\ndecision-checksum: b\n", "&a ", "*a", "!!binary ",
+  "== ", "|===\n", "----\n", ":status: ", "ifdef::a[]\n", "{a}", ".. ", ".. code::\n", "::\n", "+--+\n", "== ==\n", "`", "ersetzt durch ", "：",
 ];
 
 export const adr: Target = {
   name: "decision records",
   inputs: 50_000,
-  samples: [NYGARD, MADR, TABLE],
+  samples: [NYGARD, MADR, TABLE, ASCIIDOC, RST],
   tokens: TOKENS,
   check(input: string, random: Random): boolean {
     const text = withLineFeeds(input);
     parseMadr(text);
-    const { title, status, date, untitled } = parseAdr(text, random.pick(["0004-tides", "2021-03-09-tides", "x"]));
+    const name = random.pick(["0004-tides", "2021-03-09-tides", "x"]);
+    const { title, status, date, untitled } = parseAdr(
+      text,
+      name,
+      random.pick(["markdown", "asciidoc", "rst"] as const),
+    );
     expect(/^[^\n]{1,200}$/.test(title), "The title is not one short line");
     expect(STATUSES.includes(status), "The status is none of the known ones");
     expect(date === undefined || new Date(date).toISOString().startsWith(date.slice(0, 10)), "The date is no day");
