@@ -4,6 +4,7 @@ import { findBash } from "../../shared/process/bash.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { isWithin, leadsInside, realLocation } from "../../shared/storage/paths.ts";
+import { realPath } from "../../shared/try_fs.ts";
 import type { Variables } from "../settings.ts";
 import { copyTree, entryAt, removeTree } from "./files.ts";
 import { isStatePath, isUnder } from "./paths.ts";
@@ -67,11 +68,11 @@ export async function copyDependencies(paths: readonly string[], move: Move, sig
     Deno.mkdirSync(dirname(folder.to), { recursive: true });
     await copyTree(folder.from, folder.to, {
       signal,
-      skip: (from) => basename(dirname(from)) === "node_modules" && CACHES.includes(basename(from)),
+      skip: (from) => basename(path) === "node_modules" && dirname(from) === folder.from && CACHES.includes(basename(from)),
       afterFile: (file) => repointFile(file, moves),
       linkTarget(target, from, to) {
         const original = resolve(dirname(from), target);
-        const inside = moved(original, moves) ?? moved(realLocation(original), [move]);
+        const inside = moved(original, moves) ?? moved(realPath(original) ?? original, [move]);
         return inside === undefined ? original : relative(dirname(to), inside) || ".";
       },
     });
@@ -117,7 +118,7 @@ export function holdsCopyOfProject(root: string, paths: readonly string[], siteF
     return origin.includes('"dir_info"') && !/"editable":\s*true/.test(origin);
   };
   return siteFolders.some((folder) => listFolder(folder).some(({ name }) => isLocalCopy(folder, name))) ||
-    paths.some((path) => listFolder(join(root, path, ".pnpm")).some(({ name }) => /(^|@)file\+/.test(name)));
+    paths.some((path) => listFolder(join(root, path, ".pnpm")).some(({ name }) => /(^|@)file\+(?!.*\.(tgz|tar\.gz))/.test(name)));
 }
 
 export function isAmong(paths: readonly string[], path: string): boolean {

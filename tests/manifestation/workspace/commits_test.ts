@@ -22,8 +22,8 @@ projectTest(
       p,
       `git update-index --assume-unchanged b; echo new > b; git config core.fileMode false; echo c > c; chmod +x c
      git checkout -qb other; git add c; git commit -qm mine; rm -r src; echo file > src; echo d > 'd é'
-     echo 'd*' >> .git/info/exclude; mkdir out dist .manifestation __pycache__ node_modules; git init -q nested
-     touch out/x dist/x dist/listed .manifestation/x __pycache__/x.pyc node_modules/x notes .env .git/index.lock`,
+     echo 'd*' >> .git/info/exclude; mkdir out build dist .manifestation __pycache__ node_modules; git init -q nested
+     touch out/x build/x dist/listed .manifestation/x __pycache__/x.pyc node_modules/x notes .env .git/index.lock`,
       workspace.root,
     );
     const work = await workspace.commit("Work", { listed: (path) => path === "dist/listed" });
