@@ -68,7 +68,8 @@ export async function copyDependencies(paths: readonly string[], move: Move, sig
     Deno.mkdirSync(dirname(folder.to), { recursive: true });
     await copyTree(folder.from, folder.to, {
       signal,
-      skip: (from) => basename(path) === "node_modules" && dirname(from) === folder.from && CACHES.includes(basename(from)),
+      skip: (from) =>
+        basename(path) === "node_modules" && dirname(from) === folder.from && CACHES.includes(basename(from)),
       afterFile: (file) => repointFile(file, moves),
       linkTarget(target, from, to) {
         const original = resolve(dirname(from), target);
@@ -118,7 +119,9 @@ export function holdsCopyOfProject(root: string, paths: readonly string[], siteF
     return origin.includes('"dir_info"') && !/"editable":\s*true/.test(origin);
   };
   return siteFolders.some((folder) => listFolder(folder).some(({ name }) => isLocalCopy(folder, name))) ||
-    paths.some((path) => listFolder(join(root, path, ".pnpm")).some(({ name }) => /(^|@)file\+(?!.*\.(tgz|tar\.gz))/.test(name)));
+    paths.some((path) =>
+      listFolder(join(root, path, ".pnpm")).some(({ name }) => /(^|@)file\+(?!.*\.(tgz|tar\.gz))/.test(name))
+    );
 }
 
 export function isAmong(paths: readonly string[], path: string): boolean {

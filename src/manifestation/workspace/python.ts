@@ -87,13 +87,15 @@ export async function createOverlay(python: OutsidePython, folder: string, env: 
   const lines = python.sites.map((path) => `import site; site.addsitedir(${JSON.stringify(path)})\n`);
   writeFile(join(site, "zz_outside.pth"), lines.join(""));
 
-  // A script such as `pip` or `pytest` names its Python in its first lines.
   const own = join(folder, SCRIPTS_FOLDER);
+  const wrap = (name: string, args: string[]): void =>
+    writeFile(join(own, name), `#!/bin/sh\nexec ${shellLine([join(own, "python"), ...args])} "$@"\n`, 0o755);
+  // The `pip` on PATH may belong to yet another environment.
+  for (const name of ["pip", "pip3"]) wrap(name, ["-m", "pip"]);
+  // A script such as `pytest` names its Python in its first lines.
   for (const scripts of new Set([...python.scripts, dirname(python.program)])) {
     for (const { name } of listFolder(scripts)) {
-      if (entryAt(join(own, name)) || !isPythonScript(join(scripts, name))) continue;
-      const line = shellLine([join(own, "python"), join(scripts, name)]);
-      writeFile(join(own, name), `#!/bin/sh\nexec ${line} "$@"\n`, 0o755);
+      if (!entryAt(join(own, name)) && isPythonScript(join(scripts, name))) wrap(name, [join(scripts, name)]);
     }
   }
 }
