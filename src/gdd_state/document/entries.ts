@@ -24,16 +24,23 @@ export interface EntryKind<Status extends string> {
 type IdNumber = number | bigint;
 
 /** The id may be in bold, and follow a bullet, a number or a checkbox. */
-const ENTRY_LINE =
-  /^(\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[[ x]\]\s+)?(?:\*\*)?([DM]-\d+)(?:\*\*:|:\*\*(?=\s)|:)\s*)(.*)$/is;
+const ENTRY_START = /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[[ x]\]\s+)?(?:\*\*)?([DM]-\d+)(?:\*\*:|:\*\*(?=\s)|:)\s*/i;
+
+/** An entry's id, with all before the text as `lead`. */
+function splitEntry(line: string, letter: string): { lead: string; id: string; rest: string } | undefined {
+  const match = ENTRY_START.exec(line);
+  const id = match?.[1];
+  if (!match || id?.[0]?.toUpperCase() !== letter) return undefined;
+  return { lead: match[0], id, rest: line.slice(match[0].length).trimEnd() };
+}
 
 function entryKind<Status extends string>(
   spelling: Omit<EntryKind<Status>, "read">,
   defaultStatus: Status,
 ): EntryKind<Status> {
   function read(line: string): Entry<Status> | undefined {
-    const [, , id, rest = ""] = line.trimEnd().match(ENTRY_LINE) ?? [];
-    if (id?.[0]?.toUpperCase() !== spelling.letter) return undefined;
+    const { id, rest = "" } = splitEntry(line, spelling.letter) ?? {};
+    if (id === undefined) return undefined;
     const found = spelling.findStatus(rest);
     return { id, text: rest.slice(0, found?.at).trimEnd(), status: found?.status ?? defaultStatus };
   }
@@ -82,22 +89,36 @@ export function idNumber(id: string): IdNumber {
   return Number.isSafeInteger(number) ? number : BigInt(id.slice(2));
 }
 
-/** The entries with an id. There is more than one only after a hand edit or a merge. */
-export function withId<Status extends string>(entries: Item<Entry<Status>>[], id?: string): Item<Entry<Status>>[] {
-  return id === undefined ? [] : entries.filter(({ value }) => idNumber(value.id) === idNumber(id));
+export interface Lookup<Status extends string> {
+  /** The entries with the id that was asked for. There is more than one only after a hand edit or a merge. */
+  matches: Item<Entry<Status>>[];
+  last?: Entry<Status>;
+  count: number;
+  /** One more than the highest id, passing over those that are taken inside comments. */
+  nextId: string;
 }
 
-/** One more than the highest id, passing over those that are taken inside comments. */
-export function nextId<Status extends string>(
+/** What adding or updating an entry needs to know of its block. Of most entries, that is only the id. */
+export function lookUp<Status extends string>(
   document: StateDocument,
   kind: EntryKind<Status>,
-  entries: Item<Entry<Status>>[],
-): string {
-  const numbersOf = (items: Item<Entry<Status>>[]): bigint[] => items.map(({ value }) => BigInt(idNumber(value.id)));
-  const commented = numbersOf(commentedEntries(document, kind.block, kind.read));
-  let next = (entries.length > 0 ? numbersOf(entries) : commented).reduce((a, b) => a > b ? a : b, 0n) + 1n;
-  for (const taken = new Set(commented); taken.has(next);) next++;
-  return `${kind.letter}-${next}`;
+  id?: string,
+): Lookup<Status> {
+  const ids = itemsOf(document, kind.block, (line) => splitEntry(line, kind.letter)?.id);
+  const whole = ({ at }: Item<string>): Item<Entry<Status>>[] => {
+    const value = kind.read(lineText(document, at));
+    return value ? [{ at, value }] : [];
+  };
+  const commented = commentedEntries(document, kind.block, kind.read).map(({ value }) => idNumber(value.id));
+  const numbers = ids.length > 0 ? ids.map(({ value }) => idNumber(value)) : commented;
+  let next = BigInt(numbers.reduce((a, b) => a > b ? a : b, 0)) + 1n;
+  for (const taken = new Set(commented.map(BigInt)); taken.has(next);) next++;
+  return {
+    matches: id === undefined ? [] : ids.filter(({ value }) => idNumber(value) === idNumber(id)).flatMap(whole),
+    last: ids.slice(-1).flatMap(whole)[0]?.value,
+    count: ids.length,
+    nextId: `${kind.letter}-${next}`,
+  };
 }
 
 /** The entries inside a block's comments, without the template's examples, such as `D-01: [decision text]`. */
@@ -121,7 +142,7 @@ export function updateEntry<Status extends string>(
   { text, status }: Omit<Entry<Status>, "id">,
 ): StateDocument {
   if (text === value.text && status === value.status) return document;
-  const [, lead = "", , rest = ""] = lineText(document, at).trimEnd().match(ENTRY_LINE) ?? [];
+  const { lead = "", rest = "" } = splitEntry(lineText(document, at), kind.letter) ?? {};
   const found = kind.findStatus(rest);
   const typed = found ? rest.slice(found.at) : "";
   const kept = status === found?.status ? typed : typed.replace(found?.word ?? "", status);

@@ -5,17 +5,16 @@ import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
 import { quote } from "../../shared/values.ts";
 import {
   DECISIONS,
-  entriesOf,
   type Entry,
   type EntryKind,
   entryLine,
+  type Lookup,
+  lookUp,
   MUST_HAVES,
-  nextId,
   updateEntry,
-  withId,
 } from "../document/entries.ts";
 import type { StateDocument } from "../document/frame.ts";
-import { appendLine, type Item } from "../document/items.ts";
+import { appendLine } from "../document/items.ts";
 import { decisionSchema, mustHaveSchema } from "../state.ts";
 import { cleanText, invalid } from "../text_rules.ts";
 import { DECISION_STATUSES, MUST_HAVE_STATUSES } from "../vocabulary.ts";
@@ -38,15 +37,14 @@ export const addDecision = defineTool({
   codes: CODES,
   run: ({ text, status, id }, context: Context) =>
     mutateWith(context, "add_decision", (document) => {
-      const entries = entriesOf(document, DECISIONS);
-      const matches = withId(entries, id);
-      const [taken] = matches;
+      const block = lookUp(document, DECISIONS, id);
+      const [taken] = block.matches;
       if (!taken) {
         const wanted = { id, text, status: status ?? "tentative" };
-        const { entry: decision, count, ...change } = addEntry(context, document, DECISIONS, entries, wanted);
+        const { entry: decision, count, ...change } = addEntry(context, document, DECISIONS, block, wanted);
         return { ...change, data: { decision, count }, diff: { appended: decision, count } };
       }
-      const existing = matches.find(({ value }) => redactText(cleanText(value.text)) === text);
+      const existing = block.matches.find(({ value }) => redactText(cleanText(value.text)) === text);
       if (!existing) {
         const message = `${taken.value.id} is already ${
           quote(taken.value.text)
@@ -54,7 +52,7 @@ export const addDecision = defineTool({
         throw new ToolError("operation_failed", "OPERATION_DUPLICATE_ID", message, { id });
       }
       const decision = { ...existing.value, status: status ?? existing.value.status };
-      const outcome = { count: entries.length, action: "update" as const };
+      const outcome = { count: block.count, action: "update" as const };
       const edited = updateEntry(document, DECISIONS, existing, decision);
       return { document: edited, data: { decision, ...outcome }, diff: { appended: decision, ...outcome } };
     }),
@@ -79,19 +77,19 @@ export const addMustHave = defineTool({
   },
   run: ({ text, status, id }, context: Context, call) =>
     mutateWith<z.infer<typeof mustHaveResult>>(context, "add_must_have", (document) => {
-      const entries = entriesOf(document, MUST_HAVES);
-      const [existing, repeated] = withId(entries, id);
+      const block = lookUp(document, MUST_HAVES, id);
+      const [existing, repeated] = block.matches;
       if (!existing) {
         if (!text) throw invalid("MISSING_FIELD", `There is no must-have ${id}. Give text to add it.`);
         const wanted = { id, text, status: status ?? "pending" };
-        const { entry: must_have, count, ...change } = addEntry(context, document, MUST_HAVES, entries, wanted);
+        const { entry: must_have, count, ...change } = addEntry(context, document, MUST_HAVES, block, wanted);
         return { ...change, data: { must_have, action: "insert", count } };
       }
       if (repeated) call.warn(`${id} is on line ${repeated.at + 1} too, which was not changed. Give it a new id`);
       const { value } = existing;
       const must_have = { id: value.id, text: text || value.text, status: status ?? value.status };
       const edited = updateEntry(document, MUST_HAVES, existing, must_have);
-      return { document: edited, data: { must_have, action: "update", count: entries.length } };
+      return { document: edited, data: { must_have, action: "update", count: block.count } };
     }),
 });
 
@@ -100,13 +98,12 @@ function addEntry<Status extends string>(
   context: Context,
   document: StateDocument,
   kind: EntryKind<Status>,
-  entries: Item<Entry<Status>>[],
+  { last, count, nextId }: Lookup<Status>,
   { id, text, status }: { id?: string; text: string; status: Status },
 ): { document: StateDocument; entry: Entry<Status>; count: number; isRepeat?: true } {
-  const last = entries.at(-1)?.value;
   if (id === undefined && last?.text === text && last.status === status && context.wasJustAdded(last)) {
-    return { document, entry: last, count: entries.length, isRepeat: true };
+    return { document, entry: last, count, isRepeat: true };
   }
-  const entry = { id: id ?? nextId(document, kind, entries), text, status };
-  return { document: appendLine(document, kind.block, entryLine(kind, entry)), entry, count: entries.length + 1 };
+  const entry = { id: id ?? nextId, text, status };
+  return { document: appendLine(document, kind.block, entryLine(kind, entry)), entry, count: count + 1 };
 }

@@ -1,5 +1,5 @@
 import { appendLine } from "../../../../src/gdd_state/document/items.ts";
-import { DECISIONS, entriesOf, entryLine, nextId } from "../../../../src/gdd_state/document/entries.ts";
+import { DECISIONS, entryLine, lookUp } from "../../../../src/gdd_state/document/entries.ts";
 import { BLOCK_NAMES, type StateDocument, toDocument } from "../../../../src/gdd_state/document/frame.ts";
 import { readState } from "../../../../src/gdd_state/document/read_state.ts";
 import { lineWarnings } from "../../../../src/gdd_state/document/warnings.ts";
@@ -38,7 +38,7 @@ function onlyGrew(before: Uint8Array, after: Uint8Array): boolean {
 
 function checkAnEdit(document: StateDocument, bytes: Uint8Array, random: Random): void {
   const text = cleanText(mutate(random, stateMd, "Use metres")) || "Use feet";
-  const decision = { id: nextId(document, DECISIONS, entriesOf(document, DECISIONS)), text, status: "locked" as const };
+  const decision = { id: lookUp(document, DECISIONS).nextId, text, status: "locked" as const };
   const edited = unlessRefused(
     "VALIDATION_OPEN_COMMENT",
     () => appendLine(document, "decisions", entryLine(DECISIONS, decision)),
