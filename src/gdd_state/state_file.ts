@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { SerialQueue } from "../shared/queue.ts";
 import { discard, writeAtomically } from "../shared/storage/atomic_write.ts";
-import { readBytesIfPresent, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
+import { readBytesIfPresent, sameBytes, statIfPresent, unlessMissing } from "../shared/storage/files.ts";
 import { confirmDurable, ensureFolder } from "../shared/storage/folders.ts";
 import { realLocation } from "../shared/storage/paths.ts";
 import { type JsonObject, messageOf } from "../shared/values.ts";
@@ -37,6 +37,8 @@ export class StateFile {
   readonly #path: string;
   readonly #log: EventSink | undefined;
   readonly #queue = new SerialQueue();
+  /** Used again while the file holds the same bytes. Splitting 10,000 lines anew would put a write over its budget. */
+  #last?: { bytes: Uint8Array; document: StateDocument };
 
   /** @param path Absolute. */
   constructor(path: string, log?: EventSink) {
@@ -87,7 +89,9 @@ export class StateFile {
         return change;
       }
       const after = change.document.source.toBytes();
-      if (replaceFile(real, { before, after, carryAppends: attempt > EXACT_ATTEMPTS })) return change;
+      if (!replaceFile(real, { before, after, carryAppends: attempt > EXACT_ATTEMPTS })) continue;
+      this.#last = { bytes: after, document: change.document };
+      return change;
     }
     throw new Error(`Another program keeps rewriting ${this.#path} without its lock. Stop it, then try again.`);
   }
@@ -95,6 +99,7 @@ export class StateFile {
   #load(path: string): { bytes: Uint8Array; document: StateDocument } {
     const bytes = readBytesIfPresent(path);
     if (!bytes) throw this.#notFound();
+    if (this.#last && sameBytes(bytes, this.#last.bytes)) return this.#last;
     return { bytes, document: toDocument(SourceText.from(bytes)) };
   }
 

@@ -1,9 +1,19 @@
 // Decisions, must-haves and blockers: one entry a line.
 import type { Blocker, Decision, MustHave } from "../state.ts";
 import { DECISION_STATUSES, memberOf } from "../vocabulary.ts";
-import type { BlockName, StateDocument } from "./frame.ts";
-import { commentedItemsOf, type Item, itemsOf, type LineReader, lineText, rewriteLine } from "./items.ts";
+import type { StateDocument } from "./frame.ts";
+import {
+  type Item,
+  itemsOf,
+  type LineReader,
+  linesOf,
+  lineText,
+  type PartLines,
+  readEach,
+  rewriteLine,
+} from "./items.ts";
 import { findMustHaveStatus, type FoundStatus } from "./must_have_status.ts";
+import type { Line } from "./source_text.ts";
 
 export interface Entry<Status extends string = string> {
   id: string;
@@ -98,36 +108,45 @@ export interface Lookup<Status extends string> {
   nextId: string;
 }
 
+/** Unchanged lines are shared between edits. Reading 10,000 ids anew would put a write over its budget. */
+const knownIds = new WeakMap<Line, IdNumber>();
+
+function idOn(line: Line | undefined, letter: string): IdNumber | undefined {
+  if (line === undefined) return undefined;
+  const known = knownIds.get(line);
+  if (known !== undefined) return known;
+  const id = splitEntry(line.text, letter)?.id;
+  return id === undefined ? undefined : knownIds.set(line, idNumber(id)).get(line);
+}
+
 /** What adding or updating an entry needs to know of its block. Of most entries, that is only the id. */
 export function lookUp<Status extends string>(
   document: StateDocument,
   kind: EntryKind<Status>,
   id?: string,
 ): Lookup<Status> {
-  const ids = itemsOf(document, kind.block, (line) => splitEntry(line, kind.letter)?.id);
-  const whole = ({ at }: Item<string>): Item<Entry<Status>>[] => {
-    const value = kind.read(lineText(document, at));
-    return value ? [{ at, value }] : [];
-  };
-  const commented = commentedEntries(document, kind.block, kind.read).map(({ value }) => idNumber(value.id));
-  const numbers = ids.length > 0 ? ids.map(({ value }) => idNumber(value)) : commented;
+  const lines = linesOf(document, kind.block);
+  const numberOf = ({ at }: Item<string>): IdNumber | undefined => idOn(document.source.lines[at], kind.letter);
+  const entries = lines.live.filter((line) => numberOf(line) !== undefined);
+  const commented = commentedEntries(lines, kind.read).map(({ value }) => idNumber(value.id));
+  const numbers = entries.length > 0 ? entries.map((line) => numberOf(line) ?? 0) : commented;
   let next = BigInt(numbers.reduce((a, b) => a > b ? a : b, 0)) + 1n;
   for (const taken = new Set(commented.map(BigInt)); taken.has(next);) next++;
   return {
-    matches: id === undefined ? [] : ids.filter(({ value }) => idNumber(value) === idNumber(id)).flatMap(whole),
-    last: ids.slice(-1).flatMap(whole)[0]?.value,
-    count: ids.length,
+    matches: id === undefined ? [] : readEach(entries.filter((line) => numberOf(line) === idNumber(id)), kind.read),
+    last: readEach(entries.slice(-1), kind.read)[0]?.value,
+    count: entries.length,
     nextId: `${kind.letter}-${next}`,
   };
 }
 
 /** The entries inside a block's comments, without the template's examples, such as `D-01: [decision text]`. */
 export function commentedEntries<Value extends { text: string }>(
-  document: StateDocument,
-  block: BlockName,
+  { commented }: PartLines,
   read: LineReader<Value>,
 ): Item<Value>[] {
-  return commentedItemsOf(document, block, read).filter(({ value }) => !/^(\[[^\]]*\]|<[^>]*>)$/.test(value.text));
+  return readEach(commented, (line) => read(line.replace(/^\s*<!--+|--+>.*/g, "").trim()))
+    .filter(({ value }) => !/^(\[[^\]]*\]|<[^>]*>)$/.test(value.text));
 }
 
 export function entryLine<Status extends string>(kind: EntryKind<Status>, { id, text, status }: Entry<Status>): string {

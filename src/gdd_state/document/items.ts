@@ -15,12 +15,7 @@ export function itemsOf<Value>(document: StateDocument, part: Part, read: LineRe
   return readEach(linesOf(document, part).live, read);
 }
 
-/** The items that would be read if they were not inside comments. */
-export function commentedItemsOf<Value>(document: StateDocument, part: Part, read: LineReader<Value>): Item<Value>[] {
-  return readEach(linesOf(document, part).commented, (line) => read(line.replace(/^\s*<!--+|--+>.*/g, "").trim()));
-}
-
-function readEach<Value>(lines: Item<string>[], read: LineReader<Value>): Item<Value>[] {
+export function readEach<Value>(lines: Item<string>[], read: LineReader<Value>): Item<Value>[] {
   const items: Item<Value>[] = [];
   for (const { at, value: line } of lines) {
     const value = read(line);
@@ -64,7 +59,7 @@ export function withBlock(document: StateDocument, name: BlockName): StateDocume
   return toDocument(document.source.insert(after + 1, ["", `<${name}>`, `</${name}>`]));
 }
 
-interface PartLines {
+export interface PartLines {
   live: Item<string>[];
   commented: Item<string>[];
   /** The index of the first comment that is never closed. From there on, a comment is only its own line. */
@@ -72,19 +67,20 @@ interface PartLines {
 }
 
 /** A part's lines that are not blank. */
-function linesOf(document: StateDocument, part: Part): PartLines {
+export function linesOf(document: StateDocument, part: Part): PartLines {
   const { open, close }: Span = document.spans.get(part) ?? { open: 0, close: 0 };
   const found: PartLines = { live: [], commented: [] };
   let commentEnd = -1;
   for (let at = open + 1; at < close; at++) {
     const value = lineText(document, at);
-    if (at > commentEnd && part !== "frontmatter" && value.trimStart().startsWith("<!--")) {
+    const trimmed = value.trimStart();
+    if (at > commentEnd && part !== "frontmatter" && trimmed.startsWith("<!--")) {
       let end = found.leftOpen === undefined ? at : close;
       while (end < close && !lineText(document, end).includes("-->")) end++;
       if (end === close) found.leftOpen ??= at;
       commentEnd = end === close ? at : end;
     }
-    if (value.trim() !== "") (at <= commentEnd ? found.commented : found.live).push({ at, value });
+    if (trimmed !== "") (at <= commentEnd ? found.commented : found.live).push({ at, value });
   }
   return found;
 }

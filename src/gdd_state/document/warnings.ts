@@ -3,7 +3,7 @@ import { counted } from "../../shared/amounts.ts";
 import { quote } from "../../shared/values.ts";
 import { commentedEntries, DECISIONS, type Entry, idNumber, MUST_HAVES, readBlocker } from "./entries.ts";
 import type { BlockName, StateDocument } from "./frame.ts";
-import { type Item, itemsOf, type LineReader } from "./items.ts";
+import { type Item, itemsOf, type LineReader, linesOf } from "./items.ts";
 import { isNumeric, linesWithKey, PAIR_READERS } from "./key_values.ts";
 import { readRun, readSketch, readSkipped, readSpike } from "./tags.ts";
 
@@ -57,7 +57,7 @@ function repeatedIds(entries: Item<Entry>[]): LineWarning[] {
 }
 
 function allCommented(document: StateDocument, block: BlockName, read: LineReader<{ text: string }>): LineWarning[] {
-  const [first, ...others] = commentedEntries(document, block, read);
+  const [first, ...others] = commentedEntries(linesOf(document, block), read);
   if (!first || itemsOf(document, block, read).length > 0) return [];
   const name = "id" in first.value ? String(first.value.id) : quote(first.value.text);
   const entries = others.length > 0 ? `${name} and ${counted(others.length, "other")}` : name;
