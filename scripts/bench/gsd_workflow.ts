@@ -9,7 +9,7 @@ import { compareStartUp } from "./start_up.ts";
 const NAME = "gsd-workflow";
 const ROUNDS = 31;
 const CALLS_A_ROUND = 50;
-const LONG_RUN_CALLS = 50_000;
+const LONG_RUN_CALLS = 20_000;
 const ENTRIES = Array.from({ length: 10 }, (_, at) => `Note ${at}`);
 
 /** The stand-in answers this at once, while the relay adds its key and logs two events as for any call. */

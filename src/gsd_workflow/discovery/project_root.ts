@@ -2,7 +2,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "../../shared/try_fs.ts";
 import { type Environment, isSamePath } from "../../shared/platform.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
-import { gitFolder } from "../../shared/storage/repository.ts";
+import { findRepositoryRoot, gitFolder } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { pathVariable, userHome } from "../settings.ts";
@@ -30,6 +30,12 @@ export function gsdHome(env: Environment): string | undefined {
 /** The real path of the folder under which GSD keeps projects' state. */
 export function stateBase(env: Environment): string | undefined {
   return real(pathVariable(env, "GSD_STATE_DIR") ?? gsdHome(env));
+}
+
+/** The repository around `folder`, a real path. A home directory that is kept in git does not count. */
+export function repositoryAround(folder: string, env: Environment): string | undefined {
+  const repository = findRepositoryRoot(folder);
+  return repository && !isSamePath(repository, real(userHome(env))) ? repository : undefined;
 }
 
 /** Finds the GSD project that `start`, a real path, belongs to. */

@@ -4,12 +4,11 @@ import { pathToFileURL } from "node:url";
 import { realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
-import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { ownValue } from "../../shared/values.ts";
-import { userHome } from "../settings.ts";
 import { findProgram } from "./find_program.ts";
 import type { Server } from "./findings.ts";
 import { agentFolder, findCli, MODULES, nodeCandidates, packageFolder, SERVER_FILE } from "./installation.ts";
+import { repositoryAround } from "./project_root.ts";
 
 /** What GSD adds to `NODE_OPTIONS` when it names its modules as TypeScript. */
 const STRIP_TYPES = "--experimental-strip-types";
@@ -22,9 +21,7 @@ const TYPESCRIPT_HOOK = join("tests", "resolve-ts.mjs");
 export function isStandardPin({ program, entry }: Server, project: string, env: Environment): boolean {
   const cli = findCli(env);
   const install = cli && packageFolder(cli);
-  const repository = findRepositoryRoot(project);
-  // A home directory that is itself a repository holds the user's installation, not a stranger's code.
-  const untrusted = repository && repository !== realPath(userHome(env) ?? "") ? repository : project;
+  const untrusted = repositoryAround(project, env) ?? project;
   const isOneOf = (path: string, candidates: readonly (string | undefined)[]): boolean => {
     const real = isPlainPath(path) && realPath(path);
     return !!real && !isWithin(untrusted, path) && !isWithin(untrusted, real) &&

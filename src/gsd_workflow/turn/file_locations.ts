@@ -4,11 +4,11 @@ import { fileURLToPath } from "node:url";
 import { attempt, entriesIn, realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
-import { commonGitFolder, findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
+import { commonGitFolder, mainCheckout } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { asObject, type JsonObject, objectsIn } from "../../shared/values.ts";
 import type { Discovery } from "../discovery/discover.ts";
-import { stateBase } from "../discovery/project_root.ts";
+import { repositoryAround, stateBase } from "../discovery/project_root.ts";
 import { userHome } from "../settings.ts";
 
 /** The arguments in which kiro's and Claude's file tools name a file, such as `path`, `file_path` and `image_paths`. */
@@ -44,8 +44,7 @@ export function isInProject(stated: string, discovery: Discovery, env: Environme
 
 /** By real path. They are read anew each time, since a worktree may be added during the turn. */
 function projectFolders({ root, start }: Discovery, env: Environment): string[] {
-  const enclosing = findRepositoryRoot(root ?? start);
-  const repository = enclosing === realPath(userHome(env) ?? "") ? undefined : enclosing;
+  const repository = repositoryAround(root ?? start, env);
   const project = root ?? repository ?? start;
   const copies = repository ? checkoutsOf(repository).map((other) => join(other, relative(repository, project))) : [];
   // GSD may keep `.gsd`, with its worktrees, elsewhere. A repository could commit a link to any other folder.

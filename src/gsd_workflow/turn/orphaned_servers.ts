@@ -15,7 +15,7 @@ export class OrphanedServers {
     else if (type === "exit") this.#running.delete(pid);
   }
 
-  /** Call this often: the pid of a server that has gone may be given to a stranger. */
+  /** Call this often: the pid of a server that has gone may be reused by another process. */
   async dropExited(): Promise<void> {
     for (const [relay, server] of this.#running) if (await isDead(server)) this.#running.delete(relay);
   }
