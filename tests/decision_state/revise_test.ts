@@ -140,4 +140,6 @@ projectTest("the chosen option is not among its own alternatives", async (projec
     const detail = await new Decisions(project.root).decision("d");
     assert.deepEqual(detail.alternatives.map(({ option }) => option), ["Use C", "Use C++ and Rust"]);
   }
+  putRecord(project, "decisions/d", { decision: "Chosen option: 1", alternatives: ["Option #1: Go", "Option 10: C"] });
+  assert.deepEqual((await toolsIn(project).data("search_state", { id: "d" })).record.alternatives, ["Option 10: C"]);
 });

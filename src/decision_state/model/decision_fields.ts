@@ -18,14 +18,22 @@ export type DecisionFields = {
 
 /** A record's alternatives as stored, less the one that it chose: MADR lists that among the options considered. */
 export function withoutChosen(record: JsonObject): unknown[] {
-  const words = (text: string = ""): string =>
-    text.replace(/\]\([^)]*\)/g, "").toLowerCase().match(/[\p{L}\p{N}+#]+/gu)?.join(" ") ?? "";
+  const alternatives = listOf(record.alternatives);
+  const options = alternatives.map((item) => plainWords(textOf(isObject(item) ? item.option : item)));
   const decision = textOf(record.decision);
-  const chosen = /^[ *_]*chosen option[ *_]*:(.+?)(?:\bbecause\b|\bsince\b|$)/im.exec(decision ?? "")?.[1];
-  const names = [chosen, decision].map(words).filter(Boolean);
-  return listOf(record.alternatives).filter((item) =>
-    !names.includes(words(textOf(isObject(item) ? item.option : item)))
-  );
+  const named = /^[ *_]*chosen options?[ *_]*:\s*(.+?)(?:\b(?:because|since)\b|["”]\.|$)/im.exec(decision ?? "")?.[1];
+  const chosen = plainWords(named ?? decision);
+  if (chosen === "") return alternatives;
+  if (options.includes(chosen)) return alternatives.filter((_, at) => options[at] !== chosen);
+  // The outcome often shortens the option, as "Option 4" for "Option 4: One interface", or adds to it.
+  const alike = options.filter((option) => named && (`${option} `.startsWith(`${chosen} `) || chosen.startsWith(`${option} `)));
+  return alike.length === 1 ? alternatives.filter((_, at) => options[at] !== alike[0]) : alternatives;
+}
+
+/** Without markup, punctuation or a leading "Option". The signs of C++ and C# stay. */
+function plainWords(text: string = ""): string {
+  const words = text.replace(/\]\([^)]*\)/g, "").toLowerCase().match(/[\p{L}\p{N}]+[+#]*/gu) ?? [];
+  return words.join(" ").replace(/^option /, "");
 }
 
 /** Reads those fields from a stored record, whoever wrote it. */

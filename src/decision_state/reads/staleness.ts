@@ -1,5 +1,4 @@
 // Whether the files that a record rests on still say what they did.
-import { redactText } from "../../shared/storage/redact.ts";
 import { decodeText, withLineFeeds } from "../../shared/storage/text_file.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { Entry } from "../model/entry.ts";
@@ -67,12 +66,12 @@ function hasSameLines(fileText: string, record: JsonObject): boolean {
   const stored = importedText(record);
   if (stored === undefined) return true;
   const linesOf = (text: string): string[] =>
-    redactText(text).replace(/<!--[^]*?-->/g, "").split("\n").map((line) => line.replace(/\s+/g, " ").trim())
-      .filter((line) => /[\p{L}\p{N}]/u.test(line) && !line.includes("[REDACTED:"));
+    text.replace(/<!--[^]*?-->/g, "").split("\n").map((line) => line.replace(/\s+/g, " ").trim())
+      .filter((line) => /[\p{L}\p{N}]/u.test(line));
   const text = withLineFeeds(fileText);
   const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";
   const [now, then] = [new Set(linesOf(text.slice(frontMatter.length))), new Set(linesOf(stored))];
   const status = /^status *[:=][ "']*(\w+)/im.exec(frontMatter)?.[1] ?? "";
-  return [...then].every((line) => now.has(line)) && now.size <= then.size + 1 &&
+  return [...then].every((line) => now.has(line) || line.includes("[REDACTED:")) && now.size <= then.size + 1 &&
     textsOf([record.status_text, record.status]).join().includes(status);
 }
