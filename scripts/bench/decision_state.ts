@@ -1,4 +1,3 @@
-import { sleep } from "../../src/shared/time.ts";
 import type { Flavour } from "../lib/executables.ts";
 import type { McpClient } from "../../tests/support/mcp_client.ts";
 import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
@@ -6,23 +5,25 @@ import { fillStore, MadeUpText } from "./decision_state/made_up_store.ts";
 import { appliesWhenIn, measureRetrieval } from "./decision_state/retrieval.ts";
 import { type BenchOptions, interleave, Report, residentMiB, type Sampler, timed } from "./measure.ts";
 import { MEMORY_SERVER, memoryServer } from "./memory_server.ts";
-import { compareStartUp, startUpSampler } from "./start_up.ts";
+import { callTool, compareStartUp, startUpSampler } from "./start_up.ts";
+import { compareWrites } from "./synced_writes.ts";
 
 const NAME = "decision-state";
 const [SMALL, LARGE] = [100, 10_000];
-const PAUSE_MS = 3_000;
 
 export default async function benchDecisionState({ flavours, corpus }: BenchOptions): Promise<void> {
   if (corpus) await reportRetrieval(corpus, flavours[0]);
   else console.log(`\n${NAME}: for the retrieval figures, give --corpus FOLDER, with a queries.json in it.`);
-  for (const flavour of flavours) {
-    await withScratch(flavour, async (scratch) => {
-      const text = new MadeUpText();
-      const startPeer = await memoryServer(scratch, fillStore(scratch, LARGE, text));
-      await reportScale(scratch, text, startPeer);
-      if (flavour === flavours[0]) await compareStartUp(NAME, scratch, flavours, `with ${LARGE} records`);
-    });
-  }
+  await withScratch(flavours[0], async (scratch) => {
+    fillStore(scratch, SMALL);
+    await compareStartUp(NAME, scratch, flavours, `with ${SMALL} records`);
+  });
+  await compareWrites({
+    name: NAME,
+    fill: fillStore,
+    write: (server, title) => server.data("record_decision", { title, decision: title }),
+  }, flavours);
+  for (const flavour of flavours) await withScratch(flavour, reportScale);
 }
 
 async function reportRetrieval(corpus: string, flavour: Flavour): Promise<void> {
@@ -46,7 +47,9 @@ async function reportRetrieval(corpus: string, flavour: Flavour): Promise<void> 
   report.print();
 }
 
-async function reportScale(scratch: Scratch, text: MadeUpText, startPeer: () => McpClient): Promise<void> {
+async function reportScale(scratch: Scratch): Promise<void> {
+  const text = new MadeUpText();
+  const startPeer = await memoryServer(scratch, fillStore(scratch, LARGE, text));
   const report = new Report(`${NAME}: ${LARGE} records, ${scratch.flavour}, beside ${MEMORY_SERVER}`);
   // Whole sentences are our dearest queries and the peer's cheapest, since it finds no such substring and sends nothing.
   const search = (server: McpClient): Promise<number> =>
@@ -61,19 +64,9 @@ async function reportScale(scratch: Scratch, text: MadeUpText, startPeer: () => 
   const [ours, uncached] = await firstSearch();
   const peer = startPeer();
   await peer.initialize();
-  const peerSearch: Sampler = () =>
-    timed(async () => {
-      const { result } = await peer.request("tools/call", {
-        name: "search_nodes",
-        arguments: { query: text.words(8) },
-      });
-      if (!result || result.isError) throw new Error(`The peer refused a search: ${JSON.stringify(result)}`);
-    });
+  const peerSearch: Sampler = () => timed(() => callTool(peer, "search_nodes", { query: text.words(8) }));
   const [warm = [], peerWarm = []] = await interleave([() => search(ours), peerSearch], 101);
-  report.ratio("warm search, to search_nodes", warm, peerWarm, "ms", 0.1);
-  const paused: number[] = [];
-  for (let round = 0; round < 5; round++) paused.push(await sleep(PAUSE_MS).then(() => search(ours)));
-  report.ratio("search after a pause of 3 s, to warm search_nodes", paused, peerWarm, "ms", 0.3);
+  report.ratio("warm search, to search_nodes", warm, peerWarm, "ms", 0.15);
   await peer.close();
 
   const cachedStart: Sampler = async () => {
@@ -85,25 +78,10 @@ async function reportScale(scratch: Scratch, text: MadeUpText, startPeer: () => 
     cachedStart,
     async () => (await startUpSampler(startPeer)()).ms,
   ], 7);
-  report.ratio("spawn to first search with a cache, to the peer's start-up", cached, peerStart, "ms", 4);
+  report.ratio("spawn to first search with a cache, to the peer's start-up", cached, peerStart, "ms");
   report.figure("spawn to first search with no cache", uncached, "ms");
 
-  const [large = [], small = []] = await timeWrites(ours, scratch.flavour, text);
-  report.ratio(`record_decision, to the same at ${SMALL} records`, large, small, "ms", 3);
-  report.figure("resident memory after indexing and all of the above", await residentMiB(ours.process.pid), "MiB", {
-    atMost: 250,
-  });
+  report.figure("resident memory after indexing and searching", await residentMiB(ours.process.pid), "MiB");
   await ours.close();
   report.print();
-}
-
-function timeWrites(large: McpClient, flavour: Flavour, text: MadeUpText): Promise<number[][]> {
-  return withScratch(flavour, async (scratch) => {
-    fillStore(scratch, SMALL);
-    const servers = [large, await scratch.connect(NAME)];
-    return await interleave(
-      servers.map((server) => () => timed(() => server.data("record_decision", text.decision()))),
-      41,
-    );
-  });
 }

@@ -30,6 +30,7 @@ export default async function demoDecisionState(project: Scratch): Promise<void>
     rationale: "Tides are predictable, so a forecast that is a day old is still right.",
     alternatives: [{ option: "Ship a year of tables", reason: "too large for every harbour" }],
     files: "forecast/",
+    applies_when: ["the chart is blank at sea", "heights look out of date"],
     supersedes: first.id,
     evidence_context: {
       summary: "The cache already has an age limit",
@@ -49,7 +50,22 @@ export default async function demoDecisionState(project: Scratch): Promise<void>
   for (const task of ["Refresh the tide forecast more often", "Translate the billing emails into Welsh"]) {
     exhibit(`get_task_context, "${task}"`, outline(await later.data("get_task_context", { task })).join("\n"));
   }
-  await later.close();
   exhibit(`${NAME} check`, (await project.run(NAME, ["check"])).stdout);
+
+  await later.data("revise_decision", {
+    id: second.id,
+    title: "Cache an hour of the tide forecast",
+    reconfirm: true,
+    reason: "Surges make a day too long",
+  });
+  step("The agent reads the file, then corrects and reconfirms the decision under the same id.");
+  exhibit(`${NAME} check`, (await project.run(NAME, ["check"])).stdout);
+
+  const { id } = await later.data("record_decision", { title: "A customer's private berth", decision: "Not for git" });
+  exhibit(
+    "forget, for a record that should never have been written",
+    outline(await later.data("forget", { id })).join("\n"),
+  );
+  await later.close();
   exhibit("What git sees", await project.git("status", "--short", "--untracked-files=all", ".claude-state"));
 }
