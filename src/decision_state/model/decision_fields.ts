@@ -26,7 +26,9 @@ export function withoutChosen(record: JsonObject): unknown[] {
   if (chosen === "") return alternatives;
   if (options.includes(chosen)) return alternatives.filter((_, at) => options[at] !== chosen);
   // The outcome often shortens the option, as "Option 4" for "Option 4: One interface", or adds to it.
-  const alike = options.filter((option) => named && (`${option} `.startsWith(`${chosen} `) || chosen.startsWith(`${option} `)));
+  const alike = options.filter((option) =>
+    named && (`${option} `.startsWith(`${chosen} `) || chosen.startsWith(`${option} `))
+  );
   return alike.length === 1 ? alternatives.filter((_, at) => options[at] !== alike[0]) : alternatives;
 }
 

@@ -4,6 +4,7 @@ import { SYSTEM } from "../../shared/platform.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
+import { refuseUnexpanded } from "../../shared/storage/folders.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
@@ -111,6 +112,7 @@ export async function shortHash(text: string): Promise<string> {
 
 export function openStore(folder: string, repository: Repository): Promise<Store> {
   try {
+    refuseUnexpanded(folder);
     Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
     throw explainWriteError(error, folder);

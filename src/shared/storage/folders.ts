@@ -31,12 +31,13 @@ export function confirmDurable(folder: string, path: string = folder): void {
 }
 
 /**
- * Refuses to create a file or folder named after a `${…}` that a client's settings left unexpanded.
+ * Refuses a path if creating it would make a file or folder named after a `${…}` that a client's settings left unexpanded.
  *
  * @throws {ToolError} `UNSAFE_STATE_FOLDER`
  */
 export function refuseUnexpanded(path: string): void {
-  if (!basename(path).includes("${")) return;
+  if (!path.includes("${") || statIfPresent(path)) return;
+  if (!basename(path).includes("${")) return refuseUnexpanded(dirname(path));
   const message = `Will not create ${path}: its name holds a variable that nothing expanded. Give the real path.`;
   throw new ToolError("validation", "UNSAFE_STATE_FOLDER", message, { path });
 }

@@ -71,7 +71,12 @@ export function sectionsOf(standing: Standing, q: Quoter): Section[] {
       lines: inTurns(failed ?? [], stale ?? []).map((decision) => decisionLine(decision, q)),
       total: concerns.total,
     },
-    section("Decision records that are not imported", "record", "decision-state check", decisions?.unimported.map(q.title)),
+    section(
+      "Decision records that are not imported",
+      "record",
+      "decision-state check",
+      decisions?.unimported.map(q.title),
+    ),
     {
       ...section("Recent decisions", "decision", "search_state", recent.map((decision) => decisionLine(decision, q))),
       total: (decisions?.counts.decisions ?? 0) - concerns.total,

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { userBaseFolder } from "../../shared/platform.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
+import { refuseUnexpanded, removeIfPresent } from "../../shared/storage/folders.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import type { HookInput } from "./input.ts";
 
@@ -36,6 +36,7 @@ export class Conversation {
   async claim(key: string): Promise<boolean> {
     if (!statIfPresent(this.#folder)) {
       this.#removeOldConversations();
+      refuseUnexpanded(this.#folder);
       Deno.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     }
     try {

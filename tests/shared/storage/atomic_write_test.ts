@@ -1,5 +1,6 @@
 import { settleFolder, writeAtomically } from "../../../src/shared/storage/atomic_write.ts";
 import { fileHolds } from "../../../src/shared/storage/files.ts";
+import { refuseUnexpanded } from "../../../src/shared/storage/folders.ts";
 import { assert } from "../../support/assert.ts";
 import { withFailingStep } from "../../support/failing_disk.ts";
 import { projectTest } from "../../support/project.ts";
@@ -53,4 +54,11 @@ projectTest("fileHolds notices one changed byte anywhere, and a difference in le
   assert.ok(!fileHolds(project.path("a"), bytes.subarray(1)));
   assert.ok(fileHolds(project.path("a"), bytes.subarray(1), { orMore: true }));
   assert.ok(!fileHolds(project.path("a"), new Uint8Array(300_004).fill(7), { orMore: true }));
+});
+
+projectTest("a name with an unexpanded variable is never created, but one that exists may be used", (project) => {
+  assert.throws(() => refuseUnexpanded(project.path("${USER}", "a", "b")), { code: "UNSAFE_STATE_FOLDER" });
+  project.write("${name}/old", "");
+  writeAtomically(project.path("${name}", "new", "file"), "text");
+  assert.equal(project.read("${name}/new/file"), "text");
 });
