@@ -172,7 +172,7 @@ projectTest("a command that comes with the repository is never run", async (proj
   register(project, { gdd_state: marking, "gsd-workflow": marking, "decision-state": ours }, ".mcp.json");
   register(project, { "gsd-workflow": entryFor(project, "gsd-workflow") });
   const { problems, warnings } = await doctor(project);
-  assertEach(problems, []);
+  assertEach(problems, [/untrusted.*throughline gsd-workflow trust/]);
   assertEach(warnings, [/^gdd_state .* was not started/]);
   assert.ok(!project.exists("ran"));
 });
