@@ -13,6 +13,9 @@ const HARMLESS_NAME =
 /** Shorter values, such as `development`, are too likely to be ordinary words as well. */
 const MIN_VALUE_LENGTH = 12;
 
+/** No text that is shorter can hold a secret, which spares most keys and ids the search. */
+const SHORTEST_SECRET = "db://u:…@h";
+
 /** Each secret value with the name of its variable. The longest comes first, since one may contain another. */
 let secretValues: [value: string, name: string][] = [];
 
@@ -50,6 +53,7 @@ registerSecrets(Deno.env.toObject());
 
 /** Replaces each secret with `[REDACTED:<type>]`, adding the types it met to `found`. Redact before cutting text short. */
 export function redactText(text: string, found?: Set<string>): string {
+  if (text.length < SHORTEST_SECRET.length) return text;
   const hide = (type: string): string => {
     found?.add(type);
     return `[REDACTED:${type}]`;
