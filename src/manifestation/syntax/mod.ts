@@ -4,6 +4,7 @@
  *
  * @module
  */
+export { addedDefinitions, type Definition, definitions } from "./definitions.ts";
 export {
   compareInlineTests,
   graftInlineTests,
@@ -11,5 +12,6 @@ export {
   splitInlineTests,
   testModuleFiles,
 } from "./inline_tests.ts";
-export type { FileChange } from "./parse.ts";
+export { type Literal, literals } from "./literals.ts";
+export { applyEdits, type FileChange } from "./parse.ts";
 export { changesOnlyImports, changesOnlyProse, isProse } from "./prose.ts";

@@ -72,7 +72,14 @@ export function isComment(node: SyntaxNode): boolean {
   return node.name.endsWith("Comment");
 }
 
-/** The edits must not overlap. Insertions at one offset keep their order. */
+/**
+ * Applies edits that do not overlap. Insertions at one offset keep their order.
+ *
+ * @example
+ * ```ts
+ * applyEdits("a + b", [{ from: 2, to: 3, insert: "-" }]); // "a - b"
+ * ```
+ */
 export function applyEdits(text: string, edits: readonly Edit[]): string {
   let result = "";
   let done = 0;
