@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { compareWithFileBackedPeers } from "./bench/file_backed_peers.ts";
 import type { BenchPart } from "./bench/measure.ts";
+import { benchProve } from "./bench/prove.ts";
 import { buildWhatIsPossible } from "./lib/build.ts";
 import { selectExecutables } from "./lib/executables.ts";
 import { runScript } from "./lib/main.ts";
@@ -20,5 +21,6 @@ await runScript(async () => {
   );
   for (const { name } of executables) await (await loadPart<BenchPart>("bench", name))({ flavours, corpus });
   const built = executables.map(({ name }) => name);
+  if (built.includes("manifestation")) await benchProve(flavours[0]);
   if (built.includes("gdd-state") && built.includes("decision-state")) await compareWithFileBackedPeers(flavours[0]);
 });

@@ -1,4 +1,4 @@
-// What other executables may use. Nothing here creates or changes a file.
+// What other executables may use. Nothing here changes a file in a repository.
 import { join } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { realLocation } from "../shared/storage/paths.ts";
@@ -8,12 +8,14 @@ import { branchOf, type NextCall, nextCall } from "./project/next.ts";
 import { openChunks, type ProjectRef, PROJECTS_FOLDER, projectsIn, readLog, readProject } from "./project/project.ts";
 import type { Task } from "./model/plan.ts";
 import { type Phase, type Progress, progressOf, type Proof, type State } from "./model/state.ts";
+import type { ConversationEvent, ConversationVerdict } from "./prove/conversation.ts";
 import { findingsOf, standingOf } from "./project/views.ts";
 import type { Variables } from "./settings.ts";
 import { excerpt } from "./text.ts";
 
 export type { NextCall, Phase, Proof };
 export { PROJECTS_FOLDER };
+export { type HookOptions, OptIn } from "./prove/opt_in.ts";
 export { homeFolder } from "./settings.ts";
 export { SKILL_TEXT, skillPath } from "./skills/host.ts";
 
@@ -99,6 +101,22 @@ export async function checkAgent(
   } catch (error) {
     return { ok: false, code: error instanceof ToolError ? error.code : "UNKNOWN", problem: messageOf(error) };
   }
+}
+
+/**
+ * Records the working tree at a conversation's start, and proves the change at each stop. It does nothing unless the
+ * user has opted in for the repository.
+ *
+ * @example
+ * ```ts
+ * const verdict = await followConversation({ sessionId, cwd, isStop: true, signal }, Deno.env.toObject());
+ * ```
+ */
+export async function followConversation(
+  event: ConversationEvent,
+  env: Variables,
+): Promise<ConversationVerdict | undefined> {
+  return await (await import("./prove/conversation.ts")).followConversation(event, env);
 }
 
 async function viewOf(place: ProjectRef, env: Variables, outputCharacters: number): Promise<ProjectView> {

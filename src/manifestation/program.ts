@@ -23,6 +23,7 @@ Variables:
   MANIFESTATION_HOME             Where approvals and the registry are kept (default: your state folder)
   MANIFESTATION_TEST_TIMEOUT_S   Time limit for one command (default: 600)
   MANIFESTATION_AGENT_TIMEOUT_S  Time limit for one agent call (default: 1800)
+  MANIFESTATION_PROBE_BUDGET_S   Time for probing one change (default: 60)
   MANIFESTATION_MEMORY           off: neither read nor write .claude-state/
 
 Agents and approved commands run in your repository with no sandbox.`;
@@ -32,6 +33,27 @@ async function loadTools(invocation: Invocation, folder: string = Deno.cwd()): P
   const model = invocation.value("model");
   return toolsFor(createContext(folder, { ...Deno.env.toObject(), ...model && { MANIFESTATION_MODEL: model } }));
 }
+
+/** Also a command of `throughline`. */
+export const proveCommand: Command = {
+  name: "prove",
+  summary: "Check that a test fails without your source change and passes with it, and that nothing else broke. " +
+    "It needs no model and leaves the checkout alone. It exits with 1 for a bad verdict, and 3 if tests cannot run.",
+  options: {
+    base: { value: "REV", description: "What the change started from (default: the default branch)" },
+    head: { value: "REV", description: "The commit to prove (default: the working tree)" },
+    test: { value: "COMMAND", description: "The test command (default: found from the project's manifests)" },
+    setup: { value: "COMMAND", description: "Run before the tests, such as npm ci" },
+    copy: { value: "PATH", description: "An ignored file that the tests need, such as .env.test", repeatable: true },
+    tests: { value: "GLOB", description: "More files that are tests", repeatable: true },
+    "allow-removed": { value: "NAME", description: "A test that the change may delete or skip", repeatable: true },
+    refactor: { description: "The change adds no behaviour: check only that what passed still passes" },
+    strict: { description: "Fail if any part of the change is untested" },
+    format: { value: "text|markdown", description: "markdown is a summary for a pull request (default: text)" },
+    json: JSON_OPTION,
+  },
+  run: async (invocation) => await (await import("./prove/command.ts")).runProveCommand(invocation),
+};
 
 const verify: Command = {
   name: "verify",
@@ -81,5 +103,5 @@ export const program: Program = {
       loadResources: async () => (await import("./skills/mod.ts")).skillResources(),
     }),
   tools: { listing, load: loadTools },
-  commands: [verify, skill],
+  commands: [proveCommand, verify, skill],
 };

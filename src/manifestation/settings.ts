@@ -25,6 +25,10 @@ export function agentTimeoutMs(env: Variables): number {
   return timeLimit(env, "MANIFESTATION_AGENT_TIMEOUT_S", 1800);
 }
 
+export function probeBudgetMs(env: Variables): number {
+  return timeLimit(env, "MANIFESTATION_PROBE_BUDGET_S", 60);
+}
+
 function timeLimit(env: Variables, name: string, defaultSeconds: number): number {
   const text = env[name]?.trim();
   const seconds = text ? Number(text) : defaultSeconds;

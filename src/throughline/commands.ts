@@ -1,8 +1,10 @@
 // Every server's start pays for this file, so each command imports its code inside `run`.
+import { proveCommand } from "../manifestation/program.ts";
 import type { Command } from "../shared/cli/program.ts";
 import { JSON_OPTION } from "../shared/cli/tool_command.ts";
 
 export const commands: readonly Command[] = [
+  proveCommand,
   {
     name: "setup",
     summary: "Register the servers with Claude Code and Codex. It also installs the manifestation skill and " +
@@ -11,8 +13,12 @@ export const commands: readonly Command[] = [
       client: { value: "claude|codex", description: "Only this client (default: each one on PATH)" },
       scope: { value: "local|project|user", description: "Claude Code's scope (default: local). Codex has only user" },
       only: { value: "NAME,…", description: "Only these servers", repeatable: true },
+      prove: { description: "Also prove each change that an agent makes in this repository, before it finishes" },
+      test: { value: "COMMAND", description: "With --prove: the test command (default: found by prove)" },
+      setup: { value: "COMMAND", description: "With --prove: run this before the tests" },
+      copy: { value: "PATH", description: "With --prove: an ignored file that the tests need", repeatable: true },
       "dry-run": { description: "Print the changes without making them" },
-      remove: { description: "Undo what setup did" },
+      remove: { description: "Undo what setup did. With --prove, undo only that" },
       json: JSON_OPTION,
     },
     run: async (invocation) => await (await import("./setup/command.ts")).setupCommand(invocation),
@@ -40,6 +46,12 @@ export const commands: readonly Command[] = [
     summary: "Answer a Claude Code or Codex hook event on standard input with the decisions that bear on it",
     stopIsSuccess: true,
     run: async (invocation) => await (await import("./hook/command.ts")).hookCommand(invocation),
+  },
+  {
+    name: "prove-hook",
+    summary: "Answer a SessionStart or Stop hook event on standard input, for setup --prove",
+    stopIsSuccess: true,
+    run: async () => await (await import("./prove_hook.ts")).proveHookCommand(),
   },
   {
     name: "events",

@@ -72,6 +72,18 @@ export async function addedDefinitions({ path, before = "", after = "" }: FileCh
   );
 }
 
+/**
+ * The name of the innermost of these definitions around an offset.
+ *
+ * @example
+ * ```ts
+ * nameAt(await definitions("a.js", "function f() { g() }"), 15); // "f"
+ * ```
+ */
+export function nameAt(all: readonly Definition[], offset: number): string | undefined {
+  return all.findLast(({ from, to }) => from <= offset && offset < to)?.name;
+}
+
 function contains(outer: Range, inner: Range): boolean {
   return outer.from <= inner.from && inner.to <= outer.to;
 }

@@ -4,7 +4,7 @@
  *
  * @module
  */
-export { addedDefinitions, type Definition, definitions } from "./definitions.ts";
+export { addedDefinitions, type Definition, definitions, nameAt } from "./definitions.ts";
 export {
   compareInlineTests,
   graftInlineTests,
@@ -13,5 +13,6 @@ export {
   testModuleFiles,
 } from "./inline_tests.ts";
 export { type Literal, literals } from "./literals.ts";
+export { logicOf } from "./logic.ts";
 export { applyEdits, type FileChange } from "./parse.ts";
-export { changesOnlyImports, changesOnlyProse, isProse } from "./prose.ts";
+export { changesOnlyProse, isProse } from "./prose.ts";

@@ -15,8 +15,6 @@ const DIRECTIVE =
 /** Nodes in which white space is content. */
 const VERBATIM = /String$|^(Char|Rune|RegExp|JSXText|JSXAttributeValue)$/;
 
-const IMPORT = /^(ImportDeclaration|ImportStatement|ImportDecl|UseDeclaration)$/;
-
 /**
  * Whether a file is documentation, by its name.
  *
@@ -39,37 +37,18 @@ export function isProse(path: string): boolean {
  * await changesOnlyProse({ path: "a.py", before: "x = 1\n", after: "x = 1  # metres\n" }); // true
  * ```
  */
-export async function changesOnlyProse(change: FileChange): Promise<boolean> {
-  return isProse(change.path) || await hasSameCode(change, () => false);
-}
-
-/**
- * Like {@linkcode changesOnlyProse}, but import statements may differ too.
- *
- * @example
- * ```ts
- * await changesOnlyImports({ path: "a.py", before: "x = 1\n", after: "import os\nx = 1\n" }); // true
- * ```
- */
-export function changesOnlyImports(change: FileChange): Promise<boolean> {
-  return hasSameCode(change, (node) => IMPORT.test(node.name));
-}
-
-async function hasSameCode(
-  { path, before, after }: FileChange,
-  ignore: (node: SyntaxNode) => boolean,
-): Promise<boolean> {
-  if (before === after) return true;
+export async function changesOnlyProse({ path, before, after }: FileChange): Promise<boolean> {
+  if (isProse(path) || before === after) return true;
   // Even an empty file can change what a program does, as `__init__.py` does.
   if (before === undefined || after === undefined) return false;
   const [old, current] = await Promise.all([parse(path, before), parse(path, after)]);
-  return old !== undefined && current !== undefined && codeOf(old, ignore) === codeOf(current, ignore);
+  return old !== undefined && current !== undefined && codeOf(old) === codeOf(current);
 }
 
 /** A file's tokens and their nesting, in a form that is equal for files that differ only in comments and layout. */
-export function codeOf(file: ParsedFile, ignore: (node: SyntaxNode) => boolean = () => false): string {
+export function codeOf(file: ParsedFile): string {
   const write = (node: SyntaxNode): string => {
-    if (ignore(node) || isProseNode(file, node)) return "";
+    if (isProseNode(file, node)) return "";
     // An error node holds text that the parser could not read, so its white space may matter too.
     if (VERBATIM.test(node.name) || node.type.isError) return textOf(file, node).replaceAll("\r\n", "\n");
     const between = (from: number, to: number): string => textOf(file, { from, to }).replace(/\s/g, "");
@@ -84,7 +63,7 @@ export function codeOf(file: ParsedFile, ignore: (node: SyntaxNode) => boolean =
   return write(file.root);
 }
 
-function isProseNode(file: ParsedFile, node: SyntaxNode): boolean {
+export function isProseNode(file: ParsedFile, node: SyntaxNode): boolean {
   if (isComment(node)) return !DIRECTIVE.test(textOf(file, node)) && !isCgoPreamble(file, node);
   return file.language === "python" && node.name === "ExpressionStatement" &&
     childrenOf(node).every((child) => child.name === "String");

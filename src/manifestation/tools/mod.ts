@@ -3,6 +3,7 @@ import { bindTools, type Toolset } from "../../shared/tools/toolset.ts";
 import type { Context } from "../context.ts";
 import { startProject, submitAnswers } from "./discovery.ts";
 import { approvePlan, makePlan } from "./plan.ts";
+import { proveChange } from "./prove.ts";
 import { resetTask, run, stopRun } from "./run.ts";
 import { nextSpecChunk, reviewSpecChunk } from "./spec.ts";
 import { listProjects, status } from "./status.ts";
@@ -19,6 +20,7 @@ export const tools: readonly Tool<Context>[] = [
   resetTask,
   status,
   listProjects,
+  proveChange,
 ];
 
 export function toolsFor(context: Context): Toolset {

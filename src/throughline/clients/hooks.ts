@@ -11,7 +11,9 @@ import { throughlineCommand } from "./own_entries.ts";
 export interface Hook {
   event: string;
   matcher?: string;
-  subcommand: "brief" | "hook";
+  subcommand: "brief" | "hook" | "prove-hook";
+  /** In seconds. */
+  timeout?: number;
 }
 
 export const HOOKS: readonly Hook[] = [
@@ -22,6 +24,14 @@ export const HOOKS: readonly Hook[] = [
   { event: "UserPromptSubmit", subcommand: "hook" },
   { event: "SubagentStart", subcommand: "hook" },
   { event: "PostCompact", subcommand: "hook" },
+];
+
+export const PROVE_TIMEOUT_S = 900;
+
+/** Installed only by `setup --prove`. */
+export const PROVE_HOOKS: readonly Hook[] = [
+  { event: "SessionStart", subcommand: "prove-hook" },
+  { event: "Stop", subcommand: "prove-hook", timeout: PROVE_TIMEOUT_S },
 ];
 
 export interface InstalledHook {
@@ -39,7 +49,7 @@ export function hookLine({ subcommand }: Hook): string {
 }
 
 export function hookGroup(hook: Hook): JsonObject {
-  return { matcher: hook.matcher, hooks: [{ type: "command", command: hookLine(hook) }] };
+  return { matcher: hook.matcher, hooks: [{ type: "command", command: hookLine(hook), timeout: hook.timeout }] };
 }
 
 /** The entries of a settings file that run `wanted`. @throws {ToolError} naming the file, if it cannot be parsed. */

@@ -6,7 +6,7 @@ import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { messageOf, sameValue } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
-import { findHooks, HOOKS } from "../clients/hooks.ts";
+import { findHooks, HOOKS, PROVE_HOOKS } from "../clients/hooks.ts";
 import type { AgentClient, Place } from "../clients/client.ts";
 import { CLIENTS } from "../clients/mod.ts";
 import { isOwnLaunch, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
@@ -79,7 +79,7 @@ function checkHooksIn(client: AgentClient, place: Place): Finding[] {
   const { hooksFile } = place;
   try {
     const text = readTextFile(hooksFile);
-    const installed = HOOKS.flatMap((hook) => findHooks(hook, text, hooksFile).map((found) => ({ ...hook, ...found })));
+    const installed = [...HOOKS, ...PROVE_HOOKS].flatMap((hook) => findHooks(hook, text, hooksFile).map((found) => ({ ...hook, ...found })));
     if (installed.length === 0) return [];
     const gone = installed.find(({ ownProgram }) => ownProgram && !isExecutableFile(ownProgram))?.ownProgram;
     if (!gone) return [ok("hook", `${hooksFile} has hooks for ${installed.map(({ event }) => event).join(", ")}.`)];

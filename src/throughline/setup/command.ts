@@ -10,6 +10,7 @@ import { projectRoot } from "../project.ts";
 import { chosenServers, chosenTargets } from "./choices.ts";
 import { excludeFile } from "./exclude_steps.ts";
 import { stepsFor, type Wish } from "./plan.ts";
+import { chosenHookOptions } from "./prove_steps.ts";
 import { otherPlacesWith, type Target } from "./server_steps.ts";
 import { skillFolder } from "./skill_steps.ts";
 import { type Action, applyOrFail, type Step } from "./step.ts";
@@ -24,8 +25,10 @@ const VERBS: Record<Action, [done: string, planned: string]> = {
 };
 
 export async function setupCommand(invocation: Invocation): Promise<number> {
-  const wish = { servers: chosenServers(invocation), remove: invocation.has("remove") };
-  const targets = chosenTargets(invocation, projectRoot(invocation));
+  const root = projectRoot(invocation);
+  const prove = chosenHookOptions(invocation, root);
+  const wish = { servers: chosenServers(invocation), remove: invocation.has("remove"), prove };
+  const targets = chosenTargets(invocation, root);
   const [dryRun, json] = [invocation.has("dry-run"), invocation.has("json")];
   const steps: (Step & JsonObject)[] = [];
   for (const target of targets) {
@@ -77,8 +80,9 @@ function conclusion(changes: number, dryRun: boolean, { remove }: Wish): string 
   return "Done. Start a new agent session to use the servers. To check them, run: throughline doctor";
 }
 
-function notesOn(target: Target, { servers, remove }: Wish): string[] {
+function notesOn(target: Target, { servers, remove, prove }: Wish): string[] {
   const { client, place, root } = target;
+  if (remove && prove) return [];
   if (remove) {
     return otherPlacesWith(target, servers).map(({ scope }) =>
       `${client.title} has servers at ${scope} scope too. Add --scope ${scope} for those.`

@@ -4,8 +4,8 @@ import { withoutValue, withValue, withValueReplaced } from "../../shared/json_ed
 import type { Step } from "./step.ts";
 import { readExactly, removeEmptyFolders, writeOrRemove } from "./user_files.ts";
 
-export function hookSubject({ event }: Hook): string {
-  return `${event} hook`;
+export function hookSubject({ event, subcommand }: Hook): string {
+  return subcommand === "prove-hook" ? `${event} hook for prove` : `${event} hook`;
 }
 
 export function addHook(hook: Hook, file: string): Step {

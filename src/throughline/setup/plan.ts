@@ -1,7 +1,9 @@
-import { type Hook, HOOKS } from "../clients/hooks.ts";
+import type { HookOptions } from "../../manifestation/mod.ts";
+import { type Hook, HOOKS, PROVE_HOOKS } from "../clients/hooks.ts";
 import { SERVERS } from "../servers.ts";
 import { excludeSteps } from "./exclude_steps.ts";
 import { addHook, hookSubject, removeHook } from "./hook_steps.ts";
+import { addOptIn, optInFor, removeOptIn } from "./prove_steps.ts";
 import { addServer, hasOwnEntry, otherPlacesWith, removeServer, type Target } from "./server_steps.ts";
 import { addSkill, removeSkill, SKILL_SUBJECT, skillFolder } from "./skill_steps.ts";
 import { planOrFail, type Step } from "./step.ts";
@@ -9,11 +11,19 @@ import { planOrFail, type Step } from "./step.ts";
 export interface Wish {
   servers: readonly string[];
   remove: boolean;
+  /** Set by `--prove`. With `remove`, nothing but the Stop hook is removed. */
+  prove?: HookOptions;
 }
 
 /** Apply each step before asking for the next: a step is planned from the files as those before it left them. */
-export async function* stepsFor(target: Target, { servers, remove }: Wish): AsyncGenerator<Step> {
-  const { place } = target;
+export async function* stepsFor(target: Target, { servers, remove, prove }: Wish): AsyncGenerator<Step> {
+  const { place, root } = target;
+  if (remove && prove) {
+    yield* await removeOptIn(root);
+    const servesOthers = place.scope === "user" && (await optInFor(root)).othersExist();
+    if (!servesOthers) yield* hookSteps(PROVE_HOOKS, place.hooksFile, true);
+    return;
+  }
   let othersRemain = false;
   const serverSteps = await planOrFail("servers", place.serversFile, () => {
     const entries = place.readServers();
@@ -30,6 +40,10 @@ export async function* stepsFor(target: Target, { servers, remove }: Wish): Asyn
   const hooks = HOOKS.filter(({ subcommand }) =>
     isLast || (subcommand === "brief" ? !remove : servers.includes("decision-state"))
   );
+  const removesProve = remove && servers.includes("manifestation");
+  if (prove) yield* await addOptIn(root, prove);
+  else if (removesProve) yield* await removeOptIn(root);
+  if (prove || removesProve || (!remove && (await optInFor(root)).exists())) hooks.push(...PROVE_HOOKS);
   const steps: Step[] = [];
   for await (const step of hookSteps(hooks, place.hooksFile, remove)) {
     steps.push(step);

@@ -6,6 +6,7 @@ export const layers: Layers = [
   ["standing"],
   ["brief"],
   ["dashboard", "doctor", "hook", "setup"],
+  ["prove_hook.ts"],
   ["commands.ts"],
   ["program.ts"],
   ["main.ts"],
