@@ -73,16 +73,16 @@ const verify: Command = {
 const skill: Command = {
   name: "skill",
   summary: "Print or install the SKILL.md that starts this flow when you ask for a feature.",
-  options: { install: { value: "DIR", description: "Write DIR/manifestation/SKILL.md, as in ~/.claude/skills" } },
+  options: {
+    install: { value: "DIR", description: "Write DIR/manifestation/SKILL.md, as in ~/.claude/skills" },
+    force: { description: "Replace a SKILL.md that you wrote or edited" },
+  },
   async run(invocation: Invocation): Promise<number> {
-    const { SKILL_TEXT, skillPath } = await import("./skills/host.ts");
+    const { installSkill, SKILL_TEXT } = await import("./skills/host.ts");
     const folder = invocation.value("install");
     if (folder === "") throw new UsageError("--install needs a folder, such as ~/.claude/skills.");
     if (folder === undefined) printRaw(SKILL_TEXT.trimEnd());
-    else {
-      (await import("../shared/storage/atomic_write.ts")).writeAtomically(skillPath(folder), SKILL_TEXT);
-      print(`Installed ${skillPath(folder)}`);
-    }
+    else print(`Installed ${await installSkill(folder, invocation.has("force"))}`);
     return 0;
   },
 };

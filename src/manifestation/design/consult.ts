@@ -1,54 +1,61 @@
 // Agent calls outside a run: the interview, the spec and the plan.
-import { Git } from "../../shared/process/git.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
 import type { JsonObject } from "../../shared/values.ts";
-import { type AgentContext, ask, type Question } from "../agents/ask.ts";
+import type { Agent } from "../agents/agent.ts";
+import { ask, type Question } from "../agents/ask.ts";
 import type { RoleDefinition } from "../agents/role.ts";
-import { withScratchFolder } from "../checkout/local_files.ts";
-import { watchCheckout } from "../checkout/watch.ts";
-import type { Context } from "../context.ts";
-import { logEvent, type Project } from "../project/project.ts";
 import { addSpending } from "../model/spending.ts";
-import { liveRun } from "../run/run_record.ts";
-import { agentTimeoutMs } from "../settings.ts";
-import { markAgent } from "./agent_marks.ts";
+import { logEvent, type Project } from "../project/project.ts";
+import type { Variables } from "../settings.ts";
+import { openRepository, withTemporaryWorkspaces } from "../workspace/mod.ts";
 
-export const HEARTBEAT_MS = 5000;
+/** What one design tool's call works with. */
+export interface DesignSession {
+  env: Variables;
+  agent(): Agent;
+  project: Project;
+  call: Call;
+  /** Takes the facts of each agent call. The default is the project's event log. */
+  log?(facts: JsonObject): void;
+}
 
-/** Adds the cost to the project's state, which the caller saves. */
+/**
+ * Adds the cost to the project's state, which the caller saves. An agent that cannot be kept from writing gets a copy
+ * of the working tree, so it cannot reach the user's files, and their edits are never taken for its own.
+ */
 export async function consult<Output>(
-  { context, project, call }: { context: Context; project: Project; call: Call },
+  session: DesignSession,
   role: RoleDefinition<Output>,
   question: Question<Output>,
-  log: (facts: JsonObject) => void = (facts) => logEvent(project, "agent.call", facts),
 ): Promise<Output> {
+  const { env, project, call, log = (facts) => logEvent(project, "agent.call", facts) } = session;
   const { root, state } = project;
-  const agent = context.agent();
-  const working = (): void => call.progress(`The ${role.name.replace("_", " ")} is working`);
-  call.stepAside();
-  working();
-  const heartbeat = setInterval(working, HEARTBEAT_MS);
-  const withdrawals: (() => void)[] = [];
-  const desk = (scratch: string): AgentContext => ({
-    agent,
-    cwd: root,
-    repository: root,
-    scratch,
-    signal: call.signal,
-    onStart: (pid) => withdrawals.push(markAgent(root, pid, scratch, agentTimeoutMs(context.env))),
-    admit: () => undefined,
-    account(usage, facts): void {
-      state.agent_calls++;
-      addSpending(state, usage);
-      log(facts);
-    },
-    // While another project runs here, changes cannot be laid at this agent's door.
-    watch: async () => await liveRun(root) ? () => Promise.resolve([]) : watchCheckout(new Git(root, context.env)),
+  const agent = session.agent();
+  call.progress(`The ${role.name.replace("_", " ")} is working`);
+  const options = { signal: call.signal, filesOnly: true };
+  return await withTemporaryWorkspaces(await openRepository(root, env), options, async (workspaces) => {
+    const workspace = workspaces.workspace("design");
+    if (!agent.confined) await workspace.checkout((await workspaces.store.snapshot()).commit);
+    const changedFiles = async (): Promise<string[]> => (await workspace.commit("Edits")).changes.map((c) => c.path);
+    return await ask(
+      {
+        agent,
+        ...agent.confined ? { cwd: root } : { cwd: workspace.root, env: workspace.env },
+        repository: root,
+        subfolder: state.subfolder,
+        scratch: workspace.scratch,
+        signal: call.signal,
+        onStart: (pid) => workspace.track(pid),
+        admit: () => undefined,
+        account(usage, facts): void {
+          state.agent_calls++;
+          addSpending(state, usage);
+          log(facts);
+        },
+        watch: () => Promise.resolve(changedFiles),
+      },
+      role,
+      question,
+    );
   });
-  try {
-    return await withScratchFolder(context.env, (scratch) => ask(desk(scratch), role, question));
-  } finally {
-    clearInterval(heartbeat);
-    for (const withdraw of withdrawals) withdraw();
-  }
 }

@@ -1,14 +1,16 @@
 // What makes a planner's draft unusable, what deserves a warning, and how a draft becomes the plan.
-import { posix, win32 } from "node:path";
+import { join, posix, win32 } from "node:path";
+import { looksLikeGlob } from "../../shared/glob.ts";
 import { isDeviceName } from "../../shared/platform.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
-import type { Warning } from "../../shared/tools/envelope.ts";
+import { isPresent } from "../../shared/try_fs.ts";
 import { quote } from "../../shared/values.ts";
-import type { DraftPlan } from "../agents/roles.ts";
-import { isStatePath } from "../checkout/build_output.ts";
+import { graphProblems } from "../model/graph.ts";
 import { type Chunk, chunksNamed } from "../model/spec.ts";
-import { type Plan, SAFE_ID, type Task } from "../model/plan.ts";
+import { commandsOf, type Plan, SAFE_ID, type Task } from "../model/plan.ts";
 import { listed } from "../text.ts";
+import { isStatePath } from "../workspace/mod.ts";
+import type { DraftPlan } from "./roles.ts";
 
 /** DONE tasks come first and stay as they were, whatever the draft says of them. */
 export function planFrom(draft: DraftPlan, done: readonly Task[], chunks: readonly Chunk[]): Plan {
@@ -27,11 +29,15 @@ export function planFrom(draft: DraftPlan, done: readonly Task[], chunks: readon
         return named.length > 0 ? named.map(({ id }) => id) : name;
       })),
     ],
+    ...task.depends_on && { depends_on: [...new Set(task.depends_on)] },
+    ...task.removes_tests?.length && { removes_tests: task.removes_tests },
   }));
   return {
     tasks: [...done, ...fresh],
     quality_commands: [...new Set(draft.quality_commands)].filter(Boolean),
     setup_command: draft.setup_command || null,
+    ...draft.copy_files?.length && { copy_files: [...new Set(draft.copy_files.map(tidyPath))] },
+    ...draft.parallel_tests && { parallel_tests: true },
   };
 }
 
@@ -57,9 +63,21 @@ export function draftProblems(draft: DraftPlan, done: readonly Task[], root: str
     }
     seen.push(id);
   }
-  const commands = [...draft.tasks.map((task) => task.test_command), ...draft.quality_commands ?? []];
-  for (const command of [...commands, draft.setup_command ?? ""].filter(hidesFailure)) {
-    problems.push(`the command ${quote(command)} hides failure; its exit code must be that of what it runs`);
+  const plan = planFrom(draft, done, []);
+  problems.push(...graphProblems(plan.tasks));
+  for (const path of plan.copy_files ?? []) {
+    // The file itself may be a link to one that the user keeps elsewhere.
+    const isUsable = isUsablePath(root, posix.join(posix.dirname(path), "_")) && ![".", "..", ".git"].includes(path);
+    if (isUsable && (looksLikeGlob(path) || isPresent(join(root, path)))) continue;
+    problems.push(`copy_files names ${quote(path)}, which the user's checkout does not hold`);
+  }
+  for (const command of commandsOf({ ...plan, tasks: plan.tasks.slice(done.length) })) {
+    if (hidesFailure(command)) {
+      problems.push(`the command ${quote(command)} hides failure; its exit code must be that of what it runs`);
+    }
+    if (command.includes("[REDACTED")) {
+      problems.push(`the command ${quote(command)} holds a secret; take it from a variable, or a file in copy_files`);
+    }
   }
   return problems;
 }
@@ -83,7 +101,7 @@ export function hidesFailure(command: string): boolean {
   return HIDES_FAILURE.some((pattern) => pattern.test(bare.trim()));
 }
 
-export function planWarnings(plan: Plan, chunks: readonly Chunk[]): Warning[] {
+export function planWarnings(plan: Plan, chunks: readonly Chunk[]): string[] {
   const covered = plan.tasks.flatMap(({ covers }) => covers);
   const ids = chunks.map(({ id }) => id);
   const uncovered = chunks.filter(({ id }) => !covered.includes(id)).map(({ id, title }) => `${id} (${title})`);
@@ -95,19 +113,14 @@ export function planWarnings(plan: Plan, chunks: readonly Chunk[]): Warning[] {
     plan.quality_commands.length === 0 &&
     "The plan has no quality_commands, so nothing checks that the existing suite still passes.",
     withoutRed.length > 0 && `These tasks have no RED, so no failing test proves them: ${listed(withoutRed, 10)}.`,
-  ].filter((message) => message !== false).map((message) => ({ message }));
+  ].filter((message) => message !== false);
 }
 
-export function commandsOf({ tasks, quality_commands, setup_command }: Plan): string[] {
-  const all = [setup_command ?? "", ...tasks.map(({ test_command }) => test_command), ...quality_commands];
-  return [...new Set(all)].filter(Boolean);
-}
-
-function tidyPath(path: string): string {
+export function tidyPath(path: string): string {
   return posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "");
 }
 
-function isUsablePath(root: string, given: string): boolean {
+export function isUsablePath(root: string, given: string): boolean {
   const path = tidyPath(given);
   if (win32.isAbsolute(given) || path.startsWith("~") || /(^|[/{,])\.\.($|[/},])/.test(path)) return false;
   return path !== "." && !/^\.git(\/|$)/i.test(path) && !isStatePath(path) && leadsInside(root, path);

@@ -8,7 +8,7 @@ import { markCallStart, MOST_HIDDEN_WRITES, privateRulesChanged, writtenSinceMar
 import { addedLines, isAncestor, textAt } from "../checkout/history.ts";
 import { keepCommits, straighten } from "../checkout/rewind.ts";
 import type { Change } from "../checkout/status.ts";
-import { commandsOf } from "../design/plan_rules.ts";
+import { commandsOf } from "../model/plan.ts";
 import { implementerFindings, type Scope, testerFindings } from "../gate/change_rules.ts";
 import { isDependencyManifest } from "../gate/paths.ts";
 import { readSource } from "../gate/shell.ts";

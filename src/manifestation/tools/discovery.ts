@@ -1,24 +1,39 @@
 import * as z from "zod";
+import { outline } from "../../shared/cli/output.ts";
 import { ToolError } from "../../shared/errors.ts";
-import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
+import { discard } from "../../shared/storage/atomic_write.ts";
+import { sha256 } from "../../shared/storage/hash.ts";
+import { withLock } from "../../shared/storage/lock.ts";
+import { LONGEST_TIMER_MS } from "../../shared/time.ts";
+import { ADDITIVE, type Call, defineTool } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
-import { clip, type JsonObject, oneLine } from "../../shared/values.ts";
-import { interviewer, specWriter } from "../agents/roles.ts";
+import { clip, type JsonObject } from "../../shared/values.ts";
 import type { Context } from "../context.ts";
-import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { answersAsText, holdAnswers, releaseAnswers } from "../design/answers.ts";
-import { consult } from "../design/consult.ts";
-import { background, interviewPrompt, MAX_ROUNDS, specPrompt } from "../design/prompts.ts";
-import { repositoryAt } from "../design/repository.ts";
-import { changeProject } from "./project_access.ts";
+import { inBackground } from "../design/background_call.ts";
+import { consult, type DesignSession } from "../design/consult.ts";
+import {
+  draftSpec,
+  newProject,
+  readUsersSpec,
+  repeatedProject,
+  repositoryAt,
+  type Start,
+} from "../design/new_project.ts";
+import { planWarnings } from "../design/plan_rules.ts";
+import { makeNewPlan } from "../design/planning.ts";
+import { interviewPrompt, MAX_ROUNDS, specPrompt } from "../design/prompts.ts";
+import { interviewer, specWriter } from "../design/roles.ts";
 import { requirePhase } from "../project/next.ts";
 import { logEvent, type Project, saveProject } from "../project/project.ts";
 import { NO_APPROVAL, writeApproval } from "../project/registry.ts";
-import { parseSpec, renderSpec } from "../model/spec.ts";
-import { newState } from "../model/state.ts";
-import { reply, replySchema } from "../project/views.ts";
+import { reply } from "../project/views.ts";
 import { homeFolder } from "../settings.ts";
+import { localPath } from "../workspace/mod.ts";
+import { changeDesign, designReplySchema, stillWorking, waitSeconds, withoutSecrets } from "./design_call.ts";
 import { projectId, words } from "./fields.ts";
+import { planDataSchema, planReply } from "./plan.ts";
+import { renderPlanReply } from "./rendering.ts";
 
 const MAX_QUESTIONS = 5;
 
@@ -30,30 +45,83 @@ export const startProject = defineTool({
   annotations: { ...ADDITIVE, openWorldHint: true },
   input: z.object({
     brief: words.min(1).describe("What to build, in the user's words"),
-    repo_path: words.min(1).describe("A git work tree with a commit"),
+    repo_path: words.min(1).describe("A git work tree, or a folder in one"),
+    quick: z.boolean().optional().describe("For a small, clear change: returns the plan at once"),
+    spec_path: words.optional().describe("The user's own Markdown spec"),
+    wait_seconds: waitSeconds,
   }),
-  output: replySchema.extend({ questions, repo_path: z.string() }),
+  output: designReplySchema.extend({
+    /** Absent while `working`, since the project is saved only once its agent has answered. */
+    project_id: z.string().optional(),
+    questions,
+    repo_path: z.string(),
+    subfolder: z.string().optional(),
+    ...planDataSchema.partial().shape,
+  }),
   waits: true,
-  run: async ({ brief, repo_path }, context: Context, call) => {
+  run: async ({ brief, repo_path, quick = false, spec_path, wait_seconds }, context: Context, call) => {
+    const { env, cwd } = context;
+    if (quick && spec_path) {
+      const message = "Give either quick or spec_path: quick takes the brief as the spec, with no sign-off.";
+      throw new ToolError("validation", "VALIDATION_INVALID_ARGUMENT", message, { argument: "quick" });
+    }
     // A bad setting is refused before a model is paid.
-    homeFolder(context.env);
-    const root = await repositoryAt(context, repo_path);
-    await clearOrphanedAgents(root);
-    const id = newProjectId(brief);
-    const project: Project = { root, id, state: newState(id, brief), spec: "", chunks: [] };
-    // Held back, so that a failed call leaves no folder behind.
-    const calls: JsonObject[] = [];
-    const prompt = interviewPrompt(project, await background(context, project, call));
-    const asked = await consult({ context, project, call }, interviewer, { prompt }, (facts) => calls.push(facts));
-    const questions = firstQuestions(asked.questions);
-    project.state.interview.push({ questions });
-    await writeApproval(context.env, project, NO_APPROVAL);
-    saveProject(project);
-    logEvent(project, "project.started", { brief: clip(brief, 2000) });
-    for (const facts of calls) logEvent(project, "agent.call", facts);
-    return { ...reply(project), questions, repo_path: root };
+    homeFolder(env);
+    const { root, subfolder } = await repositoryAt(env, cwd, repo_path);
+    const spec = spec_path ? readUsersSpec(env, [`${root}/${subfolder}`, root, cwd], spec_path) : undefined;
+    const start: Start = { root, subfolder, brief: withoutSecrets(call, brief), quick, spec };
+    const key = await sha256(JSON.stringify(start));
+    const project = await inBackground(call, {
+      key,
+      input: start,
+      waitSeconds: wait_seconds,
+      version: () => repeatedProject(start)?.state.updated_at,
+      work(call): Promise<Project> {
+        // A retry may reach another process, which then waits here and finds this call's project.
+        const lock = localPath(root, `start-${key.slice(0, 12)}.lock`);
+        const work = (): Promise<Project> => startOnce(context, start, call).finally(() => discard(lock));
+        return withLock(lock, work, { timeoutMs: LONGEST_TIMER_MS });
+      },
+    });
+    const place = { repo_path: root, ...subfolder && { subfolder } };
+    if (!project) return { phase: "DISCOVERY" as const, ...stillWorking("start_project"), questions: [], ...place };
+    const { phase, interview, plan } = project.state;
+    return {
+      ...plan && phase === "PLAN" ? planReply(project, call, planWarnings(plan, project.chunks)) : reply(project),
+      questions: phase === "DISCOVERY" ? interview.at(-1)?.questions ?? [] : [],
+      ...place,
+    };
+  },
+  render({ project_id, tasks, quality_commands = [], setup_command = null, ...rest }): string {
+    if (!project_id || !tasks) return outline({ project_id, ...rest }).join("\n");
+    return `project_id: ${project_id}\n\n${
+      renderPlanReply({ ...rest, project_id, tasks, quality_commands, setup_command })
+    }`;
   },
 });
+
+async function startOnce({ env, agent }: Context, start: Start, call: Call): Promise<Project> {
+  const repeated = repeatedProject(start);
+  if (repeated) {
+    call.warn("The same call started this project less than five minutes ago, so no second one was started.");
+    return repeated;
+  }
+  const project = newProject(start);
+  const { state, spec, chunks } = project;
+  // Held back, so that a failed call leaves no folder behind.
+  const calls: JsonObject[] = [];
+  const session: DesignSession = { env, agent, project, call, log: (facts) => calls.push(facts) };
+  const planned = start.quick ? await makeNewPlan(session) : undefined;
+  if (!spec) state.interview.push({ questions: await nextQuestions(session) });
+  state.created_at = new Date().toISOString();
+  await writeApproval(env, project, NO_APPROVAL);
+  saveProject(project, { ...spec && { "spec.md": spec }, ...planned && { "plan.md": planned.page } });
+  logEvent(project, "project.started", { brief: clip(state.brief, 2000) });
+  for (const facts of calls) logEvent(project, "agent.call", facts);
+  if (spec) logEvent(project, "spec.drafted", { chunks: chunks.map(({ id }) => id) });
+  if (state.plan) logEvent(project, "plan.made", { tasks: state.plan.tasks.map(({ id }) => id) });
+  return project;
+}
 
 export const submitAnswers = defineTool({
   name: "submit_answers",
@@ -62,35 +130,34 @@ export const submitAnswers = defineTool({
   input: z.object({
     project_id: projectId,
     answers: z.union([z.string(), z.array(z.unknown()), jsonObject()], "expected text, a list or a map")
-      .describe("Text, a list in the questions' order, or a map of question to answer"),
+      .describe("Text, a list in the questions' order, or a map by question"),
+    wait_seconds: waitSeconds,
   }),
-  output: replySchema.extend({ questions }),
+  output: designReplySchema.extend({ questions }),
   waits: true,
-  run: ({ project_id, answers }, context: Context, call) =>
-    changeProject(context, project_id, call, async (project) => {
+  run: ({ project_id, answers, wait_seconds }, context: Context, call) =>
+    changeDesign<{ questions: string[] }>(context, call, {
+      tool: "submit_answers",
+      projectId: project_id,
+      input: answers,
+      waitSeconds: wait_seconds,
+      meanwhile: { questions: [] },
+    }, async (session) => {
+      const { project } = session;
       requirePhase(project, "submit_answers", "DISCOVERY");
       const { state } = project;
       const round = state.interview.at(-1) ?? { questions: [] };
-      const text = answersAsText(answers, round.questions);
+      const text = withoutSecrets(session.call, answersAsText(answers, round.questions));
       if (!text && round.questions.length > 0) {
         const message = 'Argument answers is empty. Give what the user said; "you decide" is an answer too.';
         throw new ToolError("validation", "VALIDATION_INVALID_ARGUMENT", message, { argument: "answers" });
       }
       round.answers = holdAnswers(project, text);
 
-      const visit = { context, project, call };
-      const known = await background(context, project, call);
       const mayAskAgain = state.interview.length < MAX_ROUNDS && round.questions.length > 0;
-      const questions = mayAskAgain
-        ? firstQuestions((await consult(visit, interviewer, { prompt: interviewPrompt(project, known) })).questions)
-        : [];
+      const questions = mayAskAgain ? await nextQuestions(session) : [];
       if (questions.length > 0) state.interview.push({ questions });
-      else {
-        const { sections } = await consult(visit, specWriter, { prompt: specPrompt(known) });
-        project.spec = renderSpec(`Spec: ${clip(oneLine(state.brief), 100)}`, sections);
-        project.chunks = parseSpec(project.spec);
-        state.phase = "SPEC";
-      }
+      else draftSpec(project, (await consult(session, specWriter, { prompt: await specPrompt(session) })).sections);
       saveProject(project, project.spec ? { "spec.md": project.spec } : {});
       releaseAnswers(project);
       logEvent(project, "answers.submitted", { answers: clip(round.answers, 4000) });
@@ -99,14 +166,7 @@ export const submitAnswers = defineTool({
     }),
 });
 
-function firstQuestions(asked: readonly string[]): string[] {
-  return [...new Set(asked)].slice(0, MAX_QUESTIONS).map((question) => clip(question, 1500));
-}
-
-/** A few words of the brief for people, and a random tail so that two never collide. */
-function newProjectId(brief: string): string {
-  const plain = brief.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z0-9]+/g) ?? [];
-  const telling = plain.filter((word) => !["a", "an", "the", "to", "of", "that", "please"].includes(word));
-  const name = telling.slice(0, 4).join("-").slice(0, 32).replace(/-$/, "") || "project";
-  return `${name}-${crypto.randomUUID().slice(0, 6)}`;
+async function nextQuestions(session: DesignSession): Promise<string[]> {
+  const { questions } = await consult(session, interviewer, { prompt: await interviewPrompt(session) });
+  return [...new Set(questions)].slice(0, MAX_QUESTIONS).map((question) => clip(question, 1500));
 }

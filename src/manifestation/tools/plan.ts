@@ -1,12 +1,11 @@
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
-import { ADDITIVE, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
-import { planner } from "../agents/roles.ts";
+import { ADDITIVE, type Call, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import type { Context } from "../context.ts";
-import { recordPlan } from "../trail.ts";
-import { consult } from "../design/consult.ts";
-import { commandsOf, draftProblems, planFrom, planWarnings } from "../design/plan_rules.ts";
-import { background, planPrompt } from "../design/prompts.ts";
+import { saveDesign } from "../design/hand_edits.ts";
+import { makeNewPlan } from "../design/planning.ts";
+import { commandsOf, planSchema, taskSchema } from "../model/plan.ts";
+import { progressOf, taskStatusSchema, tasksWith } from "../model/state.ts";
 import {
   approvalProblem,
   editedPlanPage,
@@ -15,90 +14,80 @@ import {
   planHash,
   recordApproval,
 } from "../project/approval.ts";
-import { changeProject } from "./project_access.ts";
 import { requirePhase, wrongPhase } from "../project/next.ts";
 import { renderPlan } from "../project/pages.ts";
-import { logEvent, saveProject } from "../project/project.ts";
+import { logEvent, type Project, saveProject } from "../project/project.ts";
 import { NO_APPROVAL, writeApproval } from "../project/registry.ts";
-import { taskSchema } from "../model/plan.ts";
-import { progressOf, taskStatusSchema, tasksWith } from "../model/state.ts";
 import { fitting, reply, REPLY_CHARACTERS, replySchema } from "../project/views.ts";
-import { listed } from "../text.ts";
+import { recordPlan } from "../trail.ts";
+import { changeDesign, type DesignReply, designReplySchema, waitSeconds, withoutSecrets } from "./design_call.ts";
 import { projectId, words } from "./fields.ts";
+import { changeProject } from "./project_access.ts";
 import { renderPlanReply } from "./rendering.ts";
 
-const commands = z.array(z.string());
+export const planDataSchema = planSchema.extend({
+  tasks: z.array(taskSchema.extend({ status: taskStatusSchema })),
+  total_tasks: z.number(),
+  next_offset: z.number().optional(),
+});
+
+type PlanData = z.infer<typeof planDataSchema>;
+
+const NO_PLAN: PlanData = { tasks: [], total_tasks: 0, quality_commands: [], setup_command: null };
 
 export const makePlan = defineTool({
   name: "make_plan",
-  description: "Turn the approved spec into small test-first tasks, with every command that will run. " +
-    "Starts nothing. Call it again to revise; DONE tasks stay.",
+  description: "Turn the approved spec into test-first tasks, or revise them. Starts nothing.",
   annotations: { ...DESTRUCTIVE, openWorldHint: true },
-  input: z.object({ project_id: projectId, feedback: words.optional().describe("What the user wants changed") }),
-  output: replySchema.extend({
-    tasks: z.array(taskSchema.extend({ status: taskStatusSchema })),
-    total_tasks: z.number(),
-    quality_commands: commands,
-    setup_command: z.string().nullable(),
-    next_offset: z.number().optional(),
+  input: z.object({
+    project_id: projectId,
+    feedback: words.optional().describe("What the user wants changed"),
+    wait_seconds: waitSeconds,
   }),
+  output: designReplySchema.extend(planDataSchema.shape),
   waits: true,
-  run: ({ project_id, feedback }, context: Context, call) =>
-    changeProject(context, project_id, call, async (project) => {
+  run: ({ project_id, feedback = "", wait_seconds }, context: Context, call) =>
+    changeDesign<PlanData>(context, call, {
+      tool: "make_plan",
+      projectId: project_id,
+      input: feedback,
+      waitSeconds: wait_seconds,
+      meanwhile: NO_PLAN,
+    }, async (session) => {
+      const { env, project, call } = session;
       requirePhase(project, "make_plan", "PLAN", "EXECUTE");
-      const { state, chunks, root } = project;
-      const done = tasksWith(state, "DONE");
-      const editedPage = await editedPlanPage(project);
-      const draft = await consult({ context, project, call }, planner, {
-        prompt: planPrompt(project, await background(context, project, call), { feedback, editedPage }),
-        problems: (draft) => draftProblems(draft, done, root),
-      });
-      if (await editedPlanPage(project) !== editedPage) {
-        const message = "plan.md was edited while the planner worked. The edit is kept: call make_plan again.";
-        throw new ToolError("state_conflict", "PLAN_EDITED", message);
-      }
-
-      const plan = state.plan = planFrom(draft, done, chunks);
-      state.progress = state.progress.filter(({ task_id }) => plan.tasks.some(({ id }) => id === task_id));
-      for (const progress of state.progress.filter(({ status }) => status !== "DONE")) {
-        progress.status = "PENDING";
-        progress.forgiven = progress.history.length;
-      }
-      const page = renderPlan(project.id, plan);
-      state.phase = "PLAN";
-      state.plan_page_hash = await pageHash(page);
+      const wish = withoutSecrets(call, feedback) || undefined;
+      const { page, wasEdited, warnings } = await makeNewPlan(session, wish);
       // First, so that a call that fails has not replaced the plan.
-      await writeApproval(context.env, project, NO_APPROVAL);
-      saveProject(project, { "plan.md": page });
-      logEvent(project, "plan.made", { tasks: plan.tasks.map(({ id }) => id), feedback });
-
-      const warnings = planWarnings(plan, chunks);
-      const rewritten = done.filter((task) => draft.tasks.some(({ id, body }) => id === task.id && body !== task.body));
-      if (rewritten.length > 0) {
-        const ids = listed(rewritten.map(({ id }) => id));
-        warnings.push({
-          message: `The planner rewrote DONE tasks, which stay as they were: ${ids}. Ask for new tasks.`,
-        });
-      }
-      for (const { message } of warnings) call.warn(message);
-      const { quality_commands, setup_command } = plan;
-      const rest = { ...reply(project), total_tasks: plan.tasks.length, quality_commands, setup_command };
-      const all = plan.tasks.map((task) => ({ ...task, status: progressOf(state, task.id).status }));
-      const tasks = call.via === "cli" ? all : fitting(all, REPLY_CHARACTERS - JSON.stringify([rest, warnings]).length);
-      if (tasks.length === all.length) return { ...rest, tasks };
-      const next = `Get the other tasks from status (offset ${tasks.length}, then each task_id) or plan.md, show the ` +
-        "user all tasks and commands, and call approve_plan if they agree.";
-      return { ...rest, next, tasks, next_offset: tasks.length };
+      await writeApproval(env, project, NO_APPROVAL);
+      saveDesign(project, { "plan.md": page });
+      logEvent(project, "plan.made", { tasks: project.state.plan?.tasks.map(({ id }) => id), feedback: wish });
+      const data = planReply(project, call, warnings);
+      return wasEdited ? { ...data, ...reply(project, { planPageEdited: true }) } : data;
     }),
   render: renderPlanReply,
 });
+
+/** Everything that an approval covers, with as many tasks as fit beside the warnings, which it passes on. */
+export function planReply(project: Project, call: Call, warnings: readonly string[]): DesignReply & PlanData {
+  const { state } = project;
+  const plan = state.plan ?? NO_PLAN;
+  for (const warning of warnings) call.warn(warning);
+  const rest = { ...reply(project), ...plan, tasks: [], total_tasks: plan.tasks.length };
+  const all = plan.tasks.map((task) => ({ ...task, status: progressOf(state, task.id).status }));
+  const tasks = call.via === "cli" ? all : fitting(all, REPLY_CHARACTERS - JSON.stringify([rest, warnings]).length);
+  if (tasks.length === all.length) return { ...rest, tasks };
+  const next = `Get the other tasks from status (offset ${tasks.length}, then each task_id) or plan.md, show the ` +
+    "user all tasks and commands, and call approve_plan if they agree.";
+  return { ...rest, next, tasks, next_offset: tasks.length };
+}
 
 export const approvePlan = defineTool({
   name: "approve_plan",
   description: "Record that the user approved the plan and its commands. Never approve for them.",
   annotations: { ...ADDITIVE, openWorldHint: true },
   input: z.object({ project_id: projectId }),
-  output: replySchema.extend({ commands }),
+  output: replySchema.extend({ commands: z.array(z.string()) }),
   run: ({ project_id }, context: Context, call) =>
     changeProject(context, project_id, call, async (project) => {
       const { state, chunks } = project;

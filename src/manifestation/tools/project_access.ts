@@ -3,9 +3,8 @@ import { withLock } from "../../shared/storage/lock.ts";
 import { hasUnfinishedChanges, recoverChanges } from "../../shared/storage/transaction.ts";
 import { LONGEST_TIMER_MS } from "../../shared/time.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
-import { cancelled, localPath } from "../workspace/mod.ts";
+import { cancelled, localPath, removeAbandonedWorkspaces } from "../workspace/mod.ts";
 import type { Context } from "../context.ts";
-import { clearOrphanedAgents } from "../design/agent_marks.ts";
 import { liveRun, runInProgress } from "../run/run_record.ts";
 import { type Project, type ProjectRef, readProject, transactionArea } from "../project/project.ts";
 import { locateProject } from "../project/registry.ts";
@@ -19,7 +18,6 @@ export async function withProjectLock<T>(ref: ProjectRef, call: Call, work: () =
     // The holder's agent has a time limit of its own.
     return await withLock(localPath(ref.root, `${ref.id}.lock`), async () => {
       clearTimeout(impatience);
-      await clearOrphanedAgents(ref.root);
       if (call.signal.aborted) throw cancelled();
       recoverChanges(transactionArea(ref));
       return await work();
@@ -38,6 +36,7 @@ export function changeProject<T>(
 ): Promise<T> {
   const ref = locateProject(context.env, context.cwd, projectId);
   return withProjectLock(ref, call, async () => {
+    await removeAbandonedWorkspaces(context.env);
     const run = await liveRun(ref.root);
     if (run?.project_id === ref.id) throw runInProgress(run);
     context.runs.forgetResult(ref);
@@ -48,7 +47,7 @@ export function changeProject<T>(
 /** Reads without waiting, unless a change that spans files is under way or was cut short. */
 export async function viewProject(context: Context, projectId: string, call: Call): Promise<Project> {
   const ref = locateProject(context.env, context.cwd, projectId);
-  await clearOrphanedAgents(ref.root);
+  await removeAbandonedWorkspaces(context.env);
   const isSettled = !hasUnfinishedChanges(transactionArea(ref)) || await liveRun(ref.root);
   return isSettled ? readProject(ref) : await withProjectLock(ref, call, () => readProject(ref));
 }

@@ -3,7 +3,7 @@ import { ToolError } from "../../shared/errors.ts";
 import { finishesWithin, LONGEST_TIMER_MS } from "../../shared/time.ts";
 import { type Call, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import type { Context } from "../context.ts";
-import { HEARTBEAT_MS } from "../design/consult.ts";
+import { HEARTBEAT_MS } from "../design/background_call.ts";
 import { changeProject, viewProject, withProjectLock } from "./project_access.ts";
 import { requirePhase } from "../project/next.ts";
 import { logEvent, readProject, saveProject } from "../project/project.ts";

@@ -2,11 +2,11 @@ import * as z from "zod";
 import { defineTool, READ_ONLY } from "../../shared/tools/define_tool.ts";
 import { clip, messageOf } from "../../shared/values.ts";
 import type { Context } from "../context.ts";
-import { clearOrphanedAgents } from "../design/agent_marks.ts";
+import { removeAbandonedWorkspaces } from "../workspace/mod.ts";
 import { viewProject } from "./project_access.ts";
 import { branchOf } from "../project/next.ts";
 import { openChunks, type Project, projectExists, readLog, readProject } from "../project/project.ts";
-import { enclosingRepository, knownProjects } from "../project/registry.ts";
+import { knownProjects } from "../project/registry.ts";
 import { type Task, taskSchema } from "../model/plan.ts";
 import { attemptSchema, phaseSchema, progressOf, stateSchema } from "../model/state.ts";
 import {
@@ -126,9 +126,7 @@ export const listProjects = defineTool({
   run: async ({ offset = 0 }, { env, cwd }: Context, call) => {
     const refs = knownProjects(env, cwd, (error) => call.warn(messageOf(error)));
     // A killed start_project leaves an agent and no project.
-    for (const root of new Set([enclosingRepository(cwd), ...refs.map(({ root }) => root)])) {
-      if (root) await clearOrphanedAgents(root);
-    }
+    await removeAbandonedWorkspaces(env);
     const all = refs.map((ref): z.infer<typeof listedProjectSchema> => {
       const known = { project_id: ref.id, repo_path: ref.root, phase: null, missing: false };
       try {

@@ -1,9 +1,13 @@
 // Workspaces for calls that have no project: one kept for each of the latest repositories, or some for a single call.
 import { join } from "node:path";
+import { isDead } from "../../shared/process/liveness.ts";
 import { onShutdown } from "../../shared/process/shutdown.ts";
+import { logLine } from "../../shared/stdio.ts";
 import { discard } from "../../shared/storage/atomic_write.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { acquireLock, type Lock } from "../../shared/storage/lock.ts";
+import { messageOf } from "../../shared/values.ts";
+import type { Variables } from "../settings.ts";
 import { cancelled } from "./command.ts";
 import { removeTree, writeFile } from "./files.ts";
 import type { WorkspaceOptions } from "./installation.ts";
@@ -14,7 +18,12 @@ import { foldersOfSet, openStore, removeFiles, removeSet, setsFolder, shortHash,
 
 const CACHED_WORKSPACES = 4;
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
-const ONE_CALL = "call-";
+
+/** The name of a temporary set, with the pid of its server. */
+const TEMPORARY_SET = /^call-(\d+)-\w+$/;
+
+/** This process's temporary sets, since a dead server may have had our pid. */
+const ownSets = new Set<string>();
 
 /** Long enough to get a free lock, which may need another thread. */
 const LOCK_TRY_MS = 500;
@@ -41,6 +50,7 @@ export async function withCachedWorkspace<T>(
     const workspaces = await Workspaces.at(folder, repository, options);
     try {
       writeFile(join(folder, "used"), repository.root);
+      await removeAbandonedWorkspaces(repository.env);
       await evict(setsFolder(repository.env, "cache"), folder);
       await removeOldObjects(workspaces.store);
       return await work(workspaces.workspace("verdict"));
@@ -66,14 +76,14 @@ export async function withTemporaryWorkspaces<T>(
   options: WorkspaceOptions,
   work: (workspaces: Workspaces) => Promise<T>,
 ): Promise<T> {
-  const cache = setsFolder(repository.env, "cache");
-  const folder = join(cache, ONE_CALL + crypto.randomUUID().slice(-12));
+  await removeAbandonedWorkspaces(repository.env);
+  const folder = join(setsFolder(repository.env, "cache"), `call-${Deno.pid}-${crypto.randomUUID().slice(-12)}`);
   const lock = await waitForLock(folder, options);
+  ownSets.add(folder);
   const withdraw = onShutdown(() => {
     for (const path of [...foldersOfSet(folder), `${folder}.lock`]) discard(path, { recursive: true });
   });
   try {
-    await evict(cache, folder);
     const workspaces = await Workspaces.at(folder, repository, options);
     return await work(workspaces).finally(() => workspaces.close());
   } finally {
@@ -81,7 +91,21 @@ export async function withTemporaryWorkspaces<T>(
     await removeSet(folder).finally(() => {
       discard(`${folder}.lock`);
       lock.release();
+      ownSets.delete(folder);
     });
+  }
+}
+
+/** Ends what killed servers left running in temporary workspaces, and removes those. A failure is only logged. */
+export async function removeAbandonedWorkspaces(env: Variables): Promise<void> {
+  try {
+    const cache = setsFolder(env, "cache");
+    for (const { name } of listFolder(cache)) {
+      const [folder, pid] = [join(cache, name), Number(name.match(TEMPORARY_SET)?.[1])];
+      if (pid && !ownSets.has(folder) && (pid === Deno.pid || await isDead(pid))) await removeUnlessInUse(folder, true);
+    }
+  } catch (error) {
+    logLine(`Could not clear up after a killed server: ${messageOf(error)}`);
   }
 }
 
@@ -98,26 +122,27 @@ async function waitForLock(folder: string, { signal, onProgress }: WorkspaceOpti
   throw cancelled();
 }
 
-/** Removes the workspaces of all but the latest repositories, sets unused for long, and those of killed calls. */
+/** Removes the workspaces of all but the latest repositories, and whole sets that have long been unused. */
 async function evict(cache: string, own: string): Promise<void> {
   const timeOf = (path: string): number => statIfPresent(path)?.mtime?.getTime() ?? 0;
-  const sets = listFolder(cache).filter(({ isDirectory }) => isDirectory).map(({ name }) => {
-    const folder = join(cache, name);
-    const used = timeOf(join(folder, "used"));
+  const sets = listFolder(cache).filter(({ isDirectory }) => isDirectory).map(({ name }) => join(cache, name))
+    .map((folder) => ({ folder, used: timeOf(join(folder, "used")) })).sort((left, right) => right.used - left.used);
+  for (const [rank, { folder, used }] of sets.entries()) {
     const isExpired = Date.now() - Math.max(used, timeOf(join(folder, "read")), timeOf(folder)) > KEPT_MS;
-    return { folder, used, goesWhole: name.startsWith(ONE_CALL) || isExpired };
-  }).sort((left, right) => right.used - left.used);
-  await Promise.all(sets.map(async ({ folder, used, goesWhole }, rank) => {
-    if (folder === own || !(goesWhole || (used > 0 && rank >= CACHED_WORKSPACES))) return;
-    const lock = await acquireLock(`${folder}.lock`, { timeoutMs: LOCK_TRY_MS });
-    if (!lock) return;
-    try {
-      await (goesWhole ? removeSet(folder) : removeFiles(folder));
-      discard(goesWhole ? `${folder}.lock` : join(folder, "used"));
-    } finally {
-      lock.release();
-    }
-  }));
+    const isSurplus = used > 0 && rank >= CACHED_WORKSPACES;
+    if (folder !== own && (isExpired || isSurplus)) await removeUnlessInUse(folder, isExpired);
+  }
+}
+
+async function removeUnlessInUse(folder: string, withStore: boolean): Promise<void> {
+  const lock = await acquireLock(`${folder}.lock`, { timeoutMs: LOCK_TRY_MS });
+  if (!lock) return;
+  try {
+    await (withStore ? removeSet(folder) : removeFiles(folder));
+    discard(withStore ? `${folder}.lock` : join(folder, "used"));
+  } finally {
+    lock.release();
+  }
 }
 
 /** Every commit here is built on one of the user's, and git renews the time of an object that it needs again. */

@@ -42,6 +42,8 @@ export interface Preparation {
 }
 
 export interface WorkspaceOptions extends Preparation {
+  /** For an agent that only reads: no dependencies are copied. */
+  filesOnly?: boolean;
   signal?: AbortSignal;
   onProgress?(message: string): void;
 }
@@ -93,6 +95,7 @@ export class Installation {
    */
   async prepare(files: readonly TrackedFile[], onClean: () => void): Promise<void> {
     const { repository, tree, record, folder, options } = this.#parts;
+    if (options.filesOnly) return await tree.clean(files, []).then(onClean);
     const paths = files.map(({ path }) => path);
     const sources = this.#sources ??= await this.#findSources(files);
     const python = await this.#findPython(paths);

@@ -13,7 +13,7 @@
  * @module
  */
 export { moveBranch, readBranch } from "./branch.ts";
-export { cachedStore, withCachedWorkspace, withTemporaryWorkspaces } from "./cache.ts";
+export { cachedStore, removeAbandonedWorkspaces, withCachedWorkspace, withTemporaryWorkspaces } from "./cache.ts";
 export { cancelled, type CommandResult, plainText } from "./command.ts";
 export type { Preparation, WorkspaceOptions } from "./installation.ts";
 export { isDependencyManifest, isStatePath, pathMatcher } from "./paths.ts";
