@@ -1,32 +1,19 @@
-// Workspaces for calls that have no project: one kept for each of the latest repositories, or some for a single call.
-import { join } from "node:path";
-import { isDead } from "../../shared/process/liveness.ts";
-import { onShutdown } from "../../shared/process/shutdown.ts";
-import { logLine } from "../../shared/stdio.ts";
+// For calls that have no project, one workspace is kept for each of the latest repositories.
+import { dirname, join } from "node:path";
 import { discard } from "../../shared/storage/atomic_write.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { acquireLock, type Lock } from "../../shared/storage/lock.ts";
-import { messageOf } from "../../shared/values.ts";
-import type { Variables } from "../settings.ts";
 import { cancelled } from "./command.ts";
 import { removeTree, writeFile } from "./files.ts";
 import type { WorkspaceOptions } from "./installation.ts";
+import { setFolder } from "./locations.ts";
 import type { Repository } from "./repository.ts";
 import type { Store } from "./store.ts";
 import type { Workspace } from "./workspace.ts";
-import { foldersOfSet, openStore, removeFiles, removeSet, setsFolder, shortHash, Workspaces } from "./workspaces.ts";
+import { ifUnlocked, LOCK_TRY_MS, openStore, removeFiles, removeSet, Workspaces } from "./workspaces.ts";
 
 const CACHED_WORKSPACES = 4;
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
-
-/** The name of a temporary set, with the pid of its server. */
-const TEMPORARY_SET = /^call-(\d+)-\w+$/;
-
-/** This process's temporary sets, since a dead server may have had our pid. */
-const ownSets = new Set<string>();
-
-/** Long enough to get a free lock, which may need another thread. */
-const LOCK_TRY_MS = 500;
 
 /**
  * Lends the repository's cached workspace. Callers take turns, in this process and in others.
@@ -44,14 +31,13 @@ export async function withCachedWorkspace<T>(
   options: WorkspaceOptions,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const folder = await cacheFolder(repository);
+  const folder = await setFolder(repository);
   const lock = await waitForLock(folder, options);
   try {
     const workspaces = await Workspaces.at(folder, repository, options);
     try {
       writeFile(join(folder, "used"), repository.root);
-      await removeAbandonedWorkspaces(repository.env);
-      await evict(setsFolder(repository.env, "cache"), folder);
+      await evict(dirname(folder), folder);
       await removeOldObjects(workspaces.store);
       return await work(workspaces.workspace("verdict"));
     } finally {
@@ -64,53 +50,10 @@ export async function withCachedWorkspace<T>(
 
 /** The store of the repository's cached workspace, without waiting for a turn. Its commits last for two weeks. */
 export async function cachedStore(repository: Repository): Promise<Store> {
-  const folder = await cacheFolder(repository);
+  const folder = await setFolder(repository);
   const store = await openStore(folder, repository);
   writeFile(join(folder, "read"), repository.root);
   return store;
-}
-
-/** Lends workspaces that are removed afterwards or, if this process is killed, by a later call. */
-export async function withTemporaryWorkspaces<T>(
-  repository: Repository,
-  options: WorkspaceOptions,
-  work: (workspaces: Workspaces) => Promise<T>,
-): Promise<T> {
-  await removeAbandonedWorkspaces(repository.env);
-  const folder = join(setsFolder(repository.env, "cache"), `call-${Deno.pid}-${crypto.randomUUID().slice(-12)}`);
-  const lock = await waitForLock(folder, options);
-  ownSets.add(folder);
-  const withdraw = onShutdown(() => {
-    for (const path of [...foldersOfSet(folder), `${folder}.lock`]) discard(path, { recursive: true });
-  });
-  try {
-    const workspaces = await Workspaces.at(folder, repository, options);
-    return await work(workspaces).finally(() => workspaces.close());
-  } finally {
-    withdraw();
-    await removeSet(folder).finally(() => {
-      discard(`${folder}.lock`);
-      lock.release();
-      ownSets.delete(folder);
-    });
-  }
-}
-
-/** Ends what killed servers left running in temporary workspaces, and removes those. A failure is only logged. */
-export async function removeAbandonedWorkspaces(env: Variables): Promise<void> {
-  try {
-    const cache = setsFolder(env, "cache");
-    for (const { name } of listFolder(cache)) {
-      const [folder, pid] = [join(cache, name), Number(name.match(TEMPORARY_SET)?.[1])];
-      if (pid && !ownSets.has(folder) && (pid === Deno.pid || await isDead(pid))) await removeUnlessInUse(folder, true);
-    }
-  } catch (error) {
-    logLine(`Could not clear up after a killed server: ${messageOf(error)}`);
-  }
-}
-
-async function cacheFolder({ root, env }: Repository): Promise<string> {
-  return join(setsFolder(env, "cache"), await shortHash(root));
 }
 
 async function waitForLock(folder: string, { signal, onProgress }: WorkspaceOptions): Promise<Lock> {
@@ -130,18 +73,11 @@ async function evict(cache: string, own: string): Promise<void> {
   for (const [rank, { folder, used }] of sets.entries()) {
     const isExpired = Date.now() - Math.max(used, timeOf(join(folder, "read")), timeOf(folder)) > KEPT_MS;
     const isSurplus = used > 0 && rank >= CACHED_WORKSPACES;
-    if (folder !== own && (isExpired || isSurplus)) await removeUnlessInUse(folder, isExpired);
-  }
-}
-
-async function removeUnlessInUse(folder: string, withStore: boolean): Promise<void> {
-  const lock = await acquireLock(`${folder}.lock`, { timeoutMs: LOCK_TRY_MS });
-  if (!lock) return;
-  try {
-    await (withStore ? removeSet(folder) : removeFiles(folder));
-    discard(withStore ? `${folder}.lock` : join(folder, "used"));
-  } finally {
-    lock.release();
+    if (folder === own || !(isExpired || isSurplus)) continue;
+    await ifUnlocked(`${folder}.lock`, async () => {
+      await (isExpired ? removeSet(folder) : removeFiles(folder));
+      discard(isExpired ? `${folder}.lock` : join(folder, "used"));
+    });
   }
 }
 

@@ -13,7 +13,7 @@
  * @module
  */
 export { moveBranch, readBranch } from "./branch.ts";
-export { cachedStore, removeAbandonedWorkspaces, withCachedWorkspace, withTemporaryWorkspaces } from "./cache.ts";
+export { cachedStore, withCachedWorkspace } from "./cache.ts";
 export { cancelled, type CommandResult, plainText } from "./command.ts";
 export type { Preparation, WorkspaceOptions } from "./installation.ts";
 export { isDependencyManifest, isStatePath, pathMatcher } from "./paths.ts";
@@ -27,5 +27,6 @@ export {
   uncommittedPaths,
 } from "./repository.ts";
 export type { Change, Edit, Store } from "./store.ts";
+export { removeAbandonedWorkspaces, withTemporaryWorkspaces } from "./temporary.ts";
 export type { CommandOptions, Work, Workspace } from "./workspace.ts";
 export { Workspaces } from "./workspaces.ts";

@@ -145,7 +145,6 @@ projectTest("after kill -9 in each design phase, the next call ends the agent th
   await killDuring("spec_writer", "submit_answers", { project_id, answers: "No more" });
   await server.data("review_spec_chunk", { project_id, decision: "approve" });
   await killDuring("planner", "make_plan", { project_id }, ["status", { project_id }]);
-  assert.deepEqual([...Deno.readDirSync(project.path("../home/.local/state/manifestation/cache"))], []);
   await assertTidy(project);
 });
 
