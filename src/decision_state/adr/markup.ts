@@ -16,6 +16,8 @@ const MARKUPS: Record<string, Markup> = {
   ".rst": "rst",
 };
 
+/** The converters take time that is quadratic in a line's length, so a very long one is broken, at a space if it has one. */
+const LONG_LINE = /.{1001,}/g;
 const ATTRIBUTE = /^:(?:page-|adr-|rev(?=date))?([\w-]+): +(.+)$/gm;
 /** Follows the title and the author, as in `v1.0, 2024-03-01`. */
 const REVISION_LINE = /^= .*\n[^:\n].*\n(?:v?[\d.]+, )?(\d{4}-\d\d-\d\d)/m;
@@ -26,7 +28,8 @@ export function markupOf(path: string): Markup | undefined {
 
 export function toMarkdown(text: string, markup: Markup): string {
   if (markup === "markdown") return text;
-  return markup === "rst" ? rstToMarkdown(text) : asciidocToMarkdown(text);
+  const wrapped = text.replace(LONG_LINE, (line) => line.match(/.{1,999}(?: |$)|.{1000}/gu)?.join("\n") ?? line);
+  return markup === "rst" ? rstToMarkdown(wrapped) : asciidocToMarkdown(wrapped);
 }
 
 /** The converter drops the document's header, so the status and date in it are put back as a list. */

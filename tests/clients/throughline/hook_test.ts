@@ -74,6 +74,35 @@ projectTest("Claude Code and its subagent each get a decision once, and again af
   }
 }, { ignore: !claude });
 
+projectTest(
+  "started in a package, Claude Code gets that package's decisions, also in a new worktree",
+  async (project) => {
+    const [inPackage, inWorktree] = ["src/chart.py", ".claude/worktrees/job/src/gauge.py"].map((path) =>
+      project.path(path)
+    );
+    for (const [id, decision] of Object.entries({ gauge: "Gauge of the package", chart: "Chart of the package" })) {
+      project.write(
+        `src/.claude-state/decisions/own-${id}.json`,
+        JSON.stringify({ decision, title: id, files: `src/${id}.py` }),
+      );
+    }
+    const api = startMessagesApi(inOrder(
+      { tool: "Read", input: { file_path: inPackage } },
+      { tool: "EnterWorktree", input: { name: "job" } },
+      { tool: "Read", input: { file_path: inWorktree } },
+    ));
+    try {
+      const run = await setUp(project, { claude }, claudeEnvironment(project, api));
+      await run([claude, "-p", "--allowedTools", "EnterWorktree"], { input: "Go.", cwd: "src" });
+      const texts = ["Chart of the package", "Gauge of the package", CHART, GAUGE];
+      assert.deepEqual(timesIn(api.requests.at(-1), ...texts), [1, 1, 0, 0]);
+    } finally {
+      await api.close();
+    }
+  },
+  { ignore: !claude },
+);
+
 projectTest("Codex gets the brief, and a decision once for a prompt, a read and a patch", async (project) => {
   const shell = (cmd) => ({ tool: "exec_command", input: { cmd, login: false } });
   const patch = "*** Begin Patch\n*** Update File: src/chart.py\n@@\n-timeout = 10\n+timeout = 60\n*** End Patch";
