@@ -1,78 +1,80 @@
-// `manifestation verify`: the worktree replay alone, for any two commits.
-import { join, relative } from "node:path";
+// `manifestation verify`: the proof for two given commits, of which the first adds the tests.
 import { printEnvelope, printNotice } from "../shared/cli/output.ts";
 import { type Invocation, UsageError } from "../shared/cli/program.ts";
 import { ToolError } from "../shared/errors.ts";
-import { Git } from "../shared/process/git.ts";
-import { realLocation } from "../shared/storage/paths.ts";
-import { redactText } from "../shared/storage/redact.ts";
 import { success } from "../shared/tools/envelope.ts";
 import { quote } from "../shared/values.ts";
-import { addedLines, changedPaths, textAt } from "./checkout/history.ts";
-import { withScratchFolder } from "./checkout/local_files.ts";
-import { Worktrees } from "./checkout/worktree.ts";
-import { keepsLines } from "./gate/change_rules.ts";
-import { looksLikeTest, matcher } from "./gate/paths.ts";
-import { replayInWorktree } from "./gate/replay.ts";
-import { changedRunnerConfig, holdsRunnerConfig } from "./gate/runner_config.ts";
-import { Shell } from "./gate/shell.ts";
-import { describeCounts } from "./project/pages.ts";
-import { enclosingRepository } from "./project/registry.ts";
 import { EXIT_CODE_ONLY } from "./model/state.ts";
-import { listed, tail } from "./text.ts";
+import { describeCounts } from "./project/pages.ts";
+import {
+  changedRunnerConfig,
+  errorExcerpt,
+  holdsRunnerConfig,
+  judgeRed,
+  looksLikeTest,
+  proveChange,
+  type RedKind,
+  type TestRun,
+  TestRunner,
+} from "./proof/mod.ts";
+import { mayHoldInlineTests, splitInlineTests } from "./syntax/mod.ts";
+import { listed } from "./text.ts";
+import {
+  openRepository,
+  pathMatcher,
+  type Repository,
+  resolveCommit,
+  type Store,
+  withTemporaryWorkspaces,
+} from "./workspace/mod.ts";
+
+interface Request {
+  /** The commit before `red`, if there is one. */
+  parent: string | undefined;
+  red: string;
+  green: string;
+  command: string;
+  shared: readonly string[];
+}
+
+type Outcome = { kind: RedKind; redRun: TestRun; greenRun: TestRun } | { problem: string; evidence?: TestRun };
 
 export async function verifyCommand(invocation: Invocation): Promise<number> {
   const command = invocation.value("test")?.trim();
   if (!command) throw new UsageError("--test is missing. Give the command that runs the tests, in quotes.");
   const json = invocation.has("json");
-  const env = Deno.env.toObject();
-  const root = enclosingRepository(Deno.cwd());
-  if (!root) {
-    throw new ToolError("validation", "NOT_A_REPOSITORY", "This is not a git work tree. Run verify inside one.");
-  }
-  const git = new Git(root, env);
+  const repository = await openRepository(Deno.cwd(), Deno.env.toObject());
   const greenName = invocation.value("green") ?? "HEAD";
-  const green = await commitNamed(git, greenName);
-  const red = await commitNamed(git, invocation.value("red") ?? `${greenName}~1`);
+  const green = await commitNamed(repository, greenName);
+  const red = await commitNamed(repository, invocation.value("red") ?? `${greenName}~1`);
+  const parent =
+    await (repository.shallow ? commitNamed(repository, `${red}^`) : resolveCommit(repository.git, `${red}^`));
 
-  const testPaths = await pathsChangedBy(git, red);
-  const sourcePaths = await changedPaths(git, red, green);
-  const isShared = matcher(invocation.values("shared"));
-  const altered: string[] = [];
-  for (const path of sourcePaths) {
-    const isRedsOwn = testPaths.includes(path) && (!isShared(path) || !await keepsSharedTests(git, red, green, path));
-    if (isRedsOwn || await changesTestScript(git, red, green, path, command)) altered.push(path);
-  }
-  if (altered.length > 0) {
-    throw notVerified(
-      `tests or their configuration changed between red and green: ${listed(altered)}. ` +
-        "If both commits may change a file, name it with --shared",
-    );
-  }
-
-  const shell = new Shell(env);
-  const replay = { red, green, command, setup: invocation.value("setup"), testPaths, sourcePaths };
-  // The command runs in the same folder of the worktree as the caller is in.
-  const subfolder = relative(root, realLocation(Deno.cwd()));
-  const replayed = await withScratchFolder(env, (scratch) => {
-    const worktrees = new Worktrees(git, scratch);
-    return replayInWorktree(worktrees, replay, (line, worktree, purpose) => {
-      if (!json) printNotice(`${purpose}: ${line}`);
-      return shell.run(line, join(worktree, subfolder));
-    }).finally(() => worktrees.clear());
+  const notice = json ? () => {} : printNotice;
+  const options = { setupCommand: invocation.value("setup"), onProgress: notice };
+  const outcome = await withTemporaryWorkspaces(repository, options, (workspaces) => {
+    const runner = new TestRunner(workspaces.workspace("verdict"), {
+      folder: repository.subfolder,
+      onStart: (line, purpose) => notice(`${purpose}: ${line}`),
+    });
+    return verify(runner, { parent, red, green, command, shared: invocation.values("shared") });
+  }).catch((error): Outcome => {
+    if (!(error instanceof ToolError && error.code === "SETUP_FAILED")) throw error;
+    return { problem: `the setup command did not succeed. ${error.message}` };
   });
-  if (replayed.problem !== undefined) {
-    if (!json) printNotice(redactText(tail(replayed.evidence.output.trimEnd(), 3000)));
-    throw notVerified(replayed.problem);
+  if ("problem" in outcome) {
+    if (outcome.evidence) notice(errorExcerpt(outcome.evidence));
+    throw new ToolError("operation_failed", "NOT_VERIFIED", `Not verified: ${outcome.problem.replace(/\.$/, "")}.`);
   }
+
   const proof = {
     red,
     green,
-    red_exit_code: replayed.red?.code,
-    green_exit_code: replayed.green?.code,
-    red_counts: replayed.red?.results?.counts ?? EXIT_CODE_ONLY,
-    green_counts: replayed.green?.results?.counts ?? EXIT_CODE_ONLY,
-    red_kind: replayed.kind,
+    red_exit_code: outcome.redRun.code,
+    green_exit_code: outcome.greenRun.code,
+    red_counts: outcome.redRun.results?.counts ?? EXIT_CODE_ONLY,
+    green_counts: outcome.greenRun.results?.counts ?? EXIT_CODE_ONLY,
+    red_kind: outcome.kind,
     replay: "confirmed",
   } as const;
   const render = (): string =>
@@ -81,44 +83,67 @@ export async function verifyCommand(invocation: Invocation): Promise<number> {
   return printEnvelope(success(proof), { json, render });
 }
 
-function notVerified(reason: string): ToolError {
-  return new ToolError("operation_failed", "NOT_VERIFIED", `Not verified: ${reason}.`);
-}
-
-async function commitNamed(git: Git, name: string): Promise<string> {
-  const { code, stdout } = await git.attempt([
-    "rev-parse",
-    "--verify",
-    "--quiet",
-    "--end-of-options",
-    `${name}^{commit}`,
-  ]);
-  if (code === 0) return stdout.trim();
+async function commitNamed({ git }: Repository, name: string): Promise<string> {
+  const commit = await resolveCommit(git, name);
+  if (commit) return commit;
   const message = `There is no commit ${quote(name)}. Check --red and --green; a shallow clone needs a depth of 3.`;
   throw new ToolError("validation", "UNKNOWN_REVISION", message, { revision: name });
 }
 
-async function pathsChangedBy(git: Git, commit: string): Promise<string[]> {
-  const parent = await git.attempt(["rev-parse", "--verify", "--quiet", `${commit}^`]);
-  if (parent.code === 0) return await changedPaths(git, parent.stdout.trim(), commit);
-  if (await git.run(["rev-parse", "--is-shallow-repository"]) === "true") await commitNamed(git, `${commit}^`);
-  return await git.list(["ls-tree", "-r", "-z", "--name-only", commit]);
+async function verify(runner: TestRunner, request: Request): Promise<Outcome> {
+  const { parent, red, green, command } = request;
+  const { store } = runner.workspace;
+  const testPaths = parent ? (await store.changes(parent, red)).map(({ path }) => path) : await store.files(red);
+  const altered = await alteredTests(store, request, testPaths);
+  if (altered.length > 0) {
+    return {
+      problem: `tests or their configuration changed between red and green: ${listed(altered)}. ` +
+        "If both commits may change a file, name it with --shared",
+    };
+  }
+
+  const redRun = await runner.run(command, red, { purpose: "red" });
+  const verdict = judgeRed(redRun, testPaths);
+  if ("problem" in verdict) return { problem: `the red commit is not RED: ${verdict.problem}`, evidence: redRun };
+  const { verdict: result, reason, evidence, runs, failToPass } = await proveChange(runner, {
+    base: red,
+    head: green,
+    command,
+  });
+  if (runs.green.code !== 0) {
+    const cause = ["failing", "inconclusive"].includes(result) ? reason : `It exits with ${runs.green.code}`;
+    return { problem: `the command does not pass at the green commit. ${cause}`, evidence: runs.green };
+  }
+  if (result !== "proven") return { problem: `the green commit proves nothing. ${reason}`, evidence };
+  const unproven = redRun.results?.failed.filter((name) => !failToPass.includes(name)) ?? [];
+  if (unproven.length === 0) return { kind: verdict.kind, redRun, greenRun: runs.green };
+  return { problem: `the source does not make these tests of the red commit pass: ${listed(unproven)}` };
 }
 
-/** Sharing a test file allows additions to it, and no more. */
-async function keepsSharedTests(git: Git, red: string, green: string, path: string): Promise<boolean> {
-  if (!looksLikeTest(path) || path.includes("__snapshots__")) return true;
-  return keepsLines(await textAt(git, green, path), await addedLines(git, `${red}^`, red, path));
+/** The files in which the green commit changes the red commit's tests, or the script that runs them. */
+async function alteredTests(store: Store, request: Request, testPaths: readonly string[]): Promise<string[]> {
+  const { red, green, command } = request;
+  const isShared = pathMatcher(request.shared);
+  const altered = [];
+  for (const { path } of await store.changes(red, green)) {
+    const isAltered = testPaths.includes(path) && !(isShared(path) && await keepsAddedTests(store, request, path));
+    const changesScript = holdsRunnerConfig(path) &&
+      changedRunnerConfig(path, { before: await store.read(red, path), after: await store.read(green, path) }, command);
+    if (isAltered || changesScript) altered.push(path);
+  }
+  return altered;
 }
 
-async function changesTestScript(
-  git: Git,
-  red: string,
-  green: string,
-  path: string,
-  command: string,
-): Promise<boolean> {
-  if (!holdsRunnerConfig(path)) return false;
-  const [before, after] = await Promise.all([red, green].map((commit) => textAt(git, commit, path)));
-  return changedRunnerConfig(path, { before, after }, command) !== undefined;
+/** The green commit may add to a shared file's tests, but must keep the lines that the red commit added, in order. */
+async function keepsAddedTests(store: Store, { parent, red, green }: Request, path: string): Promise<boolean> {
+  const isInline = mayHoldInlineTests(path) && !looksLikeTest(path);
+  if (!isInline && (!looksLikeTest(path) || path.includes("__snapshots__"))) return true;
+  async function testLines(commit: string | undefined): Promise<string[]> {
+    const text = (commit && await store.read(commit, path)) ?? "";
+    const tests = isInline ? (await splitInlineTests(text)).tests : text;
+    return tests.split("\n").map((line) => line.trim().replace(/,$/, "")).filter(Boolean);
+  }
+  const [old, kept] = [new Set(await testLines(parent)), await testLines(green)];
+  let at = -1;
+  return (await testLines(red)).every((line) => old.has(line) || (at = kept.indexOf(line, at + 1)) !== -1);
 }

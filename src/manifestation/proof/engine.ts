@@ -105,10 +105,10 @@ export async function proveChange(runner: TestRunner, request: ProofRequest): Pr
   };
 }
 
-/** Documents stand in for the source where tests come with nothing else, since tests may check a document. */
+/** Documents stand in for the source where there is none, since tests may check a document. */
 function sourceOf(files: readonly ChangedFile[]): ChangedFile[] {
   const source = files.filter(({ kind }) => kind === "source");
-  if (source.length > 0 || !files.some(({ kind }) => kind === "test")) return source;
+  if (source.length > 0) return source;
   return files.filter(({ kind, path }) => kind === "tooling" || (kind === "prose" && !isCode(path)));
 }
 
