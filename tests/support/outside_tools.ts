@@ -1,6 +1,7 @@
 // The pinned programs that tests and benchmarks drive. Each is installed on first use.
 import { dirname, join } from "node:path";
 import { condaProgram, npmPackage } from "../../scripts/lib/install.ts";
+import { CACHE } from "../../scripts/lib/project.ts";
 import { executableName } from "../../src/shared/platform.ts";
 import { listFolder } from "../../src/shared/storage/files.ts";
 
@@ -28,6 +29,9 @@ export async function node22(): Promise<string> {
   return join(await npmPackage(name, "22.24.0"), "bin", executableName("node"));
 }
 
+/** Shared between tests, each of which has a home of its own and would build the standard library again. */
+export const GO_CACHE: string = join(CACHE, "go-build");
+
 export function goProgram(): Promise<string> {
   return condaProgram("go", "1.26.3");
 }
@@ -50,4 +54,14 @@ export async function vitestModules(): Promise<string> {
 /** A git that has hooks in its config and reftable repositories. */
 export function newestGit(): Promise<string> {
   return condaProgram("git", "2.56.0");
+}
+
+/** A node_modules folder with Jest. */
+export async function jestModules(): Promise<string> {
+  return dirname(await npmPackage("jest", "30.5.2"));
+}
+
+/** A node_modules folder with Mocha, which needs `node22` first on PATH. */
+export async function mochaModules(): Promise<string> {
+  return dirname(await npmPackage("mocha", "12.0.3"));
 }
