@@ -9,11 +9,13 @@ import type { Skipped } from "./adr/candidates.ts";
 import { exportAdrs } from "./adr/export.ts";
 import { importAdrs } from "./adr/import.ts";
 import { openStore } from "./open_store.ts";
-import { checkStore } from "./check.ts";
+import { type CheckReport, checkStore } from "./check.ts";
 import { resolveMerge } from "./writes/resolve_merge.ts";
 import { STATE_FILE } from "./store/state_file.ts";
 import { undoUpdate } from "./writes/update_state.ts";
 import { shownPath } from "./store/record_files.ts";
+import { decisionsUsing, isLive } from "./rules/links.ts";
+import type { View } from "./store/view.ts";
 import type { Store } from "./store/store.ts";
 
 function report(invocation: Invocation, data: JsonObject, warnings: Warning[], lines: string[]): number {
@@ -75,7 +77,8 @@ export async function resolveMergeCommand(invocation: Invocation): Promise<numbe
 
 export async function checkCommand(invocation: Invocation): Promise<number> {
   const store = openStore(invocation);
-  const data = await checkStore(await store.read());
+  const view = await store.read();
+  const data = await checkStore(view);
   const { records, broken, dangling, stale, findings = [] } = data;
   const doubts = findings.filter(({ kind }) => kind !== "moved").length;
   const totals = `${counted(records, "record")} read: ${counted(broken.length, "broken file")}, ` +
@@ -84,9 +87,7 @@ export async function checkCommand(invocation: Invocation): Promise<number> {
   const lines = [
     ...broken.map(({ message }) => `broken: ${message}`),
     ...dangling.map(({ message }) => `dangling: ${message}`),
-    ...stale.map(({ id, path, reason, moved_to: to }) =>
-      `stale: ${path} (${reason}${to ? ` to ${to}` : ""}), in ${id}`
-    ),
+    ...stale.map((source) => staleLine(view, source)),
     ...findings.map(({ kind, message }) => `${kind}: ${message}`),
     totals,
   ];
@@ -97,6 +98,14 @@ export async function checkCommand(invocation: Invocation): Promise<number> {
   }
   print(lines.join("\n"));
   return 1;
+}
+
+/** Names the decisions too, since it is they that are reconfirmed. */
+function staleLine({ catalog }: View, { id, path, reason, moved_to }: CheckReport["stale"][number]): string {
+  const entry = catalog.find(id);
+  const users = entry ? decisionsUsing(catalog, entry).filter((user) => isLive(catalog, user)) : [];
+  const under = users.length > 0 ? `, under ${users.map((user) => user.id).join(" and ")}` : "";
+  return `stale: ${path} (${reason}${moved_to ? ` to ${moved_to}` : ""}), in ${id}${under}`;
 }
 
 /** A job that names the wrong folder would otherwise pass for ever, and look like one that checked something. */

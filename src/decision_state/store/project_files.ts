@@ -5,6 +5,7 @@ import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { decodeText, readTextFile } from "../../shared/storage/text_file.ts";
+import { sameValue } from "../../shared/values.ts";
 import type { FileSnapshot } from "../model/snapshots.ts";
 import { containsAll, withPlainLineEnds } from "../rules/excerpts.ts";
 import type { StoreLocation } from "./location.ts";
@@ -15,22 +16,30 @@ export type ProjectFile =
 
 export type FileStatus = { is: "unchanged" | "changed" | "missing" } | { is: "moved"; to: string };
 
+/** The snapshots that no file matched while the project had these paths. A move changes the paths. */
+export type FailedSearches = { paths: string[]; snapshots: Set<string> };
+
 const MAX_FILE_BYTES = 64 << 20;
 /** How much one call keeps in memory, and so how much it reads in search of moved files. */
 const MAX_CACHED_BYTES = 64 << 20;
+/** A larger file is generated or data, and is followed only under its own name. */
+const MAX_RENAMED_BYTES = 256 << 10;
 /** A shorter excerpt, such as `x = 1`, does not identify a file. */
 const MIN_IDENTIFYING_LENGTH = 10;
 
 /** The project's files as one call sees them. Nothing outside the project root is ever opened. */
 export class ProjectFiles {
   readonly #location: StoreLocation;
+  readonly #failedSearches: FailedSearches;
   readonly #cache = new Map<string, ProjectFile>();
   readonly #statuses = new Map<string, FileStatus>();
   #bytesRead = 0;
   #paths: string[] | undefined;
 
-  constructor(location: StoreLocation) {
+  /** Give the same `failedSearches` to each call, so that a deleted file is not searched for again and again. */
+  constructor(location: StoreLocation, failedSearches: FailedSearches) {
     this.#location = location;
+    this.#failedSearches = failedSearches;
   }
 
   exists(path: string): boolean {
@@ -67,17 +76,24 @@ export class ProjectFiles {
     if ((await this.read(snapshot.path)).kind !== "missing") {
       return { is: !snapshot.sha256 || await this.matches(snapshot.path, snapshot) ? "unchanged" : "changed" };
     }
-    const to = snapshot.sha256 && await this.#findMoved(snapshot);
-    return to ? { is: "moved", to } : { is: "missing" };
+    if (!snapshot.sha256) return { is: "missing" };
+    const [failed, key] = [this.#failedSearches, JSON.stringify(snapshot)];
+    if (!sameValue(failed.paths, this.paths())) failed.snapshots.clear();
+    failed.paths = this.paths();
+    const to = failed.snapshots.has(key) ? undefined : await this.#findMoved(snapshot);
+    if (to) return { is: "moved", to };
+    failed.snapshots.add(key);
+    return { is: "missing" };
   }
 
   /** The one file that fits best, among those that kept the name or the extension. If several do, it is unknown. */
   async #findMoved(snapshot: FileSnapshot): Promise<string | undefined> {
-    const { name, ext } = parse(snapshot.path);
+    const { dir, name, ext } = parse(snapshot.path);
     const hashOnly = { path: snapshot.path, sha256: snapshot.sha256 };
     const isIdentifying = (snapshot.excerpts ?? []).join("").length >= MIN_IDENTIFYING_LENGTH;
     const sameName = this.paths().filter((path) => parse(path).name === name);
-    const sameExtension = this.paths().filter((path) => extname(path) === ext);
+    const sameExtension = this.paths().filter((path) => extname(path) === ext)
+      .sort((left, right) => Number(parse(right).dir === dir) - Number(parse(left).dir === dir));
     const searches: [string[], FileSnapshot][] = [
       [sameName, hashOnly],
       [sameExtension, hashOnly],
@@ -87,12 +103,17 @@ export class ProjectFiles {
     for (const [candidates, wanted] of searches) {
       const found: string[] = [];
       for (const path of candidates) {
-        const isAffordable = this.#cache.has(path) || this.#bytesRead <= MAX_CACHED_BYTES;
-        if (isAffordable && await this.matches(path, wanted)) found.push(path);
+        if (this.#isWorthReading(path, candidates === sameName) && await this.matches(path, wanted)) found.push(path);
       }
       if (found.length > 0) return found.length === 1 ? found[0] : undefined;
     }
     return undefined;
+  }
+
+  #isWorthReading(path: string, hasSameName: boolean): boolean {
+    if (hasSameName || this.#cache.has(path)) return true;
+    const size = (): number => attempt(() => Deno.statSync(resolve(this.#location.root, path)).size) ?? 0;
+    return this.#bytesRead <= MAX_CACHED_BYTES && size() <= MAX_RENAMED_BYTES;
   }
 
   async #load(path: string): Promise<ProjectFile> {

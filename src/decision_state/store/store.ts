@@ -15,7 +15,7 @@ import {
   type TransactionArea,
 } from "../../shared/storage/transaction.ts";
 import type { Warning } from "../../shared/tools/envelope.ts";
-import { ProjectFiles } from "./project_files.ts";
+import { type FailedSearches, ProjectFiles } from "./project_files.ts";
 import { initialState, STATE_FILE } from "./state_file.ts";
 import { findByIdOrHandle } from "../rules/handles.ts";
 import { Catalog } from "../rules/catalog.ts";
@@ -50,6 +50,7 @@ export class Store {
   readonly #withdrawHook: (() => void) | undefined;
   /** The stores of the other worktrees that calls have named, by their root and folder. */
   readonly #worktrees = new Map<string, Store>();
+  readonly #failedSearches: FailedSearches = { paths: [], snapshots: new Set() };
   #sync: Promise<CatalogSync> | undefined;
   #saveTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -183,7 +184,7 @@ export class Store {
       location: this.location,
       catalog: sync.catalog,
       problems: sync.problems(),
-      files: new ProjectFiles(this.location),
+      files: new ProjectFiles(this.location, this.#failedSearches),
       warnings,
       contentOf: (entry) => readCurrent(this.location, sync.catalog, entry),
     };

@@ -9,6 +9,7 @@ import { governedPaths, hashFiles, movedTo } from "../reads/governed_files.ts";
 import { checkImport, snapshotsFor } from "../reads/staleness.ts";
 import { briefFile, markedRevised } from "../rules/brief.ts";
 import { containsAll } from "../rules/excerpts.ts";
+import { findByIdOrHandle } from "../rules/handles.ts";
 import { evidenceOf, predecessors, successorIds, tookEffect } from "../rules/links.ts";
 import { newestRevisionIds, REVISABLE_FIELDS } from "../rules/revisions.ts";
 import type { Draft } from "../store/draft.ts";
@@ -41,7 +42,7 @@ export async function reviseDecision(draft: Draft, request: RevisionRequest): Pr
     const message = `Nothing to revise. Give ${REVISABLE_FIELDS.join(", ")} or reconfirm.`;
     throw new ToolError("validation", "VALIDATION_NOTHING_TO_REVISE", message);
   }
-  const entry = requireRecord(view, request.id.trim(), "decision");
+  const entry = requireRecord(view, findByIdOrHandle(catalog, request.id.trim())?.id ?? request.id, "decision");
   const { id } = entry;
   const stored = readRecord(location, entry.file);
   const current: JsonObject = { ...view.contentOf(entry), status: entry.status };
