@@ -75,9 +75,11 @@ export class CatalogSync {
 
   #readFolders(): Map<string, Deno.FileInfo> {
     const folders = new Map<string, Deno.FileInfo>();
+    // Every call comes here, and asking for a folder that is not there throws, which costs more than one listing.
+    const present = listFolder(this.#location.folder).map(({ name }) => name);
     for (const name of Object.values(RECORD_FOLDERS)) {
       this.#attempt(name, () => {
-        const info = statInside(this.#location, name);
+        const info = present.includes(name) ? statInside(this.#location, name) : undefined;
         if (info?.isDirectory) folders.set(name, info);
       });
     }
