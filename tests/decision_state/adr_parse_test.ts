@@ -138,6 +138,7 @@ Deno.test("other languages and markups give the same record", () => {
       "= 7. Queues\n:revdate: 2024-03-05\n:status: rejected\n\n== Context\n\nWhy.\n\n== Decision\n\nUse `q`.\n",
       "= Queues\nA Writer\nv1.0, 2024-03-05\n\nStatus:: Rejected\n\n== Context\n\n// Note\nWhy.\n\n== Decision\n\nUse `q`.\n",
       "= Queues\n\n|===\n|Status |Rejected\n|Date |2024-03-05\n|===\n\n== Context\n\nWhy.\n\n== Decision\n\nUse `q`.\n",
+      '= Queues\n\n[cols="1h,3"]\n|===\n|Status\na|*Rejected*\n\n|Date\n|2024-03-05\n|===\n\n== Context\n\nWhy.\n\n== Decision\n\nUse `q`.\n',
     ],
     rst: [
       "######\nQueues\n######\n\n:Date: 2024-03-05\n:Status: Rejected\n\nContext\n#######\n\nWhy.\n\nDecision\n########\n\nUse ``q``.\n",

@@ -15,3 +15,11 @@ Deno.test("a decision record with a megabyte of one piece is read, and keeps its
     assert.ok(title === "Tides" && text === line, piece);
   }
 });
+
+Deno.test("an AsciiDoc table with no cell on its first line is read", () => {
+  for (
+    const table of ["[format=csv]\n|===\nport,depth\n|===", "|===\nloose\n\n|port |depth\n|===", "|===\nport depth"]
+  ) {
+    assert.match(parseAdr(`= Tides\n\n${table}\n`, "0001-tides", "asciidoc").text, /port.*depth/);
+  }
+});

@@ -1,4 +1,5 @@
 // reStructuredText as Markdown: titles, fields, tables, literal blocks, directives and links. The rest reads alike.
+import { tableLines } from "../rules/markdown.ts";
 
 const ADORNMENT = /^([!-/:-@[-`{-~])\1{1,}\s*$/;
 const DIRECTIVE = /^\.\. +([\w:-]+):: *(.*)/;
@@ -44,14 +45,15 @@ function convert(lines: string[], styles: string[], inline: (line: string) => st
       at += isOverlined ? 3 : 2;
     } else if (/^\+[-=+]+\+$/.test(text) || SIMPLE_TABLE_BORDER.test(text)) {
       const rows = take((other) => other.trim() !== "").map((row) => row.trim()).filter((row) => /[^-=+ ]/.test(row));
-      emit(table(rows.map((row) => row.startsWith("|") ? row.slice(1, -1).split("|") : row.split(/ {2,}/)), inline));
+      const cells = rows.map((row) => row.startsWith("|") ? row.slice(1, -1).split("|") : row.split(/ {2,}/));
+      emit(tableLines(cells).map(inline));
     } else if (/^\.\.( |$)/.test(text)) {
       at++;
       const [, name = "", argument = ""] = DIRECTIVE.exec(text) ?? [];
       const body = takeIndented();
       while (/^:[\w-]+:( |$)/.test(body[0] ?? "")) body.shift();
       if (CODE_DIRECTIVE.test(name)) emit(fenced(body, argument));
-      else if (name === "list-table") emit(table(listTableRows(body), inline));
+      else if (name === "list-table") emit(tableLines(listTableRows(body)).map(inline));
       else if (name && !LAYOUT_DIRECTIVE.test(name)) {
         emit([`**${name}:** ${inline(argument)}`.trim(), ...convert(body, styles, inline)]);
       } else if (text.startsWith(".. [")) emit([text.slice(3), ...body]);
@@ -86,11 +88,4 @@ function fenced(lines: string[], language: string): string[] {
 /** Each row starts with `* -`, and each further cell with `-`. */
 function listTableRows(lines: string[]): string[][] {
   return lines.join("\n").split(/^\* +- ?/m).slice(1).map((row) => row.split(/^ {2,4}-(?: |$)/m));
-}
-
-function table(rows: string[][], inline: (line: string) => string): string[] {
-  const [header, ...rest] = rows.map((cells) => cells.map((cell) => inline(cell.replace(/\s+/g, " ").trim())));
-  if (!header) return [];
-  return [header, header.map(() => "---"), ...rest]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`);
 }

@@ -59,3 +59,11 @@ export function section(heading: string, text: string | undefined): string[] {
 export function inlineCode(text: string): string {
   return codeSpan(text.replace(/\s+/g, " "));
 }
+
+/** The lines of a table whose first row is its header. */
+export function tableLines(rows: readonly string[][]): string[] {
+  const [header, ...rest] = rows.map((cells) => cells.map((cell) => cell.replace(/\s+/g, " ").trim()));
+  if (!header) return [];
+  return [header, header.map(() => "---"), ...rest]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`);
+}

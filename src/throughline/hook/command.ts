@@ -25,9 +25,11 @@ function emptiesContext({ event, fields: { source } }: HookInput): boolean {
   return event === "SessionStart" ? source === "compact" || source === "clear" : event.endsWith("Compact");
 }
 
-/** Where the client started the server, whose store the hook must share. Claude Code's `cwd` follows its shell. */
-function launchFolder(invocation: Invocation, { cwd }: HookInput): string {
-  return invocation.value("project") || Deno.env.get("CLAUDE_PROJECT_DIR") || cwd;
+/** Where the client started the server, whose store the hook must share. The event's `cwd` follows the agent's shell. */
+function launchFolder(invocation: Invocation, { event, cwd, fields }: HookInput): string {
+  // Only Codex sends a turn's id. It has no variable for the folder, but starts its hooks there.
+  const isCodexCall = event.endsWith("ToolUse") && "turn_id" in fields;
+  return invocation.value("project") || (isCodexCall ? Deno.cwd() : Deno.env.get("CLAUDE_PROJECT_DIR") || cwd);
 }
 
 async function answer(input: HookInput, conversation: Conversation, start: string): Promise<void> {

@@ -118,6 +118,7 @@ projectTest("the hook uses the store of the folder where the client started", as
   const read = tool({ file_path: `${web}/a.ts` }, { cwd: web });
   assert.match(await contextOf(project, read, { cwd: "packages/web" }), /Of the package/);
   assert.match(await contextOf(project, read, { env: { CLAUDE_PROJECT_DIR: project.root } }), /Of the root/);
+  assert.match(await contextOf(project, { ...read, turn_id: "codex" }), /Of the root/);
 });
 
 projectTest("in another worktree, the hook gives that worktree's decisions, and none twice", async (project) => {
