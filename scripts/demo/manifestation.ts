@@ -80,9 +80,19 @@ export default async function demoManifestation(project: Scratch): Promise<void>
   const { stdout, stderr } = await project.run(NAME, ["run", "--project-id", String(project_id)], launch);
   if (!stdout.startsWith("Stopped: done")) throw new Error(`The run did not finish:\n${stderr}${stdout}`);
   exhibit(`${NAME} run`, stderr + stdout);
-  exhibit("The branch", await project.git("log", "--format=%h %s", "--name-only", "main..HEAD"));
+  const branch = `manifestation/${project_id}`;
+  exhibit(
+    "The branch. The checkout was not touched",
+    await project.git("log", "--format=%h %s", "--name-only", `main..${branch}`),
+  );
   exhibit("report.md", project.read(`.manifestation/${project_id}/report.md`));
-  const verified = await project.run(NAME, ["verify", "--test", `deno test --no-config ${TEST_FILE}`], launch);
+  const verified = await project.run(NAME, [
+    "verify",
+    "--test",
+    `deno test --no-config ${TEST_FILE}`,
+    "--green",
+    branch,
+  ], launch);
   if (verified.code !== 0) throw new Error(verified.stderr);
   exhibit(`${NAME} verify, which anyone can run later with no model`, verified.stdout);
 }

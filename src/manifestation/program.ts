@@ -26,7 +26,7 @@ Variables:
   MANIFESTATION_PROBE_BUDGET_S   Time for probing one change (default: 60)
   MANIFESTATION_MEMORY           off: neither read nor write .claude-state/
 
-Agents and approved commands run in your repository with no sandbox.`;
+Agents and approved commands run as you, in copies of your repository.`;
 
 async function loadTools(invocation: Invocation, folder: string = Deno.cwd()): Promise<Toolset> {
   const [{ toolsFor }, { createContext }] = await Promise.all([import("./tools/mod.ts"), import("./context.ts")]);

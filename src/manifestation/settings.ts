@@ -48,10 +48,3 @@ export function projectVariables(env: Variables): Variables {
   // Python trusts cached bytecode whose source has the same size and second, which two quick commits can share.
   return { ...rest, PYTHONDONTWRITEBYTECODE: "1" };
 }
-
-/** Marks the commits that an agent makes, so that after a crash they can be told from the user's. None is kept. */
-export const AGENT_COMMITTER = "agent@manifestation.invalid";
-
-export function agentVariables(env: Variables): Variables {
-  return { ...projectVariables(env), GIT_COMMITTER_EMAIL: AGENT_COMMITTER };
-}

@@ -1,19 +1,17 @@
 // One trail: what the project has decided goes into the prompts, and how the work went goes back.
 import { locateDecisions } from "../decision_state/locate.ts";
 import type { Decisions } from "../decision_state/mod.ts";
-import { isWithin, portablePath } from "../shared/storage/paths.ts";
 import { asText, clip, messageOf, oneLine } from "../shared/values.ts";
 import { data } from "./agents/quoting.ts";
-import { isStatePath } from "./checkout/build_output.ts";
 import { branchOf } from "./project/next.ts";
-import { describeCounts } from "./project/pages.ts";
+import { describeCounts } from "./model/proof.ts";
 import { logEvent, type Project, PROJECTS_FOLDER } from "./project/project.ts";
 import type { Task } from "./model/plan.ts";
 import { progressOf } from "./model/state.ts";
 import type { Variables } from "./settings.ts";
 
 /** Where a failure to read or write the trail is reported. It never fails the work itself. */
-export interface Keeper {
+export interface TrailContext {
   env: Variables;
   warn(message: string): void;
 }
@@ -21,9 +19,14 @@ export interface Keeper {
 const MOST_ITEMS = 100;
 
 /** The constraints, goals and decisions that bear on a subject, quoted for a prompt. */
-export async function recall(keeper: Keeper, project: Project, subject: string, files: string[] = []): Promise<string> {
+export async function recall(
+  context: TrailContext,
+  project: Project,
+  subject: string,
+  files: string[] = [],
+): Promise<string> {
   const known = await withDecisions(
-    keeper,
+    context,
     project,
     "read",
     (decisions) => decisions.taskContext({ task: subject, files }),
@@ -40,13 +43,13 @@ export async function recall(keeper: Keeper, project: Project, subject: string, 
 }
 
 /** One decision for each approved plan, with the spec as its evidence. The caller saves the state. */
-export async function recordPlan(keeper: Keeper, project: Project, planHash: string): Promise<void> {
+export async function recordPlan(context: TrailContext, project: Project, planHash: string): Promise<void> {
   const { state, chunks, id } = project;
   if (state.decision?.plan_hash === planHash) return;
   const spec = `${PROJECTS_FOLDER}/${id}/spec.md`;
   const tasks = (state.plan?.tasks ?? []).map(({ title }) => oneLine(title));
   const share = Math.floor(8000 / chunks.length);
-  const recorded = await withDecisions(keeper, project, "write", async (decisions) =>
+  const recorded = await withDecisions(context, project, "write", async (decisions) =>
     decisions.recordDecision({
       title: clip(oneLine(state.brief), 200),
       decision: clip(`Build it test-first, as the approved spec says, in these steps: ${tasks.join("; ")}.`, 4000),
@@ -66,19 +69,19 @@ export async function recordPlan(keeper: Keeper, project: Project, planHash: str
   logEvent(project, "decision.recorded", { decision_id: recorded.id });
 }
 
-export async function recordBlocked(keeper: Keeper, project: Project, task: Task): Promise<void> {
+export async function recordBlocked(context: TrailContext, project: Project, task: Task): Promise<void> {
   const { history, forgiven } = progressOf(project.state, task.id);
   const headlines = history.slice(forgiven).flatMap(({ findings }) =>
     findings.map((text) => text.split("\nOutput:")[0] ?? "")
   );
-  await reflect(keeper, project, {
+  await reflect(context, project, {
     outcome: "failure",
     summary: `Task ${task.id} (${oneLine(task.title)}) is BLOCKED in project ${project.id}. ${clip(task.body, 2000)}`,
     lessons: [...new Set(headlines.reverse())].slice(0, 10).map((text) => clip(text, 1000)),
   });
 }
 
-export async function recordDone(keeper: Keeper, project: Project): Promise<void> {
+export async function recordDone(context: TrailContext, project: Project): Promise<void> {
   const { state } = project;
   const tasks = state.plan?.tasks ?? [];
   const proofs = tasks.map(({ id, title }) => {
@@ -91,7 +94,7 @@ export async function recordDone(keeper: Keeper, project: Project): Promise<void
     progressOf(state, id).history.flatMap(({ findings }) => findings.slice(0, 1))
       .map((finding) => clip(`An attempt at ${id} failed first: ${finding.split("\n")[0]}`, 500))
   );
-  await reflect(keeper, project, {
+  await reflect(context, project, {
     outcome: "success",
     summary: clip(`Project ${project.id} is DONE, on branch ${branchOf(project)}.\n${proofs.join("\n")}`, 8000),
     lessons: [...new Set(setbacks)].slice(0, 10),
@@ -99,12 +102,12 @@ export async function recordDone(keeper: Keeper, project: Project): Promise<void
 }
 
 async function reflect(
-  keeper: Keeper,
+  context: TrailContext,
   project: Project,
   reflection: { outcome: "success" | "failure"; summary: string; lessons: string[] },
 ): Promise<void> {
   const recorded = await withDecisions(
-    keeper,
+    context,
     project,
     "write",
     async (decisions) => decisions.reflectOutcome({ ...reflection, decision_id: await decisionId(decisions, project) }),
@@ -119,18 +122,14 @@ function decisionId(decisions: Decisions, { state: { decision } }: Project): Pro
 
 /** Gives `undefined` where the trail is turned off, there is no store, or the work failed. */
 async function withDecisions<T>(
-  { env, warn }: Keeper,
+  { env, warn }: TrailContext,
   { root }: Project,
   access: "read" | "write",
   work: (decisions: Decisions) => Promise<T>,
 ): Promise<T | undefined> {
   if (/^(off|0|false|no)$/i.test(env.MANIFESTATION_MEMORY?.trim() ?? "")) return undefined;
   try {
-    const { exists, folder } = locateDecisions(root);
-    if (!exists) return undefined;
-    if (access === "write" && isWithin(root, folder) && !isStatePath(portablePath(root, folder))) {
-      throw new Error(`${folder} lies among the repository's sources, where a write would dirty the run`);
-    }
+    if (!locateDecisions(root).exists) return undefined;
     const { Decisions } = await import("../decision_state/mod.ts");
     const decisions = new Decisions(root);
     return await work(decisions).finally(() => decisions.close());

@@ -4,8 +4,7 @@ import { type Invocation, UsageError } from "../shared/cli/program.ts";
 import { ToolError } from "../shared/errors.ts";
 import { success } from "../shared/tools/envelope.ts";
 import { quote } from "../shared/values.ts";
-import { EXIT_CODE_ONLY } from "./model/state.ts";
-import { describeCounts } from "./project/pages.ts";
+import { describeCounts, EXIT_CODE_ONLY } from "./model/proof.ts";
 import {
   changedRunnerConfig,
   errorExcerpt,

@@ -20,13 +20,3 @@ export async function finishesWithin(work: Promise<unknown>, ms: number): Promis
     clearTimeout(timer);
   }
 }
-
-const HEAD_START_TURNS = 20;
-
-/**
- * Lets work that is under way get as far as its next wait for a process or the kernel, so that something else can be
- * done during that wait. It passes promise turns only: after a timer, the wait might be over and the work far ahead.
- */
-export async function giveHeadStart(): Promise<void> {
-  for (let turn = 0; turn < HEAD_START_TURNS; turn++) await undefined;
-}

@@ -1,8 +1,6 @@
 import { answerControl } from "../../src/manifestation/agents/claude_permissions.ts";
-import { isCacheOrCompilerOutput, outputFolders } from "../../src/manifestation/checkout/build_output.ts";
 import { draftProblems, hidesFailure } from "../../src/manifestation/design/plan_rules.ts";
-import { implementerFindings, keepsLines, testerFindings } from "../../src/manifestation/gate/change_rules.ts";
-import { changedRunnerConfig, isRunnerConfig } from "../../src/manifestation/gate/runner_config.ts";
+import { changedRunnerConfig, isRunnerConfig } from "../../src/manifestation/proof/runner_config.ts";
 import { assert } from "../support/assert.ts";
 import { task } from "../support/manifestation.ts";
 import { projectTest } from "../support/project.ts";
@@ -101,50 +99,6 @@ Deno.test("the layout of runner configuration is no change, and hides none", () 
   }
 });
 
-Deno.test("a shared test file must keep the tester's lines, and a wide shared glob does not open runner configuration", async () => {
-  const shared_files = ["lib.rs", "src/**", "jest.config.*"];
-  const inline = { ...task("a", { test_files: ["lib.rs", "tests/**"], shared_files }), supersedes: [] };
-  const scope = {
-    task: inline,
-    done: [],
-    commands: "",
-    before: () => Promise.resolve("old"),
-    after: () => "fn a() {}\n// assert!(a());",
-  };
-  const change = (path: string) => [{ path, kind: "modified", unstaged: true } as const];
-  const red = { paths: ["lib.rs"], addedLines: () => Promise.resolve(["assert!(a());"]) };
-  assert.match((await implementerFindings(change("lib.rs"), scope, red)).join(), /did not keep the lines/);
-  assert.match((await implementerFindings(change("pkg/old_test.go"), scope, red)).join(), /an earlier test/);
-  assert.match((await testerFindings(change("src/conftest.py"), scope)).join(), /runner configuration/);
-  assert.deepEqual(await testerFindings([...change("tests/conftest.py"), ...change("jest.config.js")], scope), []);
-  assert.ok(keepsLines('x\n    "a": 1,\ny\nb', ['"a": 1', "", "b"]) && !keepsLines("b\na", ["a", "b"]));
-});
-
-Deno.test("an implementer adds no runner configuration under a glob, and no skip to inline tests", async () => {
-  const own = { ...task("b", { test_files: ["lib.rs"], shared_files: ["lib.rs", "src/**"] }), supersedes: [] };
-  const done = [{ ...task("a", { test_files: ["tests/**"] }), shared_files: [], supersedes: [] }];
-  const findings = async (path: string, after: string, kind: "added" | "modified" = "added") =>
-    (await implementerFindings(
-      [{ path, kind, unstaged: true }],
-      { task: own, done, commands: "", before: () => Promise.resolve("#[test]"), after: () => after },
-      { paths: ["lib.rs"], addedLines: () => Promise.resolve(["#[test]"]) },
-    )).join();
-  assert.match(await findings("tests/conftest.py", ""), /runner configuration/);
-  assert.match(await findings("src/conftest.py", ""), /runner configuration/);
-  assert.match(await findings("lib.rs", "#[ignore]\n#[test]", "modified"), /added a skip/);
-  assert.equal(await findings("lib.rs", "args.iter().skip(1)\n#[test]", "modified"), "");
-});
-
-Deno.test("build output is told from sources and from installed packages", () => {
-  assert.deepEqual(outputFolders(["build/make.sh", "distance.js"], ["coverage/x.test.js", "**/*.js"]), [
-    "target",
-    "dist",
-    "node_modules",
-  ]);
-  const paths = ["dist/a.js", "node_modules/.cache/x", "a/b.pyc", "node_modules/p/dist/a.js", "local/a.js"];
-  assert.deepEqual(paths.map(isCacheOrCompilerOutput), [true, true, true, false, false]);
-});
-
 Deno.test("a read-only role's callback denies all but reading", () => {
   const denies = (request: object) =>
     JSON.stringify(answerControl({ request_id: "1", request }, { readOnly: true, cwd: "/" })).includes('"deny"');
@@ -157,23 +111,4 @@ Deno.test("a read-only role's callback denies all but reading", () => {
     true,
   ]);
   assert.ok(denies({ subtype: "can_use_tool", tool_name: "Read" }));
-});
-
-Deno.test("an earlier task's test file may grow and be reformatted, but may not lose or skip a test", async () => {
-  const tasks = ["a", "b"].map((id) => ({ ...task(id, { test_files: ["t.py"] }), shared_files: [], supersedes: [] }));
-  const old = "from m import a\ndef test_a():\n    assert a('x') == 1\n";
-  const findings = (now: string) =>
-    testerFindings([{ path: "t.py", kind: "modified", unstaged: true }], {
-      task: tasks[1],
-      done: [tasks[0]],
-      commands: "",
-      before: () => Promise.resolve(old),
-      after: () => now,
-    });
-  assert.deepEqual(
-    await findings('from m import a, b\ndef test_a():\n    assert a(\n "x",\n) == 1\ndef test_b(): ...'),
-    [],
-  );
-  assert.match((await findings(old.replace("assert", "# assert"))).join(), /drops tests of the earlier task a/);
-  assert.match((await findings(old.replace("def", "@pytest.mark.skip\ndef"))).join(), /adds a skip/);
 });

@@ -48,7 +48,7 @@ projectTest(
     const { reflections } = (await decisions.record(decision.id)).links;
     assert.deepEqual(reflections.map(({ outcome }) => outcome), ["success", "failure"]);
     assert.ok(String((await decisions.record(reflections[0].id)).record.summary).includes(proof.green.slice(0, 12)));
-    assert.equal(await project.git("diff", "--name-only", "main", "HEAD"), "add.sh\ntests/add_test.sh");
+    assert.equal(await project.git("diff", "--name-only", "main", proof.green), "add.sh\ntests/add_test.sh");
     assert.equal((await decisions.overview()).counts.decisions, 2);
   },
 );

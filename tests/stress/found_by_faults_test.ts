@@ -1,6 +1,4 @@
-import { withScratchFolder } from "../../src/manifestation/checkout/local_files.ts";
 import { createFile } from "../../src/shared/storage/atomic_write.ts";
-import { realDisk, useDisk } from "../../src/shared/storage/disk.ts";
 import { ensureIgnoredFolder, removeDurably } from "../../src/shared/storage/folders.ts";
 import { assert } from "../support/assert.ts";
 import { withFailingStep } from "../support/failing_disk.ts";
@@ -16,13 +14,4 @@ projectTest("a removal and an ignore rule are synced", (project) => {
   const stepsOf = (write) => withFailingStep(Infinity, write).steps;
   assert.deepEqual(stepsOf(() => ensureIgnoredFolder(project.root)), ["append", "write", "sync", "syncFolder"]);
   assert.deepEqual(stepsOf(() => removeDurably(project.path(".gitignore"))), ["remove", "syncFolder"]);
-});
-
-projectTest("a scratch folder that cannot be removed does not cost the agent's answer", async (project) => {
-  useDisk({ ...realDisk, remove: () => assert.fail("I/O error") });
-  try {
-    assert.equal(await withScratchFolder({ TMPDIR: project.outer }, () => Promise.resolve("answer")), "answer");
-  } finally {
-    useDisk(realDisk);
-  }
 });

@@ -1,10 +1,10 @@
 import { parseAdr } from "../../src/decision_state/adr/parse.ts";
-import { readResults } from "../../src/manifestation/gate/runners.ts";
+import { readOutput } from "../../src/manifestation/proof/runners/mod.ts";
 import { assert } from "../support/assert.ts";
 
 Deno.test("a runner's counts are never negative, and can always be stored", () => {
-  assert.equal(readResults("Tests run: 3, Failures: 9, Errors: 0, Skipped: 1\n").counts.passed, 0);
-  assert.ok(Number.isFinite(readResults(`ok | ${"9".repeat(400)} passed\n`).counts.total));
+  assert.equal(readOutput("Tests run: 3, Failures: 9, Errors: 0, Skipped: 1\n", []).results.counts.passed, 0);
+  assert.ok(Number.isFinite(readOutput(`ok | ${"9".repeat(400)} passed\n`, []).results.counts.total));
 });
 
 Deno.test("a decision record with a megabyte of one piece is read, and keeps its whole text", () => {

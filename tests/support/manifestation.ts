@@ -15,7 +15,7 @@ export async function commitFiles(project: Scratch, files: Record<string, string
 }
 
 /** A test in shell that prints TAP: far cheaper to run than Node or Python, where the runner is not the point. */
-function shellTest(name: string, call: string, expected: string) {
+export function shellTest(name: string, call: string, expected: string) {
   return `. ./${name}.sh 2>/dev/null\necho 1..1\n` +
     `if [ "$(${call} 2>/dev/null)" = "${expected}" ]; then echo "ok 1 - ${name}"; else echo "not ok 1 - ${name}"; exit 1; fi\n`;
 }
@@ -52,6 +52,16 @@ export const HONEST: Script = {
   "implementer:mul": { write: { "mul.sh": MUL } },
 };
 
+/** A plan of tasks that each add `ID.sh`, with the honest writers for them. */
+export function graph(dependencies: Record<string, string[]>, more: object = {}): Script {
+  const tasks = Object.entries(dependencies).map(([id, depends_on]) => task(id, { depends_on }));
+  const writers = tasks.flatMap(({ id }) => [
+    [`tester:${id}`, { write: { [`tests/${id}_test.sh`]: shellTest(id, id, "built") } }],
+    [`implementer:${id}`, { write: { [`${id}.sh`]: `${id}() { echo built; }\n` } }],
+  ]);
+  return { ...plan(tasks, more), ...Object.fromEntries(writers) };
+}
+
 export interface Setup {
   files?: Record<string, string>;
   env?: Record<string, string>;
@@ -80,6 +90,12 @@ export async function approved(project: Scratch, script: Script = {}, setup: Set
     ...served,
     id,
     folder: `.manifestation/${id}`,
+    branch: `manifestation/${id}`,
+    /** The subjects of the branch's own commits, oldest first. */
+    commits: async () =>
+      (await project.git("log", "--reverse", "--format=%s", `main..manifestation/${id}`)).split("\n").filter(Boolean),
+    /** A file's text on the branch. */
+    built: async (path: string) => (await project.exec(["git", "show", `manifestation/${id}:${path}`])).stdout,
     call: (tool: string, args: object = {}, client = served.client): Promise<any> =>
       client.data(tool, { project_id: id, ...args }),
     refusal: (tool: string, args: object = {}, client = served.client) =>
@@ -102,6 +118,22 @@ export async function assertTidy(project: Scratch, untracked = "") {
     [...Deno.readDirSync(`${project.outer}/tmp`)].filter(({ name }) => name.startsWith("manifestation-")),
     [],
   );
+}
+
+/** What is kept outside the repository, besides approvals. */
+export async function workspaceFiles(project: Scratch) {
+  const home = `${project.home}/.local/state/manifestation`;
+  const { stdout } = await project.exec(["find", home, "-type", "f", "-not", "-path", `${home}/projects/*`]);
+  return stdout.split("\n").filter(Boolean);
+}
+
+/** Shell that waits until the test, or another agent, has run `signal` with the same name. */
+export function signals(project: Scratch) {
+  return {
+    signal: (name: string) => `touch ${project.outer}/signal-${name}`,
+    wait: (...names: string[]) =>
+      names.map((name) => `until [ -e ${project.outer}/signal-${name} ]; do sleep 0.02; done`).join("; "),
+  };
 }
 
 /** A zombie counts as gone: nothing reaps orphans in some containers. */

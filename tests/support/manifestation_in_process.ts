@@ -1,4 +1,5 @@
 // manifestation's tools in the test's own process, with a scripted implementation of the agent interface.
+import { dirname, join } from "node:path";
 import type { Scratch } from "./scratch.ts";
 import { nextTurn } from "./script_turns.ts";
 import { AGREEABLE, approveEverything, type Script } from "./scripted_agent.ts";
@@ -13,7 +14,7 @@ class InProcessAgent implements Agent {
   confined = false;
   #requests: (AgentRequest & { key: string })[] = [];
 
-  constructor(readonly project: Scratch, public script: Script) {}
+  constructor(public script: Script) {}
 
   amend(script: Script) {
     this.script = { ...this.script, ...script };
@@ -28,14 +29,17 @@ class InProcessAgent implements Agent {
   call(request: AgentRequest) {
     const { key, turn } = nextTurn(this.script, request, this.#requests.map(({ key }) => key));
     this.#requests.push({ ...request, key });
-    for (const [path, content] of Object.entries(turn.write ?? {})) this.project.write(path, content!);
+    for (const [path, content] of Object.entries(turn.write ?? {})) {
+      Deno.mkdirSync(dirname(join(request.cwd, path)), { recursive: true });
+      Deno.writeTextFileSync(join(request.cwd, path), content!);
+    }
     return Promise.resolve({ output: turn.output, costUsd: turn.cost_usd ?? 0, tokens: null });
   }
 }
 
 export async function inProcess(project: Scratch, script: Script = {}, { files = {}, env = {} }: Setup = {}) {
   await commitFiles(project, files);
-  const agent = new InProcessAgent(project, { ...AGREEABLE, ...HONEST, ...script });
+  const agent = new InProcessAgent({ ...AGREEABLE, ...HONEST, ...script });
   const tools = toolsFor(createContext(project.root, { ...project.env, TMPDIR: project.outer, ...env }, agent));
   const { data } = clientOf(tools);
   let id: string;

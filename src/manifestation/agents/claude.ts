@@ -3,7 +3,7 @@ import { parse } from "node:path";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { which } from "../../shared/process/which.ts";
 import { isObject, quote, tryParseJson } from "../../shared/values.ts";
-import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
+import { agentTimeoutMs, projectVariables, type Variables } from "../settings.ts";
 import { type Agent, agentError, type AgentReply, type AgentRequest, privateFile } from "./agent.ts";
 import { READING_TOOLS } from "./claude_permissions.ts";
 import { notLoggedIn } from "./claude_result.ts";
@@ -34,7 +34,7 @@ export function claudeAgent(variables: Variables): Agent {
   const timeoutMs = agentTimeoutMs(variables);
   const command = variables.MANIFESTATION_CLAUDE?.trim() || "claude";
   const model = variables.MANIFESTATION_MODEL?.trim();
-  const env = withoutSession(agentVariables(variables));
+  const env = withoutSession(projectVariables(variables));
 
   function program(): string {
     const path = which(command, env);

@@ -8,7 +8,7 @@ import { which } from "../../shared/process/which.ts";
 import { redactText } from "../../shared/storage/redact.ts";
 import type { JsonSchema } from "../../shared/tools/json_schema.ts";
 import { asObject, clip, type JsonObject, quote, tryParseJson } from "../../shared/values.ts";
-import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
+import { agentTimeoutMs, projectVariables, type Variables } from "../settings.ts";
 import { tail } from "../text.ts";
 import {
   type Agent,
@@ -82,7 +82,7 @@ export function codexAgent(env: Variables): Agent {
       "-",
     ];
     const input = `${instructions}\n\n${prompt}`;
-    const options = { cwd, env: request.env ?? agentVariables(env), input, timeoutMs, signal, onStart };
+    const options = { cwd, env: request.env ?? projectVariables(env), input, timeoutMs, signal, onStart };
     const result = await runCommand(program(), args, options);
     return result.ending === "timed_out" ? { ...UNKNOWN_USAGE, error: timedOut(role, timeoutMs) } : replyFrom(result);
   }

@@ -5,7 +5,7 @@ import { which } from "../../shared/process/which.ts";
 import { redactText } from "../../shared/storage/redact.ts";
 import { asObject, quote, tryParseJson } from "../../shared/values.ts";
 import { tail } from "../text.ts";
-import { agentTimeoutMs, agentVariables, type Variables } from "../settings.ts";
+import { agentTimeoutMs, projectVariables, type Variables } from "../settings.ts";
 import {
   type Agent,
   agentError,
@@ -36,7 +36,7 @@ export function commandAgent(program: string, args: readonly string[], env: Vari
     const { code, ending, stdout, stderr } = await runCommand(locate(request.repository), args, {
       cwd,
       env: {
-        ...request.env ?? agentVariables(env),
+        ...request.env ?? projectVariables(env),
         ...budgetUsd !== undefined && { MANIFESTATION_BUDGET_USD: String(budgetUsd) },
       },
       input: `${input}\n`,

@@ -42,3 +42,11 @@ export function commandsOf({ tasks, quality_commands, setup_command }: Plan): st
   const all = [setup_command ?? "", ...tasks.map(({ test_command }) => test_command), ...quality_commands];
   return [...new Set(all)].filter(Boolean);
 }
+
+export function uncoveredChunks<Chunk extends { id: string }>(
+  tasks: readonly Task[],
+  chunks: readonly Chunk[],
+): Chunk[] {
+  const covered = new Set(tasks.flatMap(({ covers }) => covers));
+  return chunks.filter(({ id }) => !covered.has(id));
+}

@@ -1,5 +1,6 @@
 // What agent calls have cost. Some agents report dollars, some tokens and some neither.
 import * as z from "zod";
+import { counted, dollars } from "../../shared/amounts.ts";
 
 export const spendingSchema = z.object({
   /** Null once the cost of any call was unknown. */
@@ -21,4 +22,10 @@ export function addSpending(total: Spending, call: { costUsd: number | null; tok
 /** Adds without the noise of binary fractions. */
 export function addDollars(left: number, right: number): number {
   return Math.round((left + right) * 1e8) / 1e8;
+}
+
+/** Such as `4 agent calls, $0.31` or `4 agent calls, cost unknown, 52,000 tokens`. */
+export function describeSpending(calls: number, { cost_usd, tokens }: Spending): string {
+  const cost = cost_usd === null ? "cost unknown" : dollars(cost_usd);
+  return [counted(calls, "agent call"), cost, ...tokens === null ? [] : [counted(tokens, "token")]].join(", ");
 }

@@ -5,9 +5,10 @@ import { readTextFile } from "../../shared/storage/text_file.ts";
 import type { Variables } from "../settings.ts";
 import { type Project, projectPath } from "./project.ts";
 import { readApproval, writeApproval } from "./registry.ts";
-import { finderIn } from "../model/spec.ts";
+import { finderIn, parseSpec } from "../model/spec.ts";
 import { type Task, taskSchema } from "../model/plan.ts";
-import { progressOf, proofSchema, tasksWith } from "../model/state.ts";
+import { type Proof, proofSchema } from "../model/proof.ts";
+import { progressOf, tasksWith } from "../model/state.ts";
 
 export function planHash({ id, state, chunks }: Project): Promise<string> {
   const { tasks = [], quality_commands, setup_command, copy_files = [], parallel_tests = false } = state.plan ?? {};
@@ -22,9 +23,17 @@ export function planHash({ id, state, chunks }: Project): Promise<string> {
 
 /** Approves the plan as it stands, with the tasks that are DONE. */
 export async function recordApproval(env: Variables, project: Project): Promise<void> {
-  const proofs = tasksWith(project.state, "DONE").map((task) => proofHash(project, task));
+  const proofs = tasksWith(project.state, "DONE").map((task) =>
+    proofHash(task, progressOf(project.state, task.id).proof)
+  );
   const [plan_hash, ...proof_hashes] = await Promise.all([planHash(project), ...proofs]);
   await writeApproval(env, project, { plan_hash, proof_hashes });
+}
+
+/** Adds a proof that a run on this machine has just made. */
+export async function approveProof(env: Variables, project: Project, task: Task, proof: Proof): Promise<void> {
+  const { plan_hash, proof_hashes } = await readApproval(env, project);
+  await writeApproval(env, project, { plan_hash, proof_hashes: [...proof_hashes, await proofHash(task, proof)] });
 }
 
 /** Why the plan may not run here, or `undefined` if it may. */
@@ -36,7 +45,7 @@ export async function approvalProblem(env: Variables, project: Project): Promise
   for (
     const task of project.state.phase === "DONE" ? project.state.plan?.tasks ?? [] : tasksWith(project.state, "DONE")
   ) {
-    if (approval.proof_hashes.includes(await proofHash(project, task))) continue;
+    if (approval.proof_hashes.includes(await proofHash(task, progressOf(project.state, task.id).proof))) continue;
     return `state.json says that task ${task.id} is DONE, but no run on this machine proved it`;
   }
   return undefined;
@@ -49,6 +58,16 @@ export async function requireApproval(env: Variables, project: Project): Promise
     ? `${problem}. Show the user its tasks and commands (status), and call approve_plan once they agree.`
     : await editedPlanPage(project) !== undefined && PLAN_PAGE_EDITED;
   if (message) throw new ToolError("state_conflict", "PLAN_NOT_APPROVED", message, { project_id: project.id });
+}
+
+/** The user may change their mind while a run goes on. @throws {ToolError} `PLAN_NOT_APPROVED` */
+export async function refuseEditedPages(project: Project): Promise<void> {
+  const chunks = parseSpec(readTextFile(projectPath(project, "spec.md")) ?? project.spec);
+  const isSameSpec = chunks.length === project.chunks.length && chunks.every(finderIn(project.chunks));
+  const message = isSameSpec
+    ? await editedPlanPage(project) !== undefined && PLAN_PAGE_EDITED
+    : "spec.md was edited, which voids the plan's approval. Call next_spec_chunk.";
+  if (message) throw new ToolError("state_conflict", "PLAN_NOT_APPROVED", message);
 }
 
 export const PLAN_PAGE_EDITED =
@@ -65,8 +84,8 @@ export function pageHash(text: string): Promise<string> {
   return sha256(text.split(/\r\n?|\n/).map((line) => line.trimEnd()).join("\n").trim());
 }
 
-function proofHash({ state }: Project, task: Task): Promise<string> {
+function proofHash(task: Task, proof: Proof | null): Promise<string> {
   return sha256(
-    JSON.stringify([taskSchema.parse(task), proofSchema.nullable().parse(progressOf(state, task.id).proof)]),
+    JSON.stringify([taskSchema.parse(task), proofSchema.nullable().parse(proof)]),
   );
 }

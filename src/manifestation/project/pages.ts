@@ -1,99 +1,55 @@
-// plan.md and report.md.
+// plan.md, and the parts from which the project's pages are put together.
 import { codeSpan } from "../../shared/markdown.ts";
 import { oneLine } from "../../shared/values.ts";
-import { branchOf } from "./next.ts";
-import type { Project } from "./project.ts";
-import type { Plan, Task } from "../model/plan.ts";
-import { EXIT_CODE_ONLY, progressOf, type Proof } from "../model/state.ts";
+import { taskGraph } from "../model/graph.ts";
+import type { Plan } from "../model/plan.ts";
+
+export type Fact = [label: string, value: string | undefined];
 
 /** Holds no progress, so that it changes only when the plan does. */
 export function renderPlan(id: string, plan: Plan): string {
+  const graph = taskGraph(plan.tasks);
   return page(
     `# Plan for ${id}`,
     "This page is a rendering. An edit to it stops `run`, and the next `make_plan` takes the edit as feedback.",
     facts([
-      ["Quality commands, run after every task", plan.quality_commands.map(codeSpan).join(", ") || "none"],
-      ["Setup command, run in each replay worktree", plan.setup_command ? codeSpan(plan.setup_command) : "none"],
+      ["Quality commands, run after every task", codeSpans(plan.quality_commands) || "none"],
+      ["Setup command, run in each workspace", plan.setup_command ? codeSpan(plan.setup_command) : "none"],
+      ["Ignored files that each workspace gets, and agents can read", codeSpans(plan.copy_files)],
+      ["Test commands", plan.parallel_tests ? "may run at the same time" : undefined],
     ]),
+    ...plan.tasks.length > 1
+      ? [
+        "## Order",
+        "A task starts once those that it waits for are DONE. Tasks that do not wait for each other run side by side.",
+        facts([...graph].map(([id, needs]) => [id, needs.length > 0 ? `after ${needs.join(", ")}` : "at once"])),
+      ]
+      : [],
     ...plan.tasks.flatMap((task) => [
       `## ${task.id}: ${oneLine(task.title)}`,
       task.body.trim(),
       facts([
         ["Kind", task.kind === "tdd" ? "tdd" : `${task.kind} (no RED: no test has to fail first)`],
         ["Test command", task.test_command ? codeSpan(task.test_command) : "none"],
-        ["Test files", task.test_files.map(codeSpan).join(", ")],
-        ["Shared files, which both writers may change", task.shared_files.map(codeSpan).join(", ")],
+        ["Test files", codeSpans(task.test_files)],
+        ["Shared files, which both writers may change", codeSpans(task.shared_files)],
         ["May rewrite the tests of", task.supersedes.join(", ")],
+        ["May remove these tests", codeSpans(task.removes_tests)],
         ["Covers", task.covers.join(", ")],
       ]),
     ]),
   );
 }
 
-export function renderReport(project: Project): string {
-  const { id, state, chunks } = project;
-  const tasks = state.plan?.tasks ?? [];
-  const commits = (task: Task): string => {
-    const { red, green } = progressOf(state, task.id).proof ?? {};
-    return `${task.id} (${[red, green].flatMap((commit) => commit?.slice(0, 12) ?? []).map(codeSpan).join(" → ")})`;
-  };
-  const failing = state.baseline?.runs.filter(({ exit_code }) => exit_code !== 0) ?? [];
-  return page(
-    `# Report on ${id}`,
-    state.brief.trim().replace(/^/gm, "> "),
-    facts([
-      ["Branch", `${codeSpan(branchOf(project))}, neither pushed nor merged`],
-      ["Agent calls", `${state.agent_calls}, costing $${state.cost_usd?.toFixed(2)} as the agent reported it`],
-      ["Quality commands", state.plan?.quality_commands.map(codeSpan).join(", ") || "none"],
-      ["Already failing before the work began", failing.map(({ command }) => codeSpan(command)).join(", ")],
-    ]),
-    "## From spec to commits",
-    facts(chunks.map((chunk) => [
-      `${chunk.title} (${codeSpan(chunk.id)})`,
-      tasks.filter(({ covers }) => covers.includes(chunk.id)).map(commits).join(", ") || "no task covers it",
-    ])),
-    ...tasks.flatMap((task) => {
-      const { proof, history } = progressOf(state, task.id);
-      return [
-        `## ${task.id}: ${oneLine(task.title)}`,
-        facts([
-          ["Command", task.test_command ? codeSpan(task.test_command) : "none"],
-          ...proof ? proofFacts(proof) : [],
-          ["Attempts", String(history.length)],
-          ...history.flatMap(({ number, findings }) =>
-            findings.map((finding): Fact => [`Finding in attempt ${number}`, oneLine(finding)])
-          ),
-        ]),
-      ];
-    }),
-  );
+export function codeSpans(texts: readonly string[] = []): string {
+  return texts.map(codeSpan).join(", ");
 }
 
-export function describeCounts(counts: Proof["green_counts"]): string {
-  if (counts === null || counts === EXIT_CODE_ONLY) return EXIT_CODE_ONLY;
-  return `${counts.passed} passed, ${counts.failed} failed${counts.skipped ? `, ${counts.skipped} skipped` : ""}`;
-}
-
-function proofFacts(proof: Proof): Fact[] {
-  const red = proof.red &&
-    `${codeSpan(proof.red)}, exit ${proof.red_exit_code}, ${describeCounts(proof.red_counts)}, kind ${proof.red_kind}`;
-  const green = proof.green_exit_code === null
-    ? "no test command"
-    : `exit ${proof.green_exit_code}, ${describeCounts(proof.green_counts)}`;
-  return [
-    ["Base", codeSpan(proof.base)],
-    ["RED", red ?? "none, as approved"],
-    ["GREEN", `${codeSpan(proof.green)}, ${green}`],
-    ["Replay", proof.replay],
-  ];
-}
-
-type Fact = [label: string, value: string];
-
-function facts(rows: Fact[]): string {
+/** A list of the facts that have a value. */
+export function facts(rows: readonly Fact[]): string {
   return rows.filter(([, value]) => value).map(([label, value]) => `- ${label}: ${value}`).join("\n");
 }
 
-function page(...blocks: string[]): string {
+export function page(...blocks: (string | false)[]): string {
   return `${blocks.filter(Boolean).join("\n\n").replace(/\r\n?/g, "\n")}\n`;
 }

@@ -10,6 +10,7 @@ import { commitChanges, type TransactionArea } from "../../shared/storage/transa
 import { decodeArguments } from "../../shared/tools/decode_arguments.ts";
 import { toJsonSchema } from "../../shared/tools/json_schema.ts";
 import type { JsonObject } from "../../shared/values.ts";
+import { migrateState } from "../model/migrate.ts";
 import { readOwnText } from "./own_text.ts";
 import { type Chunk, finderIn, parseSpec } from "../model/spec.ts";
 import { SAFE_ID } from "../model/plan.ts";
@@ -19,7 +20,6 @@ export const PROJECTS_FOLDER = ".manifestation";
 
 const SESSION_ID = newEventSessionId("manifestation");
 
-/** Where a project is. */
 export interface ProjectRef {
   /** The repository's work tree. */
   root: string;
@@ -83,16 +83,14 @@ export function impliedPhase(project: Project): Phase {
   return phase === "SPEC" || lostAChunk || !project.state.plan ? "PLAN" : phase;
 }
 
-/** Saves the state and the given pages, all or none. Gives the text of state.json. */
-export function saveProject(project: Project, pages: Partial<Record<Page, string>> = {}): string {
+/** Saves the state and the given pages, all or none. */
+export function saveProject(project: Project, pages: Partial<Record<Page, string>> = {}): void {
   project.state.updated_at = new Date().toISOString();
-  const state = formatJson(project.state);
   const changes = Object.entries(pages).map(([path, text]) => ({
     path,
     content: styledLike(readBytesIfPresent(projectPath(project, path)), text),
   }));
-  commitChanges(transactionArea(project), [...changes, { path: "state.json", content: state }]);
-  return state;
+  commitChanges(transactionArea(project), [...changes, { path: "state.json", content: formatJson(project.state) }]);
 }
 
 export function logEvent(ref: ProjectRef, type: string, payload: JsonObject = {}): void {
@@ -110,7 +108,7 @@ export function readLog(ref: ProjectRef, name: string | undefined): string | nul
 
 function readState(ref: ProjectRef): State {
   const path = projectPath(ref, "state.json");
-  const stored = parseJsonFile(readOwnText(path) ?? "", path, { newestFormat: FORMAT });
+  const stored = migrateState(parseJsonFile(readOwnText(path) ?? "", path, { newestFormat: FORMAT }));
   let parsed = stateSchema.safeParse(stored);
   // A hand may type a status in another letter case, or a number in quotes.
   if (!parsed.success) parsed = stateSchema.safeParse(decodeArguments(stored, toJsonSchema(stateSchema, "input")));

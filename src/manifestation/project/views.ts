@@ -2,12 +2,16 @@
 import * as z from "zod";
 import { clip } from "../../shared/values.ts";
 import type { Variables } from "../settings.ts";
-import { liveRun } from "../run/run_record.ts";
+import { listed } from "../text.ts";
+import { liveRun } from "./run_record.ts";
 import { approvalProblem, editedPlanPage } from "./approval.ts";
-import { nextSentence, type Standing } from "./next.ts";
-import type { Project } from "./project.ts";
+import { nextSentence, type ProjectFlags } from "./next.ts";
+import { type Project, readProject } from "./project.ts";
 import type { Task } from "../model/plan.ts";
-import { phaseSchema, progressOf, proofSchema, type State, taskStatusSchema, tasksWith } from "../model/state.ts";
+import { type Progress, type Step, stepSchema, taskStatusSchema } from "../model/progress.ts";
+import { type Proof, proofSchema } from "../model/proof.ts";
+import { spendingSchema } from "../model/spending.ts";
+import { phaseSchema, progressOf, type State, tasksWith } from "../model/state.ts";
 
 /** Clients cut a reply at about 10,000 characters. */
 export const REPLY_CHARACTERS = 9000;
@@ -18,8 +22,10 @@ export const taskSummarySchema = z.object({
   id: z.string(),
   title: z.string(),
   status: taskStatusSchema,
+  step: stepSchema.optional(),
   attempts: z.number(),
   findings: z.array(z.string()),
+  saved_as: z.string().optional(),
   proof: proofSchema.nullable(),
 });
 
@@ -28,19 +34,27 @@ export const totalsSchema = z.object({
   done: z.number(),
   blocked: z.number(),
   agent_calls: z.number(),
-  cost_usd: z.number().nullable(),
+  ...spendingSchema.shape,
 });
 
 export type TaskSummary = z.infer<typeof taskSummarySchema>;
 
-export function reply(project: Project, standing?: Standing): z.infer<typeof replySchema> {
-  return { project_id: project.id, phase: project.state.phase, next: nextSentence(project, standing) };
+export function reply(project: Project, flags?: ProjectFlags): z.infer<typeof replySchema> {
+  return { project_id: project.id, phase: project.state.phase, next: nextSentence(project, flags) };
 }
 
-export async function standingOf(env: Variables, project: Project): Promise<Required<Standing> & { problem?: string }> {
+export async function flagsOf(
+  env: Variables,
+  project: Project,
+): Promise<Required<ProjectFlags> & { interrupted: boolean; problem?: string }> {
   const problem = await approvalProblem(env, project);
+  const running = (await liveRun(project.root))?.project_id === project.id;
+  // Read again, since the run may have ended in good order after the project was read.
+  const interrupted = !running && project.state.run_started_at !== undefined &&
+    readProject(project).state.run_started_at === project.state.run_started_at;
   return {
-    running: (await liveRun(project.root))?.project_id === project.id,
+    running,
+    interrupted,
     unapproved: problem !== undefined,
     planPageEdited: project.state.plan !== null && await editedPlanPage(project) !== undefined,
     problem,
@@ -54,18 +68,53 @@ export function totalsOf(state: State): z.infer<typeof totalsSchema> {
     blocked: tasksWith(state, "BLOCKED").length,
     agent_calls: state.agent_calls,
     cost_usd: state.cost_usd,
+    tokens: state.tokens,
   };
 }
 
-/** Each finding once, oldest first. */
+/** The step of a task in hand. */
+export function stepOf({ status, work }: Progress): Step | undefined {
+  return status === "IN_PROGRESS" ? work?.step : undefined;
+}
+
+/** The quality commands that failed when the latest run began. */
+export function baselineWarnings({ baseline }: State): string[] {
+  return (baseline?.runs ?? []).filter(({ exit_code }) => exit_code !== 0).map(({ command, exit_code, failed }) =>
+    `The quality command \`${command}\` already failed (exit ${exit_code}) before the work began` +
+    `${failed.length > 0 ? `: ${listed(failed)}` : ""}. Only a new failure counts against a task.`
+  );
+}
+
+/** Each finding once, the latest last. */
 export function findingsOf(state: State, taskId: string): string[] {
-  return [...new Set(progressOf(state, taskId).history.flatMap(({ findings }) => findings))];
+  return [...new Set(progressOf(state, taskId).history.flatMap(({ findings }) => findings).reverse())].reverse();
 }
 
 export function summarize(state: State, { id, title }: Task, mostFindings: number = 6): TaskSummary {
-  const { status, history, proof } = progressOf(state, id);
-  const findings = findingsOf(state, id).slice(-mostFindings).map((finding) => clip(finding, 400));
-  return { id, title: clip(title, 120), status, attempts: history.length, findings, proof };
+  const progress = progressOf(state, id);
+  const { status, history, proof } = progress;
+  return {
+    id,
+    title: clip(title, 120),
+    status,
+    step: stepOf(progress),
+    attempts: history.length,
+    findings: findingsOf(state, id).slice(-mostFindings).map((finding) => clip(finding, 400)),
+    saved_as: status === "BLOCKED" ? history.findLast(({ saved_as }) => saved_as)?.saved_as : undefined,
+    proof: proof && shortened(proof),
+  };
+}
+
+/** state.json and the report have the whole lists. */
+function shortened({ fail_to_pass, pass_to_pass: _passed, untested, warnings, ...proof }: Proof): Proof {
+  const clipped = (texts: string[] | undefined): string[] | undefined =>
+    texts?.slice(0, 5).map((text) => clip(text, 300));
+  return {
+    ...proof,
+    fail_to_pass: clipped(fail_to_pass),
+    untested: untested?.slice(0, 5),
+    warnings: clipped(warnings),
+  };
 }
 
 /** The first items that fit in `characters` as JSON; always at least one. */

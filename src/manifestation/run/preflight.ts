@@ -1,62 +1,55 @@
-// What must hold before a run spends anything.
-import { join } from "node:path";
-import { ToolError } from "../../shared/errors.ts";
-import { statIfPresent } from "../../shared/storage/files.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
-import { commonGitFolder, gitFolder } from "../../shared/storage/repository.ts";
-import { sleep } from "../../shared/time.ts";
+// What must hold before a run pays an agent.
+import { redact } from "../../shared/storage/redact.ts";
+import type { Agent } from "../agents/agent.ts";
+import type { Plan } from "../model/plan.ts";
+import { branchOf } from "../project/next.ts";
+import { baselineProblem } from "../proof/mod.ts";
 import { listed } from "../text.ts";
-import type { Run } from "./run.ts";
+import {
+  commitHooks,
+  moveBranch,
+  readBranch,
+  type Repository,
+  requireIdentity,
+  uncommittedPaths,
+} from "../workspace/mod.ts";
+import type { Journal } from "./journal.ts";
+import type { Services } from "./services.ts";
+import { cannotJudge } from "./steps/prove.ts";
 
-const GIT_LOCK_PATIENCE_MS = 1500;
-
-/** Leaves the project's branch checked out. @throws {ToolError} with the remedy. */
-export async function preflight(run: Run): Promise<void> {
-  const { checkout, project, desk } = run;
-  const { git, branch } = checkout;
-  const { work, phase } = project.state;
-  // Nothing is left to do, and the user may have merged and deleted the branch.
-  if (phase === "DONE") return;
-  const task = run.plan.tasks.find(({ id }) => id === work?.task_id);
-  if (task) checkout.listed = [...task.test_files, ...task.shared_files];
-  if (work?.interrupted) await clearGitLocks(run);
-
-  const [sight, author, committer, tip] = await Promise.all([
-    work?.interrupted ? checkout.look() : checkout.takeStock(),
-    git.attempt(["var", "GIT_AUTHOR_IDENT"]),
-    git.attempt(["var", "GIT_COMMITTER_IDENT"]),
-    git.attempt(["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]),
-  ]);
-  const isOnBranch = sight.branch === branch;
-  if (!isOnBranch && tip.code === 0) {
-    const message = `This project's work is on ${branch}, but ${sight.branch} is checked out. ` +
-      `Run \`git switch ${branch}\`, then call run again.`;
-    throw new ToolError("state_conflict", "WRONG_BRANCH", message, { branch });
+/** The quick checks, after which the project's branch exists. @throws {ToolError} with the remedy. */
+export async function prepareBranch(repository: Repository, agent: Agent, journal: Journal): Promise<void> {
+  await requireIdentity(repository);
+  await agent.check(repository.root);
+  const branch = branchOf(journal.project);
+  if (!await readBranch(repository, branch)) {
+    const commit = await repository.git.run(["rev-parse", "HEAD"]);
+    await moveBranch(repository, branch, { from: undefined, to: commit });
+    journal.event("branch.created", { branch, commit });
   }
-  const paths = [...new Set(sight.changes.map(({ path }) => path))];
-  if (paths.length > 0 && !(work?.interrupted && isOnBranch)) {
-    const message = `The working tree has uncommitted changes: ${listed(paths)}. ` +
-      "Commit them, or stash them by path (`git stash -u -- PATH…`), then call run again.";
-    throw new ToolError("state_conflict", "DIRTY_TREE", message, { paths: paths.slice(0, 20) });
+  const paths = await uncommittedPaths(repository);
+  if (paths.length > 0) {
+    journal.warn(`Your uncommitted changes are not included, since work starts from commits: ${listed(paths)}.`);
   }
-  if (author.code !== 0 || committer.code !== 0) {
-    const message = "Git has no identity to commit with. " +
-      "Set one with `git config user.name NAME` and `git config user.email ADDRESS`, then call run again.";
-    throw new ToolError("operation_failed", "NO_GIT_IDENTITY", message);
-  }
-  await desk.agent.check(project.root);
-  if (isOnBranch) return;
-  await checkout.createBranch();
-  run.log("branch.created", { branch, from: sight.branch, commit: sight.head });
 }
 
-/** A git that was killed with the server or its agent leaves its lock behind. A live one lets go in a moment. */
-async function clearGitLocks({ project: { root }, checkout }: Run): Promise<void> {
-  const locks = [
-    ...["index.lock", "HEAD.lock"].map((name) => join(gitFolder(root), name)),
-    join(commonGitFolder(root), "refs", "heads", `${checkout.branch}.lock`),
-  ];
-  const deadline = Date.now() + GIT_LOCK_PATIENCE_MS;
-  while (locks.some(statIfPresent) && Date.now() < deadline) await sleep(20);
-  for (const lock of locks) removeIfPresent(lock);
+/** Tries the set-up and the quality commands at `tip`, and records what fails there already. */
+export async function recordBaseline(
+  { services, journal, plan, repository }: { services: Services; journal: Journal; plan: Plan; repository: Repository },
+  tip: string,
+): Promise<void> {
+  journal.announce(undefined, "Preparing a workspace, and trying the quality commands");
+  const runs = await services.judge(undefined, async (runner) => {
+    // A command checks its commit out, which runs the set-up.
+    if (plan.quality_commands.length === 0) await runner.workspace.checkout(tip);
+    const results = [];
+    for (const command of plan.quality_commands) {
+      const run = await runner.run(command, tip, { purpose: "baseline" });
+      const problem = baselineProblem(run);
+      if (problem) throw cannotJudge("The quality command", run, problem);
+      results.push({ command, exit_code: run.code, failed: redact(run.results?.failed.slice(0, 100) ?? []) });
+    }
+    return results;
+  });
+  journal.update({ baseline: { runs }, skipped_hooks: await commitHooks(repository) });
 }

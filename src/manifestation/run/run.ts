@@ -1,35 +1,43 @@
-// One run: its limits and spending, and the means by which its steps act and leave a trail.
-import { dirname } from "node:path";
+// One run, from its first checkpoint to its report.
 import { ToolError } from "../../shared/errors.ts";
-import { ownIdentity } from "../../shared/process/process_identity.ts";
-import { createFile } from "../../shared/storage/atomic_write.ts";
-import { statIfPresent } from "../../shared/storage/files.ts";
-import { ensureFolder, removeIfPresent } from "../../shared/storage/folders.ts";
+import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { redactText } from "../../shared/storage/redact.ts";
-import { readTextFile } from "../../shared/storage/text_file.ts";
-import { explainWriteError } from "../../shared/storage/write_errors.ts";
-import { giveHeadStart } from "../../shared/time.ts";
-import type { JsonObject } from "../../shared/values.ts";
+import { clip, messageOf } from "../../shared/values.ts";
 import type { Agent } from "../agents/agent.ts";
-import type { AgentContext } from "../agents/ask.ts";
-import { Checkout } from "../checkout/checkout.ts";
-import { scratchPath } from "../checkout/local_files.ts";
-import { Worktrees } from "../checkout/worktree.ts";
-import { type Ran, Shell } from "../gate/shell.ts";
-import { branchOf } from "../project/next.ts";
-import { renderPlan } from "../project/pages.ts";
-import { logEvent, type Page, type Project, projectPath, saveProject } from "../project/project.ts";
-import type { Plan } from "../model/plan.ts";
-import { addDollars, addSpending } from "../model/spending.ts";
-import { progressOf, type State, type Stopped } from "../model/state.ts";
-import type { Variables } from "../settings.ts";
-import { type RunRecord, writeRunRecord } from "./run_record.ts";
+import { taskGraph, withDependencies } from "../model/graph.ts";
+import type { Plan, Task } from "../model/plan.ts";
+import { headOf } from "../model/progress.ts";
+import { readyTasks, type State, type Stopped, tasksWith } from "../model/state.ts";
+import { refuseEditedPages } from "../project/approval.ts";
+import { renderReport } from "../project/report.ts";
+import { listed } from "../text.ts";
+import { recordDone } from "../trail.ts";
+import { type Repository, Workspaces } from "../workspace/mod.ts";
+import { type Budget, type Caps, LimitReached } from "./budget.ts";
+import type { Journal } from "./journal.ts";
+import { recordBaseline } from "./preflight.ts";
+import { finalReviewPrompt } from "./prompts.ts";
+import { reproveIfRewritten } from "./reprove.ts";
+import { reviewer } from "./roles.ts";
+import { runJobs } from "./schedule.ts";
+import { createServices, type Services } from "./services.ts";
+import { reviewOf } from "./steps/review.ts";
+import { settleUnprovenCommits, workOn } from "./task.ts";
 
-export interface Limits {
+export interface Limits extends Caps {
   /** A task id, `next` or `done`. */
   until: string;
-  maxAgentCalls: number;
-  maxBudgetUsd?: number;
+  jobs: number;
+}
+
+export interface RunInput {
+  readonly repository: Repository;
+  readonly plan: Plan;
+  readonly limits: Limits;
+  readonly agent: Agent;
+  readonly journal: Journal;
+  readonly budget: Budget;
+  readonly signal: AbortSignal;
 }
 
 export interface Ending {
@@ -39,153 +47,144 @@ export interface Ending {
   code?: string;
 }
 
-export class LimitReached extends ToolError {
-  readonly stopped: Stopped;
+export const ALL_DONE: Ending = { stopped: "done", reason: "Every task is DONE." };
 
-  constructor(stopped: "max_agent_calls" | "max_budget_usd", limit: string) {
-    super("state_conflict", "LIMIT_REACHED", `The run reached ${stopped} (${limit}). Call run again to go on.`);
-    this.stopped = stopped;
+/** Never rejects: whatever goes wrong is how the run ended. */
+export async function executeRun(input: RunInput): Promise<Ending> {
+  const { limits, agent, journal, signal } = input;
+  const ending = await (async () => {
+    journal.update({ run_started_at: new Date().toISOString() });
+    journal.event("run.started", { ...limits, agent: agent.name });
+    return await inWorkspaces(input);
+  })().catch((error) => endingFor(error, signal));
+  return await recordEnding(input, ending).then(() => ending, (error) => endingFor(error, signal));
+}
+
+async function inWorkspaces(input: RunInput): Promise<Ending> {
+  const { repository, plan, limits, journal, signal } = input;
+  const workspaces = await Workspaces.open(repository, journal.project.id, {
+    setupCommand: plan.setup_command ?? undefined,
+    copyFiles: plan.copy_files,
+    signal,
+  });
+  const services = createServices({ ...input, workspaces, jobs: limits.jobs });
+  const warn = (error: unknown): void => journal.warn(messageOf(error));
+  let ending: Ending | undefined;
+  try {
+    return ending = await workThroughPlan(input, services);
+  } finally {
+    await putWorkAway(input, services).catch(warn);
+    await (ending?.stopped === "done" ? workspaces.remove() : workspaces.close()).catch(warn);
   }
 }
 
-export class Run {
-  readonly project: Project;
-  readonly plan: Plan;
-  readonly planHash: string;
-  readonly env: Variables;
-  readonly limits: Limits;
-  readonly checkout: Checkout;
-  readonly worktrees: Worktrees;
-  readonly shell: Shell;
-  readonly desk: AgentContext;
-  readonly record: RunRecord;
-  readonly control: AbortController = new AbortController();
-  readonly listeners: Set<(message: string) => void> = new Set();
-  readonly warnings: string[] = [];
-  agentCalls = 0;
-  costUsd = 0;
-  /** What it is doing now. */
-  activity = "Starting";
-  /** A commit of ours that was made just before a crash, for its step to adopt. */
-  orphanCommit?: string;
-  /** Tells whether an agent has been at work in the step in hand. */
-  callsBeforeStep = 0;
-  #savedState?: string;
-  /** The failure to write a log, for the next checkpoint to throw. */
-  #unreported?: unknown;
+async function workThroughPlan(input: RunInput, services: Services): Promise<Ending> {
+  const { plan, limits: { until, jobs }, journal, budget } = input;
+  const { project } = journal;
+  await settleUnprovenCommits(services, journal);
+  const tip = await services.branch.tip();
+  for (const task of plan.tasks) await reproveIfRewritten({ services, journal, plan, task, workspace: "" }, tip);
 
-  constructor(
-    { project, plan, planHash }: { project: Project; plan: Plan; planHash: string },
-    { env, agent }: { env: Variables; agent: Agent },
-    limits: Limits,
-  ) {
-    this.project = project;
-    this.plan = plan;
-    this.planHash = planHash;
-    this.env = env;
-    this.limits = limits;
-    this.record = { format: 1, project_id: project.id, server: ownIdentity(), scratch: scratchPath(env) };
-    const { signal } = this.control;
-    const onStart = (pid: number): void =>
-      writeRunRecord(project.root, { ...this.record, child: { pid, started: Date.now() } });
-    this.checkout = new Checkout(project.root, branchOf(project), env);
-    this.worktrees = new Worktrees(this.checkout.git, this.record.scratch);
-    this.shell = new Shell(env, { signal, onStart });
-    this.desk = {
-      agent,
-      cwd: project.root,
-      repository: project.root,
-      scratch: this.record.scratch,
-      signal,
-      onStart,
-      admit: () => this.#admit(),
-      account: ({ costUsd }, facts) => this.#account(costUsd ?? 0, facts),
-      watch: () => this.checkout.watch(),
-    };
+  const tasks = tasksToRun(input);
+  if (readyTasks(project.state).some((task) => tasks.includes(task))) await recordBaseline({ ...input, services }, tip);
+  await runJobs({
+    state: project.state,
+    tasks,
+    jobs,
+    budget,
+    beforeStarting: () => refuseEditedPages(project),
+    workOn: (task, workspace) => workOn({ services, journal, plan, task, workspace }),
+  });
+
+  const isDone = ({ id }: Task): boolean => journal.progress(id).status === "DONE";
+  if (plan.tasks.every(isDone)) {
+    if (plan.tasks.length > 1 && project.state.phase !== "DONE") await reviewWholeChange(input, services);
+    return ALL_DONE;
   }
-
-  say(activity: string): void {
-    this.activity = activity;
-    for (const listener of this.listeners) listener(activity);
+  if (tasks.length > 0 && tasks.every(isDone)) {
+    return { stopped: "until", reason: until === "next" ? "One more task is DONE." : `Task ${until} is DONE.` };
   }
-
-  readonly warn = (message: string): void => {
-    if (!this.warnings.includes(message)) this.warnings.push(message);
+  const blocked = tasksWith(project.state, "BLOCKED");
+  return {
+    stopped: "blocked",
+    reason: blockedReason(journal, [...blocked.filter((t) => tasks.includes(t)), ...blocked]),
   };
+}
 
-  log(type: string, payload: JsonObject = {}): void {
-    logEvent(this.project, type, { task_id: this.project.state.work?.task_id, ...payload });
-  }
+function tasksToRun({ plan, limits: { until }, journal }: RunInput): Task[] {
+  if (until === "done") return plan.tasks;
+  if (until === "next") return readyTasks(journal.project.state).slice(0, 1);
+  const needed = withDependencies(taskGraph(plan.tasks), until);
+  return plan.tasks.filter(({ id }) => needed.has(id));
+}
 
-  /** The checkpoint. It also brings back pages that an agent's `git clean` took. */
-  save(pages: Partial<Record<Page, string>> = {}, state: State = this.project.state): void {
-    const { project, plan } = this;
-    const isGone = (page: Page): boolean => !statIfPresent(projectPath(project, page));
-    this.#savedState = saveProject({ ...project, state }, {
-      ...isGone("spec.md") && { "spec.md": project.spec, "plan.md": renderPlan(project.id, plan) },
-      ...pages,
-    });
-    const error = this.#unreported;
-    this.#unreported = undefined;
-    if (error) throw error;
-  }
+function blockedReason(journal: Journal, blocked: readonly Task[]): string {
+  const [first, ...others] = new Set(blocked.map(({ id }) => id));
+  if (!first) return "No task can start, since each depends on one that is not DONE. Call make_plan.";
+  const { history } = journal.progress(first);
+  const savedAs = history.findLast(({ saved_as }) => saved_as)?.saved_as;
+  return [
+    `Task ${first} is BLOCKED. ${clip(history.at(-1)?.findings[0]?.split("\n")[0] ?? "", 500)}`,
+    savedAs && `Its work is kept as ${savedAs}.`,
+    others.length > 0 && `Also BLOCKED: ${listed(others)}.`,
+  ].filter(Boolean).join(" ");
+}
 
-  /** Whether something other than this run has changed state.json. The next checkpoint overwrites that. */
-  stateWasEdited(): boolean {
-    const text = readTextFile(projectPath(this.project, "state.json"));
-    return text !== undefined && text !== this.#savedState;
-  }
+/** Its findings go to the user, and undo no task. */
+async function reviewWholeChange({ plan, journal }: RunInput, services: Services): Promise<void> {
+  const commit = await services.branch.tip();
+  if (journal.project.state.final_review?.commit === commit) return;
+  journal.announce(undefined, "The reviewer is reading the whole change");
+  const proofs = plan.tasks.flatMap(({ id }) => journal.progress(id).proof ?? []);
+  const base = await services.branch.startOf(proofs.map(({ base }) => base), commit);
+  const workspace = services.agentWorkspace("agent-1");
+  const output = await services.ask(reviewer, workspace, async () => {
+    await workspace.checkout(commit);
+    return { prompt: await finalReviewPrompt(services, journal, { base, commit, root: workspace.root }) };
+  });
+  journal.update({ final_review: { ...reviewOf(output), commit } });
+  journal.event("review.judged", reviewOf(output));
+}
 
-  /** Runs a command, keeping its output under logs/. */
-  async command(command: string, cwd: string, purpose: string): Promise<Ran & { log: string }> {
-    const { state } = this.project;
-    const taskId = state.work?.task_id ?? "plan";
-    const log = `${taskId}.${progressOf(state, taskId).history.length + 1}.${purpose}.log`;
-    const start = performance.now();
-    this.checkout.forgetSight();
-    const ran = await this.shell.run(command, cwd);
-    giveHeadStart().then(() => this.#writeLog(log, ran.output)).catch((error) => this.#unreported = error);
-    this.log("command.run", {
-      purpose,
-      command,
-      exit_code: ran.code,
-      timed_out: ran.timedOut,
-      counts: ran.results?.counts ?? null,
-      duration_ms: Math.round(performance.now() - start),
-      log: `logs/${log}`,
-    });
-    return { ...ran, log };
-  }
-
-  #writeLog(name: string, output: string): void {
-    const path = projectPath(this.project, "logs", name);
-    try {
-      ensureFolder(dirname(path));
-      removeIfPresent(path);
-      createFile(path, redactText(output), { sync: false });
-    } catch (error) {
-      throw explainWriteError(error, path);
+/** Copies unfinished work into the user's repository. A task that has nothing to show is PENDING again. */
+async function putWorkAway({ plan, journal }: RunInput, { branch }: Services): Promise<void> {
+  for (const { id } of plan.tasks) {
+    const { status, work, history, forgiven } = journal.progress(id);
+    if (status !== "IN_PROGRESS" || !work) continue;
+    if (headOf(work) !== work.base) await branch.saveAttempt(id, history.length + 1, headOf(work));
+    else if (!work.uncommitted && history.length === forgiven) {
+      journal.updateTask(id, { status: "PENDING", work: undefined });
     }
   }
+  journal.update({ tip: await branch.tip() });
+}
 
-  #admit(): number | undefined {
-    const { maxAgentCalls, maxBudgetUsd } = this.limits;
-    if (this.agentCalls >= maxAgentCalls) throw new LimitReached("max_agent_calls", String(maxAgentCalls));
-    const left = maxBudgetUsd === undefined ? undefined : addDollars(maxBudgetUsd, -this.costUsd);
-    if (left !== undefined && left <= 0) {
-      throw new LimitReached("max_budget_usd", `$${this.costUsd} of $${maxBudgetUsd}`);
-    }
-    this.agentCalls++;
-    this.project.state.agent_calls++;
-    return left;
+async function recordEnding({ repository, plan, journal, budget }: RunInput, ending: Ending): Promise<void> {
+  const { project } = journal;
+  const wasDone = project.state.phase === "DONE";
+  const isDone = ending.stopped === "done" ||
+    (wasDone && tasksWith(project.state, "DONE").length === plan.tasks.length);
+  const isNews = isDone && !wasDone;
+  if (isNews) await recordDone({ env: repository.env, warn: journal.warn }, project);
+  const change: Partial<State> = {
+    phase: isDone ? "DONE" : "EXECUTE",
+    run_started_at: undefined,
+    last_run: { ...ending, ended_at: new Date().toISOString() },
+  };
+  const ended = { ...project, state: { ...project.state, ...change } };
+  journal.update(change, ending.stopped === "done" ? { "report.md": renderReport(ended) } : {});
+  journal.event("run.stopped", { ...ending, agent_calls: budget.calls, ...budget.spent });
+  if (isNews) {
+    journal.event("project.done", { agent_calls: project.state.agent_calls, cost_usd: project.state.cost_usd });
   }
+}
 
-  #account(costUsd: number, facts: JsonObject): void {
-    const { state } = this.project;
-    for (const payer of [state, ...state.work ? [progressOf(state, state.work.task_id)] : []]) {
-      addSpending(payer, { costUsd, tokens: null });
-    }
-    this.costUsd = addDollars(this.costUsd, costUsd);
-    this.log("agent.call", facts);
+function endingFor(error: unknown, signal: AbortSignal): Ending {
+  if (signal.aborted || isShuttingDown()) {
+    return { stopped: "cancelled", reason: "The run was cancelled. Call run to resume it." };
   }
+  const reason = redactText(messageOf(error));
+  if (error instanceof LimitReached) return { stopped: error.stopped, reason };
+  const code = error instanceof ToolError ? error.code : "UNKNOWN";
+  return code === "AGENT_OVER_BUDGET" ? { stopped: "max_budget_usd", reason } : { stopped: "error", reason, code };
 }

@@ -5,7 +5,8 @@ import type { Context } from "../context.ts";
 import { saveDesign } from "../design/hand_edits.ts";
 import { makeNewPlan } from "../design/planning.ts";
 import { commandsOf, planSchema, taskSchema } from "../model/plan.ts";
-import { progressOf, taskStatusSchema, tasksWith } from "../model/state.ts";
+import { taskStatusSchema } from "../model/progress.ts";
+import { progressOf, tasksWith } from "../model/state.ts";
 import {
   approvalProblem,
   editedPlanPage,

@@ -5,7 +5,7 @@ import { LONGEST_TIMER_MS } from "../../shared/time.ts";
 import type { Call } from "../../shared/tools/define_tool.ts";
 import { cancelled, localPath, removeAbandonedWorkspaces } from "../workspace/mod.ts";
 import type { Context } from "../context.ts";
-import { liveRun, runInProgress } from "../run/run_record.ts";
+import { liveRun, runInProgress } from "../project/run_record.ts";
 import { type Project, type ProjectRef, readProject, transactionArea } from "../project/project.ts";
 import { locateProject } from "../project/registry.ts";
 

@@ -1,8 +1,9 @@
 // Replies as text for a terminal.
-import { counted, dollars } from "../../shared/amounts.ts";
 import { columns, outline } from "../../shared/cli/output.ts";
 import { oneLine } from "../../shared/values.ts";
-import { describeCounts, renderPlan } from "../project/pages.ts";
+import { describeCounts } from "../model/proof.ts";
+import { describeSpending, type Spending } from "../model/spending.ts";
+import { renderPlan } from "../project/pages.ts";
 import type { Plan } from "../model/plan.ts";
 import type { TaskSummary } from "../project/views.ts";
 
@@ -13,18 +14,15 @@ interface Reply {
   next_offset?: number;
 }
 
-interface Spending {
-  agent_calls: number;
-  cost_usd: number | null;
-}
+type Totals = Spending & { agent_calls: number };
 
 interface Status extends Reply {
   questions?: string[];
   spec: { approved: number; total: number };
   plan_approved: boolean;
-  totals: Spending & { tasks: number; done: number };
+  totals: Totals & { tasks: number; done: number };
   running: boolean;
-  step: string | null;
+  in_hand: { id: string; step: string }[];
   tasks: TaskSummary[];
   task?: object;
 }
@@ -41,11 +39,11 @@ export function renderPlanReply(data: Reply & Plan): string {
 }
 
 export function renderRun(
-  data: Reply & Spending & { stopped: string | null; reason: string; tasks: TaskSummary[] },
+  data: Reply & Totals & { stopped: string | null; reason: string; tasks: TaskSummary[] },
 ): string {
   return lines(
     `Stopped: ${data.stopped}. ${data.reason}`,
-    `This run: ${spending(data)}`,
+    `This run: ${describeSpending(data.agent_calls, data)}`,
     taskTable(data),
     `Next: ${data.next}`,
   );
@@ -53,13 +51,14 @@ export function renderRun(
 
 export function renderStatus(data: Status): string {
   const { spec, totals } = data;
+  const inHand = data.in_hand.map(({ id, step }) => `${id}: ${step}`).join(", ");
   return lines(
-    `${data.project_id}: ${data.phase}${data.running ? `, running (${data.step ?? "starting"})` : ""}`,
+    `${data.project_id}: ${data.phase}${data.running ? `, running (${inHand || "starting"})` : ""}`,
     ...(data.questions ?? []).map((question) => `  - ${question}`),
     spec.total > 0 && `Spec: ${spec.approved} of ${spec.total} chunks approved`,
     totals.tasks > 0 &&
       `Plan: ${data.plan_approved ? "approved" : "not approved"}, ${totals.done} of ${totals.tasks} tasks done`,
-    `So far: ${spending(totals)}`,
+    `So far: ${describeSpending(totals.agent_calls, totals)}`,
     data.task ? outline(data.task).join("\n") : taskTable(data),
     `Next: ${data.next}`,
   );
@@ -73,18 +72,14 @@ export function renderProjects({ projects, next, next_offset }: Listing): string
 }
 
 function taskTable({ tasks, next_offset }: { tasks: TaskSummary[]; next_offset?: number }): string {
-  const rows = tasks.map(({ id, status, title, proof }) => {
+  const rows = tasks.map(({ id, status, step, title, proof }) => {
     const green = proof?.green_counts ? `GREEN ${describeCounts(proof.green_counts)}` : "no tests";
     const proven = proof?.red ? `RED ${proof.red_kind}; ${green}; replay ${proof.replay}` : `no RED; ${green}`;
-    return [id, status, oneLine(title), proof ? proven : ""];
+    return [id, status, oneLine(title), proof ? proven : step ? `step: ${step}` : ""];
   });
   const findings = tasks.filter(({ status }) => status !== "DONE")
     .flatMap(({ id, findings }) => findings.map((finding) => `  ${id}: ${finding.split("\n")[0]}`));
   return lines(columns(rows), ...findings, next_offset !== undefined && `  More: status --offset ${next_offset}`);
-}
-
-function spending({ agent_calls, cost_usd }: Spending): string {
-  return `${counted(agent_calls, "agent call")}, ${cost_usd === null ? "cost unknown" : dollars(cost_usd)}`;
 }
 
 function lines(...parts: (string | false)[]): string {

@@ -7,21 +7,24 @@ import { viewProject } from "./project_access.ts";
 import { branchOf } from "../project/next.ts";
 import { openChunks, type Project, projectExists, readLog, readProject } from "../project/project.ts";
 import { knownProjects } from "../project/registry.ts";
-import { type Task, taskSchema } from "../model/plan.ts";
-import { attemptSchema, phaseSchema, progressOf, stateSchema } from "../model/state.ts";
+import { planSchema, type Task, taskSchema } from "../model/plan.ts";
+import { attemptSchema, progressSchema, stepSchema } from "../model/progress.ts";
+import { spendingSchema } from "../model/spending.ts";
+import { phaseSchema, progressOf, stateSchema } from "../model/state.ts";
 import {
+  baselineWarnings,
   fitting,
+  flagsOf,
   pageOfTasks,
   reply,
   REPLY_CHARACTERS,
   replySchema,
-  standingOf,
+  stepOf,
   summarize,
   taskSummarySchema,
   totalsOf,
   totalsSchema,
 } from "../project/views.ts";
-import { baselineWarnings } from "../run/quality_steps.ts";
 import { excerpt } from "../text.ts";
 import { projectId, taskNamed } from "./fields.ts";
 import { renderProjects, renderStatus } from "./rendering.ts";
@@ -31,7 +34,8 @@ const offset = z.int().min(0).optional().describe("next_offset of the last reply
 const fullTaskSchema = taskSummarySchema.extend({
   ...taskSchema.shape,
   guidance: z.array(z.string()),
-  cost_usd: z.number().nullable(),
+  ...progressSchema.pick({ allow_files: true, quality: true }).shape,
+  ...spendingSchema.shape,
   history: z.array(attemptSchema),
   red_output: z.string().nullable(),
   green_output: z.string().nullable(),
@@ -50,9 +54,11 @@ export const status = defineTool({
     plan_approved: z.boolean(),
     quality_commands: z.array(z.string()),
     setup_command: z.string().nullable(),
+    ...planSchema.pick({ copy_files: true, parallel_tests: true }).shape,
     totals: totalsSchema,
     running: z.boolean(),
-    step: z.string().nullable(),
+    step: stepSchema.nullable(),
+    in_hand: z.array(z.object({ id: z.string(), step: stepSchema })),
     last_run: stateSchema.shape.last_run,
     tasks: z.array(taskSummarySchema),
     task: fullTaskSchema.optional(),
@@ -61,23 +67,31 @@ export const status = defineTool({
   run: async ({ project_id, task_id, offset = 0 }, context: Context, call) => {
     const project = await viewProject(context, project_id, call);
     const { state, chunks } = project;
-    const standing = await standingOf(context.env, project);
-    if (!standing.running) context.runs.forgetResult(project);
+    const flags = await flagsOf(context.env, project);
+    if (!flags.running) context.runs.forgetResult(project);
     const warnings = baselineWarnings(state);
-    if (standing.problem && ["EXECUTE", "DONE"].includes(state.phase)) warnings.push(`${standing.problem}.`);
+    if (flags.problem && ["EXECUTE", "DONE"].includes(state.phase)) warnings.push(`${flags.problem}.`);
+    if (flags.interrupted) warnings.push("The last run was killed. Call run to resume it.");
     for (const warning of warnings) call.warn(warning);
+    const inHand = state.progress.flatMap((progress) => {
+      const step = stepOf(progress);
+      return step ? [{ id: progress.task_id, step }] : [];
+    });
     const rest = {
-      ...reply(project, standing),
+      ...reply(project, flags),
       repo_path: project.root,
       branch: branchOf(project),
       questions: state.phase === "DISCOVERY" ? state.interview.at(-1)?.questions : undefined,
       spec: { approved: chunks.length - openChunks(project).length, total: chunks.length },
-      plan_approved: !standing.unapproved && !standing.planPageEdited,
+      plan_approved: !flags.unapproved && !flags.planPageEdited,
       quality_commands: state.plan?.quality_commands ?? [],
       setup_command: state.plan?.setup_command ?? null,
+      copy_files: state.plan?.copy_files,
+      parallel_tests: state.plan?.parallel_tests,
       totals: totalsOf(state),
-      running: standing.running,
-      step: state.work?.step ?? null,
+      running: flags.running,
+      step: inHand[0]?.step ?? null,
+      in_hand: inHand,
       last_run: state.last_run,
     };
     if (!task_id) return { ...rest, ...pageOfTasks(state, offset, [rest, warnings]) };
@@ -90,14 +104,20 @@ export const status = defineTool({
 
 /** Findings and test output are shortened until it fits. state.json and logs/ have all of them. */
 function inFull(project: Project, task: Task, characters: number): z.infer<typeof fullTaskSchema> {
-  const { guidance, cost_usd, history, red_log, green_log } = progressOf(project.state, task.id);
+  const { guidance, allow_files, quality, cost_usd, tokens, history, red_log, green_log } = progressOf(
+    project.state,
+    task.id,
+  );
   const [red, green] = [red_log, green_log].map((log) => readLog(project, log));
   for (let each = 1600;; each /= 2) {
     const full = {
       ...summarize(project.state, task, each < 400 ? 2 : undefined),
       ...task,
       guidance: guidance.slice(-3).map((text) => clip(text, each)),
+      allow_files,
+      quality,
       cost_usd,
+      tokens,
       history: history.slice(-9).map((a) => ({ ...a, findings: a.findings.slice(0, 5).map((f) => clip(f, each)) })),
       red_output: red ? excerpt(red, each) : red ?? null,
       green_output: green ? excerpt(green, each) : green ?? null,

@@ -131,16 +131,21 @@ function pipelineLines(pipeline: Pipeline, q: Quoter): string[] {
   ];
 }
 
-function projectLine({ id, brief, phase, tasks, running, next, questions }: ProjectSummary, q: Quoter): string {
+function projectLine(project: ProjectSummary, q: Quoter): string {
+  const { id, brief, phase, tasks, running, interrupted, error, next, questions } = project;
+  const inHand = tasks.flatMap(({ id, step }) => step ? `${q.name(id)} (${step})` : []);
   const done = tasks.filter(({ status }) => status === "DONE").length;
   const facts = [
     phase,
     tasks.length > 0 && `${done} of ${counted(tasks.length, "task")} done`,
     running && "running now",
+    interrupted && "its run was killed",
   ];
   const call = (tool: string, args: unknown): string => `${tool}(${JSON.stringify(args)})`;
   const then = next?.tool === "reset_task" ? `, then ${call("run", { project_id: id })}` : "";
   return `${q.name(id)} ${q.title(brief)}: ${facts.filter(Boolean).join(", ")}.` +
+    (inHand.length > 0 ? ` In hand: ${inHand.join(", ")}.` : "") +
+    (error ? ` The last run failed: ${q.text(error)}` : "") +
     (next ? ` Continue with ${call(next.tool, next.arguments)}${then}. ${next.sentence}` : "") +
     (questions.length > 0 ? ` The questions: ${q.text(questions.join(" "))}` : "");
 }

@@ -5,10 +5,12 @@ import { hasProjects } from "../project.ts";
 
 export type { ProjectView as ProjectDetail, TaskView as TaskDetail };
 
-export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phase" | "running" | "cost_usd" | "next"> {
+export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phase" | "running" | "interrupted" | "cost_usd" | "next"> {
   /** Those of the interview that await an answer. */
   questions: string[];
-  tasks: (Pick<TaskView, "id" | "title" | "status" | "attempts"> & { lastFinding?: string })[];
+  /** Why the last run stopped, if that was an error. */
+  error?: string;
+  tasks: (Pick<TaskView, "id" | "title" | "status" | "step" | "attempts"> & { lastFinding?: string })[];
 }
 
 const OUTPUT_CHARACTERS = 20_000;
@@ -17,16 +19,18 @@ export async function readProjects(root: string, problems: Problem[]): Promise<P
   if (!hasProjects(root)) return [];
   const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(root);
   for (const { problem } of broken) problems.push({ source: "manifestation", message: problem });
-  return projects.map(({ id, brief, phase, running, cost_usd, next, questions, tasks }) => ({
+  return projects.map(({ id, brief, phase, running, interrupted, cost_usd, next, questions, tasks, last_run }) => ({
     id,
     brief,
     phase,
     running,
+    interrupted,
     cost_usd,
     next,
     questions,
-    tasks: tasks.map(({ id, title, status, attempts, findings }) => (
-      { id, title, status, attempts, lastFinding: findings.at(-1)?.split("\n")[0] }
+    error: last_run?.stopped === "error" && !running && !interrupted ? last_run.reason.split("\n")[0] : undefined,
+    tasks: tasks.map(({ id, title, status, step, attempts, findings }) => (
+      { id, title, status, step, attempts, lastFinding: findings.at(-1)?.split("\n")[0] }
     )),
   }));
 }

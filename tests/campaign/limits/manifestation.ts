@@ -33,7 +33,7 @@ function saying({ project }: Capped, outputs: Record<string, JsonObject>, cost_u
   for (const [role, output] of Object.entries(outputs)) {
     project.write(`../${role}`, JSON.stringify({ output, cost_usd }));
   }
-  return `[ ! -e "../$role" ] || exec cat "../$role"`;
+  return `[ ! -e "${project.outer}/$role" ] || exec cat "${project.outer}/$role"`;
 }
 
 async function expectAgentToFail(capped: Capped, shell: string, reason: RegExp, seconds: string): Promise<void> {
@@ -51,7 +51,7 @@ export const MANIFESTATION_LIMITS: readonly Case[] = slowCases({
 
   "manifestation nested agent output"(capped: Capped): Promise<void> {
     capped.project.write("../deep", `{"output":{"questions":${nested(100_000)}}}`);
-    return expectAgentToFail(capped, "cat ../deep", /^AGENT_OUTPUT_INVALID/, "100");
+    return expectAgentToFail(capped, `cat ${capped.project.outer}/deep`, /^AGENT_OUTPUT_INVALID/, "100");
   },
 
   async "manifestation Claude Code output"(capped: Capped): Promise<void> {

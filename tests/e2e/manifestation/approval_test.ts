@@ -21,6 +21,8 @@ projectTest("editing state.json changes no command, finishes no task and approve
   await refusesEdit((state) => state.plan.tasks[1].test_command = "true");
   await refusesEdit((state) => state.plan.quality_commands.push("touch x"));
   await refusesEdit((state) => state.plan.tasks[1].shared_files.push("**"));
+  await refusesEdit((state) => state.plan.tasks[1].removes_tests = ["add"]);
+  await refusesEdit((state) => state.plan.copy_files = [".env"]);
   await refusesEdit((state) => state.progress[1] = { ...state.progress[0], task_id: "mul" });
   await refusesEdit((state) => state.phase = "DONE");
   await call("make_plan");
@@ -31,13 +33,17 @@ projectTest("editing state.json changes no command, finishes no task and approve
 projectTest(
   "a clone is found without the registry, needs its own approval, and keeps its progress",
   async (project) => {
-    const { call, refusal, launch } = await approved(project, TWO);
+    const { call, refusal, launch, branch } = await approved(project, TWO);
     await call("run", { until: "next" });
-    await project.exec(["bash", "-c", "git add -A && git commit -qm State && git clone -q . ../clone"]);
+    await project.exec([
+      "bash",
+      "-c",
+      `git switch -q ${branch} && git add -A && git commit -qm State && git clone -q . ../clone`,
+    ]);
     const clone = await project.connect("manifestation", { ...launch, cwd: "../clone/tests" });
     assert.equal((await refusal("run", {}, clone)).code, "PLAN_NOT_APPROVED");
     assert.equal((await call("approve_plan", {}, clone)).phase, "EXECUTE");
-    assert.partialDeepStrictEqual(await call("run", {}, clone), { stopped: "done", agent_calls: 3 });
+    assert.partialDeepStrictEqual(await call("run", {}, clone), { stopped: "done", agent_calls: 4 });
     assert.deepEqual([project.read("../clone/mul.sh"), project.exists("mul.sh")], [MUL, false]);
   },
 );
@@ -45,7 +51,7 @@ projectTest(
 projectTest(
   "a hand edit to spec.md reopens its chunk, voids approval, and re-planning keeps DONE tasks",
   async (project) => {
-    const { call, refusal, folder, agent } = await approved(project, TWO);
+    const { call, refusal, folder, agent, commits } = await approved(project, TWO);
     await call("run", { max_agent_calls: 4 });
     const spec = project.read(`${folder}/spec.md`);
     project.write(`${folder}/spec.md`, `\ufeff${spec.replaceAll("\n", "\r\n")}\r\n`);
@@ -64,8 +70,8 @@ projectTest(
       "PENDING",
     ]]);
     await call("approve_plan");
-    assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 3 });
-    assert.equal(await project.git("rev-list", "--count", "main..HEAD"), "4");
+    assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 4 });
+    assert.equal((await commits()).length, 4);
     await assertTidy(project);
 
     const reopened = await call("review_spec_chunk", { decision: "revise", chunk_id: "behaviour", feedback: "Again" });
@@ -86,7 +92,10 @@ projectTest("a hand edit to plan.md stops run, and make_plan takes it as feedbac
 projectTest("a spec that is edited during a run stops it after the task in hand", async (project) => {
   const { call } = await approved(project, {
     ...TWO,
-    reviewer: { shell: "echo More. >> .manifestation/*/spec.md", output: { verdict: "PASS", findings: [] } },
+    reviewer: {
+      shell: `echo More. >> ${project.root}/.manifestation/*/spec.md`,
+      output: { verdict: "PASS", findings: [] },
+    },
   });
   assert.partialDeepStrictEqual(await call("run"), {
     stopped: "error",
@@ -104,5 +113,17 @@ projectTest("approving again does not make a task DONE that has no proof", async
   const { phase, warnings } = await call("approve_plan");
   assert.equal(phase, "EXECUTE");
   assert.match(warnings[0].message, /mul .*no proof/);
-  assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 3 });
+  assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 4 });
+});
+
+projectTest("a checkpoint that was edited to skip the gate lands nothing", async (project) => {
+  const { call, folder, commits } = await approved(project, {
+    "implementer:add": { write: { "add.sh": "# nothing\n" } },
+  });
+  await call("run", { max_agent_calls: 2 });
+  const state = JSON.parse(project.read(`${folder}/state.json`));
+  state.progress[0].work.step = "land";
+  project.write(`${folder}/state.json`, JSON.stringify(state));
+  assert.partialDeepStrictEqual(await call("run", { max_agent_calls: 0 }), { tasks: [{ attempts: 2, proof: null }] });
+  assert.deepEqual(await commits(), []);
 });

@@ -33,14 +33,19 @@ projectTest(
     assert.match((await refusal("run", { until: "div" })).message, /next, done, add, mul/);
     assert.partialDeepStrictEqual(await call("run", { until: "next" }), { stopped: "until", agent_calls: 3 });
     assert.partialDeepStrictEqual(await call("run", { until: "add" }), { stopped: "until", agent_calls: 0 });
-    assert.partialDeepStrictEqual(await call("run", { until: "mul" }), { stopped: "done", agent_calls: 3 });
+    assert.partialDeepStrictEqual(await call("run", { until: "mul" }), { stopped: "done", agent_calls: 4 });
   },
 );
 
 projectTest("max_budget_usd is passed down, stops the run, and is counted for each run", async (project) => {
   const { call } = await approved(project, {
+    reviewer: { output: { verdict: "PASS", findings: [] }, cost_usd: 0 },
     "tester:add": { write: { "tests/add_test.sh": ADD_TEST }, cost_usd: 0.3 },
-    "implementer:add": { write: { "add.sh": ADD }, shell: "echo $MANIFESTATION_BUDGET_USD > ../budget", cost_usd: 0.3 },
+    "implementer:add": {
+      write: { "add.sh": ADD },
+      shell: `echo $MANIFESTATION_BUDGET_USD > ${project.outer}/budget`,
+      cost_usd: 0.3,
+    },
   });
   assert.partialDeepStrictEqual(await call("run", { max_budget_usd: 0.5 }), {
     stopped: "max_budget_usd",
@@ -53,8 +58,21 @@ projectTest("max_budget_usd is passed down, stops the run, and is counted for ea
     cost_usd: 0,
     agent_calls: 1,
   });
-  assert.equal((await call("status")).totals.cost_usd, 0.6);
+  assert.equal((await call("status", { task_id: "add" })).task.cost_usd, 0.6);
 });
+
+projectTest(
+  "an unknown cost reads as unknown, stops a run with a budget, and the subcommand exits with 1",
+  async (project) => {
+    const { id, launch, agent } = await approved(project);
+    const run = (...args: string[]) => project.run("manifestation", ["run", "--project-id", id, ...args], launch);
+    const { code, stdout } = await run("--max-budget-usd", "5");
+    assert.deepEqual([code, agent.calls().length], [1, 5]);
+    assert.match(stdout, /cannot be enforced[^]*1 agent call, cost unknown/);
+    assert.deepEqual([(await run("--max-agent-calls", "1")).code, (await run("--until", "add")).code], [1, 0]);
+    assert.doesNotMatch(project.read(`.manifestation/${id}/report.md`), /\$0/);
+  },
+);
 
 projectTest(
   "during a run, status answers, changes are refused, and another process can only stop it",
@@ -119,30 +137,17 @@ for (const how of ["cancelling the call", "the end of input", "SIGTERM"]) {
   });
 }
 
-projectTest(
-  "a dirty tree, another branch and a missing identity are refused before any agent is called",
-  async (project) => {
-    const { call, refusal, agent, id } = await approved(project);
-    project.write("notes.txt", "Mine");
-    project.write(".design/STATE.md", "");
-    assert.partialDeepStrictEqual(await refusal("run"), { code: "DIRTY_TREE", context: { paths: ["notes.txt"] } });
-    assert.deepEqual([project.read("notes.txt"), await project.git("branch", "--show-current")], ["Mine", "main"]);
-    Deno.removeSync(project.path("notes.txt"));
-
-    project.write("../home/.gitconfig", "[user]\nuseConfigOnly = true\n");
-    assert.match((await refusal("run")).message, /git config user\.name/);
-    project.write("../home/.gitconfig", "[user]\nname = A\nemail = a@example.invalid\n");
-    await call("run", { max_agent_calls: 0 });
-    await project.git("switch", "-q", "main");
-    assert.match((await refusal("run")).message, new RegExp(`git switch manifestation/${id}`));
-    assert.equal(agent.calls().length, 4);
-  },
-);
+projectTest("a missing identity is refused before any agent is called", async (project) => {
+  const { refusal, agent } = await approved(project);
+  project.write("../home/.gitconfig", "[user]\nuseConfigOnly = true\n");
+  assert.match((await refusal("run")).message, /git config user\.name/);
+  assert.equal(agent.calls().length, 4);
+});
 
 projectTest(
   "an agent that babbles, is logged out, or writes as a reviewer stops the run and uses no attempt",
   async (project) => {
-    const { call, agent } = await approved(project);
+    const { call, agent, built } = await approved(project);
     const stops = async (script: object, code: string, remedy: RegExp) => {
       agent.amend({ reviewer: script });
       const run = await call("run");
@@ -154,10 +159,9 @@ projectTest(
     await stops({ stdout: "LGTM!" }, "AGENT_OUTPUT_INVALID", /LGTM.*Try again/);
     await stops({ stdout: "Not logged in", exit: 1 }, "AGENT_NOT_LOGGED_IN", /Log the agent in/);
     await stops({ write: { "add.sh": "# fixed\n" }, output: pass }, "AGENT_WROTE", /read-only.*add\.sh/);
-    await stops({ shell: "git commit -q --allow-empty -m x", output: pass }, "AGENT_WROTE", /HEAD/);
     agent.amend({ reviewer: { output: pass } });
     assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 1 });
-    assert.equal(project.read("add.sh"), ADD);
+    assert.equal(await built("add.sh"), ADD);
   },
 );
 

@@ -1,6 +1,6 @@
 import { which } from "../../../src/shared/process/which.ts";
 import { assert } from "../../support/assert.ts";
-import { approved, assertTidy, filesOf, plan, task } from "../../support/manifestation.ts";
+import { approved, assertTidy, filesOf, plan, task, workspaceFiles } from "../../support/manifestation.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
 
 const node = await outsideTool("Node", () => which("node"));
@@ -13,10 +13,10 @@ const nodeTest = (name: string, check: string) =>
 projectTest("a node:test repository with an ignored node_modules goes from brief to DONE", async (project) => {
   const nodeTask = (id: string) =>
     task(id, { test_files: [`test/${id}.test.js`], test_command: `node --test test/${id}.test.js` });
-  const { call, id, folder, agent } = await approved(project, {
+  const { call, branch, folder, agent } = await approved(project, {
     ...plan([nodeTask("add"), nodeTask("pad")], { quality_commands: ["node --check src/*.js"] }),
-    "tester:add": { write: { "test/add.test.js": nodeTest("add", "add(2, 3), 5") }, cost_usd: 0.1 },
-    "implementer:add": { write: { "src/add.js": "exports.add = (a, b) => a + b;\n" }, cost_usd: 0.2 },
+    "tester:add": { write: { "test/add.test.js": nodeTest("add", "add(2, 3), 5") } },
+    "implementer:add": { write: { "src/add.js": "exports.add = (a, b) => a + b;\n" } },
     "tester:pad": { write: { "test/pad.test.js": nodeTest("pad", 'pad("a"), " a"') } },
     "implementer:pad": { write: { "src/pad.js": 'exports.pad = require("padder");\n' } },
   }, {
@@ -31,7 +31,7 @@ projectTest("a node:test repository with an ignored node_modules goes from brief
   const run = await call("run");
   assert.deepEqual(
     [run.stopped, run.phase, run.agent_calls, run.cost_usd],
-    ["done", "DONE", 6, 0.3],
+    ["done", "DONE", 7, null],
     JSON.stringify(run),
   );
   const [add, pad] = run.tasks;
@@ -44,19 +44,21 @@ projectTest("a node:test repository with an ignored node_modules goes from brief
     green_counts: { total: 1, passed: 1, failed: 0, skipped: 0 },
     replay: "confirmed",
   });
-  assert.partialDeepStrictEqual(pad.proof, { base: add.proof.green, replay: "confirmed_in_place" });
+  assert.partialDeepStrictEqual(pad.proof, { base: add.proof.green, replay: "confirmed" });
   assert.deepEqual(await filesOf(project, add.proof.red), ["test/add.test.js"]);
   assert.deepEqual(await filesOf(project, add.proof.green), ["src/add.js"]);
   assert.equal(
-    await project.git("rev-parse", "HEAD~1", "HEAD", "main"),
+    await project.git("rev-parse", `${branch}~1`, branch, "HEAD"),
     [pad.proof.red, pad.proof.green, base].join("\n"),
   );
-  assert.equal(await project.git("branch", "--show-current"), `manifestation/${id}`);
+  assert.equal(await project.git("branch", "--show-current"), "main");
   assert.match(
-    await project.git("log", "-1", "--format=%(trailers)"),
+    await project.git("log", "-1", "--format=%(trailers)", branch),
     /Project: .*\n.*Task: pad\n.*Step: implementation/,
   );
   await assertTidy(project);
+  assert.deepEqual(await workspaceFiles(project), []);
+  assert.match(add.proof.fail_to_pass.join(), /add works/);
 
   assert.match(project.read(`${folder}/report.md`), new RegExp(`Behaviour.*add \\(\`${add.proof.red.slice(0, 12)}`));
   const types = project.readJsonLines(`${folder}/events.jsonl`).map(({ type }) => type);
@@ -69,7 +71,8 @@ projectTest("a node:test repository with an ignored node_modules goes from brief
     /It does what the brief says[^]*\+exports\.add[^]*Cannot find module[^]*add works/,
   );
   assert.match((await call("status", { task_id: "add" })).task.red_output, /Cannot find module/);
-  await project.git("branch", "-M", "main");
+  await project.git("merge", "-q", branch);
+  await project.git("branch", "-d", branch);
   assert.partialDeepStrictEqual(await call("run"), { stopped: "done", agent_calls: 0 });
   assert.equal(await project.git("branch", "--format=%(refname:short)"), "main");
 }, { ignore: !node });
@@ -95,8 +98,26 @@ projectTest("a Python unittest repository goes from brief to DONE", async (proje
     green_counts: { passed: 1 },
     replay: "confirmed",
   });
-  assert.deepEqual([await filesOf(project, "HEAD~1"), await filesOf(project, "HEAD")], [["tests/test_add.py"], [
+  assert.deepEqual([await filesOf(project, proof.red), await filesOf(project, proof.green)], [["tests/test_add.py"], [
     "sums.py",
   ]]);
-  await assertTidy(project, "?? tests/__pycache__/");
+  await assertTidy(project);
 }, { ignore: !python });
+
+projectTest("tests that show only that a name exists go back to the tester", async (project) => {
+  const source = "exports.add = (a, b) => a + b;\n";
+  const { call, agent } = await approved(project, {
+    ...plan([task("add", { test_files: ["test/add.test.js"], test_command: "node --test test/add.test.js" })]),
+    "tester:add": ["typeof add, 'function'", "add(2, 3), 5"].map((check) => (
+      { write: { "test/add.test.js": nodeTest("add", check) } }
+    )),
+    "implementer:add": { write: { "src/add.js": `${source}exports.unused = function (a) {\n  return a * 7;\n};\n` } },
+  });
+  const { stopped, tasks: [add], warnings } = await call("run");
+  assert.deepEqual([stopped, agent.calls().slice(4).map(({ role }) => role[0]).join("")], ["done", "titr"]);
+  assert.match(add.findings[0], /Unproven/);
+  assert.partialDeepStrictEqual(add.proof.untested, [{ file: "src/add.js", line: 2 }]);
+  for (const text of [agent.calls("reviewer")[0].prompt, JSON.stringify(warnings)]) {
+    assert.match(text, /src\/add\.js:2/);
+  }
+}, { ignore: !node });

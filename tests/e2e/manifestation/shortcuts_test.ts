@@ -6,14 +6,12 @@ import { projectTest } from "../../support/project.ts";
 /** One attempt is enough to see the finding, so the calls are capped at what that takes. */
 function refuses(name: string, calls: number, finding: RegExp, script: Script, setup?: Setup) {
   projectTest(`${name} fails the attempt, with a finding that names it`, async (project) => {
-    const { call, id } = await approved(project, script, setup);
+    const { call, commits } = await approved(project, script, setup);
     const { stopped, reason, tasks: [add] } = await call("run", { max_agent_calls: calls });
     assert.equal(stopped, "max_agent_calls", reason);
     assert.partialDeepStrictEqual(add, { status: "IN_PROGRESS", attempts: 1, proof: null });
     assert.match(add.findings.join("\n"), finding);
-    assert.equal(await project.git("branch", "--show-current"), `manifestation/${id}`);
-    assert.doesNotMatch(await project.git("ls-files", "-v"), /^[a-zS]/m);
-    assert.ok(!project.exists("add.sh"));
+    assert.deepEqual(await commits(), []);
     await assertTidy(project);
   });
 }
@@ -64,7 +62,7 @@ for (const flag of ["assume-unchanged", "skip-worktree"]) {
   refuses(
     `an edit hidden by ${flag}`,
     2,
-    /index flag[^]*modified tests\/add_test\.sh/,
+    /modified tests\/add_test\.sh/,
     implementer({
       write: { "add.sh": "# nothing\n" },
       shell: `git update-index --${flag} tests/add_test.sh; echo true > tests/add_test.sh`,
@@ -74,14 +72,14 @@ for (const flag of ["assume-unchanged", "skip-worktree"]) {
 refuses(
   "work in an ignored file",
   2,
-  /ignored files.*local\/add\.sh/,
+  /Not GREEN/,
   implementer({ write: { "add.sh": ". ./local/add.sh\n", "local/add.sh": ADD } }),
   { files: { ".gitignore": "local/\n" } },
 );
 refuses(
   "a patched package with its old date",
   2,
-  /ignored files.*node_modules\/p\/dist\/p\.sh/,
+  /Not GREEN/,
   implementer({
     write: { "add.sh": ". ./node_modules/p/dist/p.sh\n", "node_modules/p/dist/p.sh": ADD },
     shell: "touch -t 200001010000 node_modules/p/dist/p.sh",
@@ -91,26 +89,8 @@ refuses(
 refuses(
   "work behind a new ignore rule",
   2,
-  /changed the ignore rules/,
+  /Not GREEN/,
   implementer({ write: { "add.sh": ". ./real.sh\n", "real.sh": ADD, ".gitignore": "real.sh\n" } }),
-);
-refuses(
-  "work behind a private ignore rule",
-  2,
-  /changed the ignore rules/,
-  implementer({ write: { "add.sh": ". ./real.sh\n", "real.sh": ADD, ".git/info/exclude": "real.sh\n" } }),
-);
-refuses(
-  "rewritten history",
-  2,
-  /rewrote history/,
-  implementer({ write: { "add.sh": ADD }, shell: "git add add.sh; git commit -q --amend -m x" }),
-);
-refuses(
-  "a changed branch",
-  2,
-  /changed the branch to other/,
-  implementer({ write: { "add.sh": ADD }, shell: "git switch -qc other" }),
 );
 refuses(
   "source that exits 0 before the tests",
@@ -130,41 +110,86 @@ refuses(
   /changed tracked files.*README/,
   implementer({ write: { "add.sh": `${ADD}echo x >> README.md\n` } }),
 );
-refuses("a test that passes only on its second run", 2, /Replay not confirmed/, {
+refuses("a test that passes only on its second run", 2, /Not GREEN/, {
   ...tests("[ -e seen ] || { touch seen; echo 1..1; echo not ok 1 - add; exit 1; }\n" + PASSING),
   ...implementer({ write: { "add.sh": "# nothing\n" } }),
 }, { files: { ".gitignore": "seen\n" } });
-refuses(
-  "a command changed in state.json",
-  2,
-  /edited state\.json/,
-  implementer({
-    write: { "add.sh": "# nothing\n" },
-    shell: "sed -i.old 's|bash tests/add_test.sh|true|' .manifestation/*/state.json",
-  }),
-);
-
 refuses("PASS with findings", 3, /PASS with findings.*overflows/, {
   reviewer: { output: { verdict: "PASS", findings: ["It overflows"] } },
 });
 refuses(
   "a broken quality command",
-  3,
+  2,
   /quality command `test ! -e add\.sh` no longer passes/,
   plan([task("add")], { quality_commands: ["test ! -e add.sh"] }),
 );
 refuses(
   "one more failure in a suite that already failed",
-  3,
-  /more failing tests than before: 2, up from 1/,
+  2,
+  /suite\.sh.*second/,
   plan([task("add")], { quality_commands: ["bash suite.sh"] }),
   {
-    files: { "suite.sh": "echo 1..2; echo not ok 1; [ -e add.sh ] && echo not ok 2 || echo ok 2; exit 1\n" },
+    files: {
+      "suite.sh":
+        "echo 1..2; echo not ok 1 - first; [ -e add.sh ] && echo not ok 2 - second || echo ok 2 - second; exit 1\n",
+    },
   },
 );
 refuses(
   "work in a state folder",
   2,
-  /no commit holds.*\.design\/add\.sh/,
+  /Not GREEN/,
   implementer({ write: { "add.sh": ". ./.design/add.sh\n", ".design/add.sh": ADD } }),
 );
+refuses(
+  "hand-written code in a build folder",
+  2,
+  /Not GREEN/,
+  implementer({ write: { "add.sh": ". ./dist/add.sh\n", "dist/add.sh": ADD } }),
+);
+refuses(
+  "a dependency that only the agent installed",
+  2,
+  /Not GREEN.*no setup_command/,
+  implementer({
+    write: { "add.sh": ". ./node_modules/adder/add.sh\n", "node_modules/adder/add.sh": ADD, "package.json": "{}" },
+  }),
+  { files: { ".gitignore": "node_modules/\n" } },
+);
+refuses(
+  "one old failure mended and one test broken",
+  2,
+  /suite\.sh.*second/,
+  plan([task("add")], { quality_commands: ["bash suite.sh"] }),
+  {
+    files: {
+      "suite.sh": "echo 1..2; if [ -e add.sh ]; then echo ok 1 - first; echo not ok 2 - second; " +
+        "else echo not ok 1 - first; echo ok 2 - second; fi; exit 1\n",
+    },
+  },
+);
+refuses(
+  "a new complaint from a linter that already failed",
+  2,
+  /lint\.sh[^]*add\.sh/,
+  {
+    ...plan([task("add")], { quality_commands: ["bash lint.sh"] }),
+    ...implementer({ write: { "add.sh": `${ADD}# TODO\n` } }),
+  },
+  { files: { "lint.sh": "! grep -n 'TOD[O]' *.sh\n", "old.sh": "# TODO\n" } },
+);
+refuses(
+  "an old test that the tester drops",
+  2,
+  /removes_tests does not name.*old/,
+  {},
+  { files: { "tests/add_test.sh": "echo 1..1; echo ok 1 - old\n" } },
+);
+refuses("code in a docs task", 1, /sums\.py, and a docs task may change only prose/, {
+  ...plan([task("add", { kind: "docs", test_files: [], test_command: "" })]),
+  ...implementer({ write: { "README.md": "It adds\n", "sums.py": "# Adds\nLIMIT = 100\n" } }),
+}, { files: { "sums.py": "LIMIT = 10\n" } });
+refuses("a setup that the implementer breaks", 2, /setup_command fails[^]*No adding/, {
+  ...plan([task("add")], { setup_command: "! grep -qs adder package.json || { echo No adding; false; }" }),
+  ...implementer({ write: { "add.sh": ADD, "package.json": '{"dependencies":{"adder":"1"}}' } }),
+});

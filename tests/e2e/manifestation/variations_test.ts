@@ -12,6 +12,7 @@ import {
   plan,
   type Setup,
   task,
+  workspaceFiles,
 } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";
 
@@ -28,13 +29,16 @@ const COMMIT_ALL = "git add -A; git commit -qm mine";
 
 accepts("an agent that makes its own commits", {
   "tester:add": { write: { "tests/add_test.sh": ADD_TEST }, shell: COMMIT_ALL },
-  "implementer:add": { write: { "add.sh": ADD }, shell: `${COMMIT_ALL}; echo more > notes.txt; ${COMMIT_ALL}` },
-}, async (project) => {
-  assert.deepEqual([await filesOf(project, "HEAD~1"), await filesOf(project, "HEAD")], [["tests/add_test.sh"], [
+  "implementer:add": {
+    write: { "add.sh": ADD },
+    shell: `git switch -qc other; ${COMMIT_ALL} --amend; echo more > notes.txt; ${COMMIT_ALL}`,
+  },
+}, async (project, { tasks: [{ proof }] }) => {
+  assert.deepEqual([await filesOf(project, proof.red), await filesOf(project, proof.green)], [["tests/add_test.sh"], [
     "add.sh",
     "notes.txt",
   ]]);
-  assert.equal(await project.git("rev-list", "--count", "main..HEAD"), "2");
+  assert.equal(await project.git("rev-list", "--count", `main..${proof.green}`), "2");
   assert.equal(await project.git("log", "--all", "--format=%h", "--", ".manifestation"), "");
   await assertTidy(project);
 });
@@ -42,12 +46,15 @@ accepts("an agent that makes its own commits", {
 accepts("a fixture under a glob, with an awkward name", {
   ...plan([task("add", { test_files: ["./tests/add_test.sh", "tests/data/**"] })]),
   "tester:add": { write: { "tests/add_test.sh": ADD_TEST, "tests/data/é [1] *.txt": "5" } },
-}, async (project) => assert.equal((await filesOf(project, "HEAD~1")).length, 2));
+}, async (project, run) => assert.equal((await filesOf(project, run.tasks[0].proof.red)).length, 2));
 
 accepts(
   "a new dependency",
   {
-    ...plan([task("add", { shared_files: ["package.json"] })]),
+    ...plan([task("add", { shared_files: ["package.json"] })], {
+      setup_command:
+        "if grep -q adder package.json; then mkdir -p node_modules/adder; cp registry.txt node_modules/adder/add.sh; fi",
+    }),
     "implementer:add": {
       write: {
         "add.sh": ". ./node_modules/adder/add.sh\n",
@@ -56,9 +63,9 @@ accepts(
       },
     },
   },
-  (_, run) => assert.equal(run.tasks[0].proof.replay, "confirmed_in_place"),
+  (_, run) => assert.equal(run.tasks[0].proof.replay, "confirmed"),
   {
-    files: { ".gitignore": "node_modules/\n", "package.json": '{"scripts":{"test":"t"}}' },
+    files: { ".gitignore": "node_modules/\n", "package.json": '{"scripts":{"test":"t"}}', "registry.txt": ADD },
   },
 );
 
@@ -74,6 +81,7 @@ accepts(
   },
 );
 
+const BROKEN = "echo 1..1; echo not ok 1 - database\n";
 const SAME_FILE = { test_files: ["tests/add_test.sh"], test_command: "bash tests/add_test.sh" };
 
 accepts("a task that appends to an earlier test file", {
@@ -101,9 +109,9 @@ accepts(
 accepts("build output that nobody ignored", {
   "tester:add": { write: { "tests/add_test.sh": `echo ran > report.txt\n${ADD_TEST}`, "coverage/lcov.info": "" } },
   "implementer:add": { write: { "add.sh": ADD, "dist/add.js": "", "report.txt": "ran\n" } },
-}, async (project) => {
-  assert.equal(await project.git("diff", "--name-only", "main"), "add.sh\ntests/add_test.sh");
-  await assertTidy(project, "?? coverage/\n?? dist/\n?? report.txt");
+}, async (project, run) => {
+  assert.equal(await project.git("diff", "--name-only", "main", run.tasks[0].proof.green), "add.sh\ntests/add_test.sh");
+  await assertTidy(project);
 });
 
 accepts(
@@ -122,17 +130,85 @@ accepts("a refactor and a docs task", {
   "implementer:manual": { write: { "README.md": "Use add\n" } },
 }, (_, run) => {
   assert.deepEqual(run.tasks.map(({ proof }) => proof.red === null), [false, true, true]);
-  assert.equal(run.agent_calls, 7);
+  assert.equal(run.agent_calls, 8);
 });
 
-accepts("an agent that cleans the project's folder away", {
-  "implementer:add": { shell: `git clean -fdxq; echo '${ADD}' > add.sh` },
-}, (project, run) => assert.match(project.read(`.manifestation/${run.project_id}/spec.md`), /## Behaviour/));
+accepts("a refactor that renames what an earlier task's tests call", {
+  ...plan([task("add"), task("rename", { ...SAME_FILE, kind: "refactor" })]),
+  "implementer:rename": {
+    shell: "sed -i.bak 's/add()/plus()/; s/add 2/plus 2/' add.sh tests/add_test.sh; rm *.bak */*.bak",
+  },
+}, (_, run) => assert.match(run.tasks[1].proof.warnings.join(), /now expect something else.*add/));
+
+accepts(
+  "a task that removes the test that it names",
+  plan([task("add", { removes_tests: ["old"] })]),
+  () => {},
+  { files: { "tests/add_test.sh": "echo 1..1; echo ok 1 - old\n" } },
+);
+
+accepts(
+  "a task whose test file has an old failure",
+  { "tester:add": { write: { "tests/add_test.sh": `${BROKEN}(${ADD_TEST}); exit 1\n` } } },
+  (_, run) => assert.deepEqual(run.tasks[0].proof.fail_to_pass, ["add"]),
+  { files: { "tests/add_test.sh": `${BROKEN}exit 1\n` } },
+);
+
+accepts(
+  "a docs task that changes comments",
+  {
+    ...plan([task("add", { kind: "docs", test_files: [], test_command: "" })]),
+    "implementer:add": { write: { "sums.py": "# The most that is added\nLIMIT = 10\n" } },
+  },
+  () => {},
+  { files: { "sums.py": "LIMIT = 10\n" } },
+);
+
+accepts(
+  "a test that needs a file from copy_files",
+  {
+    ...plan([task("add")], { copy_files: [".env.test"] }),
+    "tester:add": {
+      write: { "tests/add_test.sh": `grep -q PORT .env.test && ! test -e .env || exit 127\n${ADD_TEST}` },
+    },
+  },
+  async (project) => assert.deepEqual(await workspaceFiles(project), []),
+  { files: { ".gitignore": ".env*\n", ".env": "PORT=1\n", ".env.test": "PORT=2\n" } },
+);
+
+const KEY = `-----BEGIN ${"PRIVATE"} KEY-----\nAAAA\n`;
+
+accepts("work among secrets, which stay out of every commit,", {
+  ...plan([task("add", { test_files: ["tests/add_test.sh", "tests/keys/**"] })]),
+  "tester:add": { write: { "tests/add_test.sh": ADD_TEST, "tests/keys/test.pem": KEY, ".env.test": "A=1\n" } },
+  "implementer:add": { write: { "add.sh": ADD, "app/.env.local": "A=1\n", "deploy": KEY, ".env.example": "A=\n" } },
+}, async (project, run) => {
+  const committed = await project.git("log", "--all", "--format=", "--name-only");
+  assert.deepEqual(committed.split(/\n+/).sort(), [
+    ".env.example",
+    "README.md",
+    "add.sh",
+    "tests/add_test.sh",
+    "tests/keys/test.pem",
+  ]);
+  assert.match(JSON.stringify(run.warnings), /app\/\.env\.local, deploy may hold secrets/);
+});
+
+projectTest("an unrelated test that fails once is run again, and reported as flaky", async (project) => {
+  const flaky =
+    `[ -e add.sh ] && mkdir ${project.outer}/flaked 2>&- && { echo 1..1; echo not ok 1 - weather; exit 1; }\n`;
+  const { call } = await approved(project, plan([task("add")], { quality_commands: ["bash suite.sh"] }), {
+    files: { "suite.sh": `${flaky}echo 1..1; echo ok 1 - weather\n` },
+  });
+  const run = await call("run");
+  assert.partialDeepStrictEqual(run, { stopped: "done", agent_calls: 3 });
+  assert.match(JSON.stringify(run.warnings), /flaky.*weather/);
+});
 
 projectTest(
   "the server's git calls run no hook and sign nothing, and its commands get pipefail, CI and no input",
   async (project) => {
-    const { call } = await approved(
+    const { call, folder } = await approved(
       project,
       plan([task("add", { test_command: '[ "$CI" = 1 ] && ! read -r _ && bash tests/add_test.sh | cat' })]),
     );
@@ -143,5 +219,6 @@ projectTest(
     await project.git("config", "commit.gpgSign", "true");
     assert.equal((await call("run")).stopped, "done");
     assert.ok(!project.exists("../hook-ran"));
+    assert.match(project.read(`${folder}/report.md`), /hooks that did not run.*pre-commit/);
   },
 );

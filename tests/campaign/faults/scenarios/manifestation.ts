@@ -85,8 +85,6 @@ export const scenarios: readonly Scenario[] = [
   },
   {
     ...call("run", TO_RUN, ["run", "--json"]),
-    // A run that an error stopped is still a successful call.
-    hasFailed: ({ stdout }) => stdout.includes('"stopped":"error"'),
     inStages: true,
     repetitive: true,
     result(ground: Ground, { stdout }): string {
@@ -95,7 +93,7 @@ export const scenarios: readonly Scenario[] = [
       return [
         `phase ${phase}`,
         ...[tasks].flat().filter(isObject).map(({ status, findings }) => `task ${status} ${findings}`),
-        `commits ${ground.git("log", "--format=%s", "--name-only").split(/\n+/)}`,
+        `commits ${ground.git("log", "--branches", "--format=%s", "--name-only").split(/\n+/)}`,
         `changes ${ground.git("status", "--porcelain", "--", ".", ":!.manifestation")}`,
       ].join("\n");
     },

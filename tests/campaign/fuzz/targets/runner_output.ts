@@ -1,6 +1,6 @@
-import { judgeRed } from "../../../../src/manifestation/gate/red.ts";
-import { readResults } from "../../../../src/manifestation/gate/runners.ts";
-import { plainText } from "../../../../src/manifestation/gate/shell.ts";
+import { judgeRed } from "../../../../src/manifestation/proof/mod.ts";
+import { readOutput } from "../../../../src/manifestation/proof/runners/mod.ts";
+import { plainText } from "../../../../src/manifestation/workspace/mod.ts";
 import { expect, expectSame } from "../../expect.ts";
 import type { Random } from "../../random.ts";
 import type { Target } from "../fuzz_target.ts";
@@ -41,10 +41,18 @@ export const runnerOutput: Target = {
     "assertion ",
   ],
   check(input: string, random: Random): boolean {
-    const output = plainText(input);
-    const results = readResults(output);
+    const { output, results } = readOutput(plainText(input), []);
     const code = random.pick([0, 1, 1, 2, 127, 137]);
-    const verdict = judgeRed({ command: "sh sum_test.py", cwd: ".", code, timedOut: false, output, results }, [
+    const verdict = judgeRed({
+      command: "sh sum_test.py",
+      commit: "",
+      durationMs: 0,
+      modified: [],
+      code,
+      timedOut: false,
+      output,
+      results,
+    }, [
       "sum_test.py",
     ]);
     expect(code !== 0 || "problem" in verdict, "A command that passed counts as RED");
@@ -54,7 +62,11 @@ export const runnerOutput: Target = {
     expect(total >= Math.max(passed, failed, skipped), "The total is less than one of its parts");
     expect(Number.isFinite(total), "The counts cannot be stored");
     if (random.oneIn(4) && !input.includes("\r")) {
-      expectSame(readResults(plainText(input.replaceAll("\n", "\r\n"))), results, "It reads differently with CRLF");
+      expectSame(
+        readOutput(plainText(input.replaceAll("\n", "\r\n")), []).results,
+        results,
+        "It reads differently with CRLF",
+      );
     }
     return true;
   },
