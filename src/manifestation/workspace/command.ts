@@ -5,6 +5,7 @@ import { findBash } from "../../shared/process/bash.ts";
 import { runCommand } from "../../shared/process/run_command.ts";
 import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import type { Variables } from "../settings.ts";
+import { keepingImportHook } from "./environment.ts";
 
 export interface CommandResult {
   command: string;
@@ -41,7 +42,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const start = performance.now();
   const { code, ending, stdout, stderr, truncated } = await runCommand(
     findBash(env),
-    ["-o", "pipefail", "-c", PROLOGUE + command],
+    ["-o", "pipefail", "-c", PROLOGUE + keepingImportHook(command, env)],
     { ...options, env: { ...env, ...FIXED }, input: "\n", maxOutputBytes },
   );
   if (ending === "cancelled" || isShuttingDown()) throw cancelled();

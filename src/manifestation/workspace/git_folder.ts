@@ -4,7 +4,7 @@ import { withForwardSlashes } from "../../shared/platform.ts";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { fileHolds, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
 import { removeIfPresent } from "../../shared/storage/folders.ts";
-import { writeFile } from "./files.ts";
+import { copyTree, writeFile } from "./files.ts";
 import { hasIdentity, type Repository } from "./repository.ts";
 
 type Setting = [key: string, value: string];
@@ -87,7 +87,7 @@ export function writeStoreFolder(folder: string, repository: Repository, setting
   Deno.mkdirSync(join(folder, "refs"), { recursive: true });
   const files = {
     ...commonFiles(settings, [repository.commonFolder]),
-    config: configText([...settings.config, ...settings.promisors]),
+    config: configText([...settings.config, ...settings.promisors, ["core.fsync", "objects"]]),
     HEAD: "ref: refs/heads/none\n",
   };
   for (const [name, content] of Object.entries<string | Uint8Array | undefined>(files)) {
@@ -102,7 +102,12 @@ export function writeStoreFolder(folder: string, repository: Repository, setting
 }
 
 /** Creates a workspace's git folder, with a detached HEAD and no remote. `lenders` are git folders. */
-export function writeWorkspaceFolder(folder: string, head: string, settings: GitSettings, lenders: string[]): void {
+export async function writeWorkspaceFolder(
+  folder: string,
+  head: string,
+  settings: GitSettings,
+  lenders: string[],
+): Promise<void> {
   Deno.mkdirSync(join(folder, "refs"), { recursive: true });
   const files = {
     ...commonFiles(settings, lenders),
@@ -113,7 +118,8 @@ export function writeWorkspaceFolder(folder: string, head: string, settings: Git
   for (const [name, content] of Object.entries(files)) if (content) writeFile(join(folder, name), content);
   for (const name of FILTER_FOLDERS) {
     const keys = lenders.map((lender) => join(lender, name)).find(statIfPresent);
-    if (keys) Deno.symlinkSync(keys, join(folder, name), { type: "dir" });
+    // Through a link, an agent's `git-crypt lock` would delete the user's key.
+    if (keys) await copyTree(Deno.realPathSync(keys), join(folder, name));
   }
 }
 

@@ -28,8 +28,8 @@ export class GitIndex {
     return stdout.replace(/\n$/, "");
   }
 
-  async list(args: readonly string[]): Promise<string[]> {
-    return (await this.run(args)).split("\0").filter(Boolean);
+  async list(args: readonly string[], input?: string): Promise<string[]> {
+    return (await this.run(args, input)).split("\0").filter(Boolean);
   }
 
   /** Records the files `present` as they now are, and drops `deleted`. */
@@ -37,6 +37,11 @@ export class GitIndex {
     const update = ["update-index", "-z", "--replace"];
     if (deleted.length > 0) await this.run([...update, "--force-remove", "--stdin"], nulSeparated(deleted));
     if (present.length > 0) await this.run([...update, "--add", "--remove", "--stdin"], nulSeparated(present));
+  }
+
+  /** Git would otherwise fetch every file that a partial clone lacks. */
+  writeTree(): Promise<string> {
+    return this.run(["write-tree", "--missing-ok"]);
   }
 
   failure(command: string, stderr: string): ToolError {

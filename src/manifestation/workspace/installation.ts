@@ -1,5 +1,5 @@
 // Makes the commit in a workspace runnable: dependencies, requested files, the set-up command and the environment.
-import { basename, join, posix } from "node:path";
+import { join, posix } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
@@ -23,15 +23,16 @@ import { entryAt, removeTree, writeFile } from "./files.ts";
 import { isCache, isDependencyManifest } from "./paths.ts";
 import {
   createOverlay,
-  editableFolders,
   findOutsidePython,
   type OutsidePython,
   restoreEditableInstalls,
   siteFolders,
+  writeImportHook,
 } from "./python.ts";
 import type { RecordFile } from "./record.ts";
 import type { Move } from "./repoint.ts";
 import type { Repository } from "./repository.ts";
+import { setupInputTest } from "./setup_inputs.ts";
 import type { TrackedFile, WorkTree } from "./work_tree.ts";
 
 export interface Preparation {
@@ -65,8 +66,8 @@ interface Sources {
   copies: string[];
 }
 
-/** Besides manifests, the files that change what an install gives. */
-const INSTALL_INPUT = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|patches\/[^/]+\.patch|[^/]+\.prisma)$/;
+/** Husky writes its hooks at every install, from no code of the project's. */
+const HOOKS_FOLDER = ".husky/";
 
 export class Installation {
   readonly #parts: Parts;
@@ -81,7 +82,7 @@ export class Installation {
     this.#parts = parts;
     this.#move = { from: parts.repository.root, to: parts.tree.root };
     this.#overlay = join(parts.folder, "python");
-    this.#env = workspaceVariables(parts.repository.env, this.#move, { path: [] });
+    this.#env = workspaceVariables(parts.repository.env, this.#move);
   }
 
   get env(): Variables {
@@ -98,7 +99,8 @@ export class Installation {
     if (options.filesOnly) return await tree.clean(files, []).then(onClean);
     const paths = files.map(({ path }) => path);
     const sources = this.#sources ??= await this.#findSources(files);
-    const python = await this.#findPython(paths);
+    const usesPython = paths.some((path) => path.endsWith(".py"));
+    const python = usesPython ? await this.#findPython() : undefined;
     const installedFrom = await this.#installInputs(files, sources, python);
     const { dependencies } = record.value;
     await removeCaches(tree.root, dependencies);
@@ -110,6 +112,9 @@ export class Installation {
     onClean();
     if (!isCurrent) await this.#copyDependencies(sources.dependencies, python);
     await copyFiles(sources.copies, repository.root, tree.root);
+    const importHook = usesPython ? join(folder, "python-path") : undefined;
+    if (importHook) writeImportHook(importHook, this.#move);
+    this.#env = workspaceVariables(repository.env, this.#move, { importHook, overlay: python && this.#overlay });
     this.restorePython();
     if (isCurrent && !record.value.setupBuilds) return;
 
@@ -125,13 +130,9 @@ export class Installation {
     return isAmong(dependencies, path) || isAmong(copies, path) || setupWrote[path] === this.#signature(path);
   }
 
-  /** Undoes what a command did to an outside Python's editable installs, and makes Python import the workspace's code. */
+  /** Undoes what a command did to an outside Python's editable installs. */
   restorePython(): void {
     restoreEditableInstalls(this.#outsideSites, this.#move);
-    this.#env = workspaceVariables(this.#parts.repository.env, this.#move, {
-      path: editableFolders(this.#outsideSites, this.#move),
-      overlay: statIfPresent(this.#overlay) && this.#overlay,
-    });
   }
 
   async #findSources(files: readonly TrackedFile[]): Promise<Sources> {
@@ -150,9 +151,10 @@ export class Installation {
     return { dependencies, copies: copies.filter((path) => !isAmong(dependencies, path)) };
   }
 
-  async #findPython(paths: readonly string[]): Promise<OutsidePython | undefined> {
-    const { root, env } = this.#parts.repository;
-    if (!paths.some((path) => path.endsWith(".py"))) return undefined;
+  /** The outside Python that needs protecting, which it does only from an agent or a set-up command. */
+  async #findPython(): Promise<OutsidePython | undefined> {
+    const { repository: { root, env }, options, forAgent } = this.#parts;
+    if (!forAgent && !options.setupCommand) return undefined;
     const python = await (this.#python ??= findOutsidePython(root, projectVariables(env)));
     this.#outsideSites = python?.sites ?? [];
     return python;
@@ -160,16 +162,13 @@ export class Installation {
 
   #installInputs(files: readonly TrackedFile[], sources: Sources, python?: OutsidePython): Promise<string> {
     const { setupCommand } = this.#parts.options;
-    // A file or folder that the command names, as in `sh scripts/setup.sh`, is one of its inputs.
-    const named = setupCommand?.match(/[\w@./-]+/g)?.map((word) => posix.normalize(word).replace(/\/$/, "")) ?? [];
-    const inputs = files.filter(({ path }) =>
-      setupCommand && (isDependencyManifest(path) || INSTALL_INPUT.test(path) || isAmong(named, path))
-    );
+    const isInput = setupCommand && setupInputTest(setupCommand, this.#move.to, files.map(({ path }) => path));
+    const inputs = isInput ? files.filter(({ path }) => isInput(path)) : [];
     return sha256(JSON.stringify([setupCommand, inputs, sources.dependencies, python]));
   }
 
   async #copyDependencies(paths: readonly string[], python: OutsidePython | undefined): Promise<void> {
-    const { repository, record, folder, options, forAgent } = this.#parts;
+    const { repository, record, folder, options } = this.#parts;
     if (paths.length > 0) options.onProgress?.("Copying dependencies into the workspace");
     writeFile(join(folder, "copied"), crypto.randomUUID());
     record.update({ dependencies: [...paths] });
@@ -179,9 +178,7 @@ export class Installation {
       throw options.signal?.aborted ? cancelled() : explainWriteError(error, this.#move.to);
     }
     await removeTree(this.#overlay);
-    if (python && (forAgent || options.setupCommand)) {
-      await createOverlay(python, this.#overlay, projectVariables(repository.env));
-    }
+    if (python) await createOverlay(python, this.#overlay, projectVariables(repository.env));
   }
 
   async #setUp(command: string): Promise<void> {
@@ -205,7 +202,9 @@ export class Installation {
     // Git also lists a folder whose only content is ignored, such as one that holds only `node_modules`.
     const ours = [...installed, ...record.value.copies];
     const built = [...written, ...ignored.filter((path) => !ours.some((own) => `${own}/`.startsWith(path)))]
-      .filter((path) => isOutput(path) && !isDependencyManifest(path) && !isCache(path) && basename(path) !== "target");
+      .filter((path) =>
+        isOutput(path) && !isDependencyManifest(path) && !isCache(path) && !path.startsWith(HOOKS_FOLDER)
+      );
     const sites = [this.#overlay, ...installed.map((path) => join(tree.root, path))].flatMap(siteFolders);
     record.update({
       setupWrote: Object.fromEntries(written.map((path) => [path, this.#signature(path)])),

@@ -1,5 +1,5 @@
 // A Python environment outside the repository. Its editable installs lead to the checkout, and it is not ours to change.
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod";
 import { ToolError } from "../../shared/errors.ts";
 import { attempt } from "../../shared/try_fs.ts";
@@ -9,11 +9,11 @@ import { shellLine } from "../../shared/process/shell_words.ts";
 import { which } from "../../shared/process/which.ts";
 import { listFolder, readRange, statIfPresent } from "../../shared/storage/files.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
-import { readTextFile } from "../../shared/storage/text_file.ts";
 import { clip, tryParseJson } from "../../shared/values.ts";
 import type { Variables } from "../settings.ts";
 import { entryAt, writeFile } from "./files.ts";
-import { EDITABLE_POINTER, type Move, moved, repointFile } from "./repoint.ts";
+import { EDITABLE_POINTER, type Move, repointFile } from "./repoint.ts";
+import sitecustomize from "./sitecustomize.py" with { type: "text" };
 
 const pythonSchema = z.object({ program: z.string(), sites: z.array(z.string()), scripts: z.array(z.string()) });
 
@@ -45,27 +45,18 @@ export function siteFolders(prefix: string): string[] {
     .map((folder) => join(prefix, folder, "site-packages")).filter(statIfPresent);
 }
 
-/** For `PYTHONPATH`, which wins over an editable install: the workspace's own copy of each folder that one names. */
-export function editableFolders(sites: readonly string[], move: Move): string[] {
-  const named = pointersIn(sites).flatMap((file) => {
-    const text = readTextFile(file) ?? "";
-    if (!file.endsWith(".py")) return text.split("\n").map((line) => line.trim()).filter(isAbsolute);
-    // An import hook maps each package's name to its folder, or to its `__init__.py`.
-    return [...text.matchAll(/["'](\w+)["'][:,] ["']([^"'\n]+)[\\/]\1(?:[\\/]+__init__)?(?:\.py)?["']/g)]
-      .map(([, , folder = ""]) => folder);
-  });
-  return [...new Set(named.flatMap((folder) => moved(realLocation(folder), [move]) ?? []))];
+/** Fills a folder for `PYTHONPATH`, with which any Python's editable installs lead to the workspace's code. */
+export function writeImportHook(folder: string, { from, to }: Move): void {
+  const constants = `CHECKOUT = ${JSON.stringify(from)}\nWORKSPACE = ${JSON.stringify(to)}\n`;
+  writeFile(join(folder, "sitecustomize.py"), constants + sitecustomize);
 }
 
 /** Points back at the checkout any editable install that a command has pointed at the workspace in spite of us. */
 export function restoreEditableInstalls(sites: readonly string[], { from, to }: Move): void {
-  for (const file of pointersIn(sites)) repointFile(file, [{ from: to, to: from }]);
-}
-
-function pointersIn(sites: readonly string[]): string[] {
-  return sites.flatMap((site) =>
-    listFolder(site).filter(({ name, isFile }) => isFile && EDITABLE_POINTER.test(name)).map((e) => join(site, e.name))
-  );
+  for (const site of sites) {
+    const pointers = listFolder(site).filter(({ name, isFile }) => isFile && EDITABLE_POINTER.test(name));
+    for (const { name } of pointers) repointFile(join(site, name), [{ from: to, to: from }]);
+  }
 }
 
 /**

@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { killIdentified } from "../../shared/process/process_identity.ts";
-import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { discard } from "../../shared/storage/atomic_write.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { tryParseJson } from "../../shared/values.ts";
+import { writeFile } from "./files.ts";
 
 const recordSchema = z.object({
   root: z.string(),
@@ -25,7 +26,7 @@ const recordSchema = z.object({
 
 export type WorkspaceRecord = z.infer<typeof recordSchema>;
 
-/** No command or agent is given a time limit above this by default, with a wide margin. */
+/** Well above the default time limits of commands and agents. */
 const LONGEST_COMMAND_MS = 6 * 60 * 60 * 1000;
 
 export class RecordFile {
@@ -45,7 +46,8 @@ export class RecordFile {
   update(change: Partial<WorkspaceRecord>): void {
     const record = { ...this.#record, ...change };
     if (JSON.stringify(record) === JSON.stringify(this.#record)) return;
-    writeAtomically(this.#path, JSON.stringify(record), { temporary: `${this.#path}.tmp` });
+    writeFile(`${this.#path}.tmp`, JSON.stringify(record));
+    Deno.renameSync(`${this.#path}.tmp`, this.#path);
     this.#record = record;
   }
 

@@ -100,7 +100,7 @@ export class Store {
     const headTree = await this.git.run(["rev-parse", `${head}^{tree}`]);
     const tree = present.length + deleted.length === 0 ? headTree : await this.#withIndex(head, async (index) => {
       await index.stage(present, deleted);
-      return await index.run(["write-tree"]);
+      return await index.writeTree();
     }, this.repository.root);
     const commit = tree === headTree ? head : await this.commitTree(tree, head, "Uncommitted changes");
     return { commit, tree, leftOut };
@@ -119,7 +119,7 @@ export class Store {
       }
       const absent = `0 ${"0".repeat(base.length)}`;
       await index.run(SET_ENTRIES, nulSeparated([...entries].map(([path, entry = absent]) => `${entry}\t${path}`)));
-      return await this.commitTree(await index.run(["write-tree"]), parent, message);
+      return await this.commitTree(await index.writeTree(), parent, message);
     });
   }
 
@@ -147,7 +147,7 @@ export class Store {
       if (sides.length > 0) await index.run(SET_ENTRIES, nulSeparated(sides));
       await index.stage(conflicts.filter((path) => entryAt(join(index.folder, path))?.isFile), []);
       message ??= await this.git.run(["log", "-1", "--format=%B", commit]);
-      return { commit: await this.commitTree(await index.run(["write-tree"]), onto, message), conflicts };
+      return { commit: await this.commitTree(await index.writeTree(), onto, message), conflicts };
     });
   }
 

@@ -7,6 +7,7 @@ import { sha256 } from "../../shared/storage/hash.ts";
 import { copyFile, entryAt, makeFoldersWritable, removeTree } from "./files.ts";
 import { writeWorkspaceFolder } from "./git_folder.ts";
 import { GitIndex } from "./git_index.ts";
+import { nulSeparated } from "./paths.ts";
 import { openRepository } from "./repository.ts";
 import { Store } from "./store.ts";
 
@@ -46,7 +47,7 @@ export class WorkTree {
     await removeTree(own);
     await this.#insisting(["read-tree", "--reset", "-u", commit]);
     const { settings, gitFolder, repository } = this.#store;
-    writeWorkspaceFolder(own, commit, settings, [gitFolder, repository.commonFolder]);
+    await writeWorkspaceFolder(own, commit, settings, [gitFolder, repository.commonFolder]);
     copyFile(this.index.file, join(own, "index"));
 
     const files = await this.trackedFiles();
@@ -77,6 +78,16 @@ export class WorkTree {
         Deno.mkdirSync(join(this.root, path));
       }
     }
+  }
+
+  /** A checkout tries only the half of a filter that writes files. @throws {ToolError} `FILTER_FAILED` */
+  async checkFilters(files: readonly TrackedFile[]): Promise<void> {
+    if (!this.#store.settings.config.some(([key]) => key.startsWith("filter."))) return;
+    const paths = files.map(({ path }) => path).filter((path) => entryAt(join(this.root, path))?.isFile);
+    const fields = await this.index.list(["check-attr", "-z", "--stdin", "filter"], nulSeparated(paths));
+    const samples = new Map(paths.map((path, at) => [fields[at * 3 + 2], path]));
+    const { stderr } = await this.index.attempt(["hash-object", "--", ...samples.values()]);
+    if (/filter .* failed/.test(stderr)) throw this.index.failure("hash-object", stderr);
   }
 
   async trackedFiles(): Promise<TrackedFile[]> {
@@ -133,11 +144,12 @@ export class WorkTree {
     return this.#submodules.get(path) ?? (outer && outer[1].#submoduleAt(path.slice(outer[0].length + 1)));
   }
 
-  /** A test may have left a read-only folder, in which git can neither replace nor remove a file. */
+  /** Tries again after mending what may be in the way: a read-only folder that a test left, or a broken index. */
   async #insisting(args: readonly string[]): Promise<void> {
     const { code, stderr } = await this.index.attempt(args);
     if (code === 0 && !stderr.includes("Permission denied")) return;
     makeFoldersWritable(this.root);
+    if (args[0] === "read-tree") removeIfPresent(this.index.file);
     await this.index.run(args);
   }
 }

@@ -2,11 +2,10 @@ import { basename, join, resolve } from "node:path";
 import { testTimeoutMs, type Variables } from "../settings.ts";
 import { cancelled, type CommandResult, runShell } from "./command.ts";
 import { installedPackagesTest } from "./dependencies.ts";
-import { withPythonPath } from "./environment.ts";
 import { removeTree } from "./files.ts";
 import { Installation, type WorkspaceOptions } from "./installation.ts";
 import { isCache, isStatePath, isUnder, OUTPUT_FOLDERS } from "./paths.ts";
-import { editableFolders, siteFolders } from "./python.ts";
+import { siteFolders } from "./python.ts";
 import { RecordFile } from "./record.ts";
 import type { Change, Store } from "./store.ts";
 import { WorkTree } from "./work_tree.ts";
@@ -47,6 +46,7 @@ export class Workspace {
   readonly scratch: string;
   readonly store: Store;
   readonly #options: WorkspaceOptions;
+  readonly #forAgent: boolean;
   readonly #tree: WorkTree;
   readonly #record: RecordFile;
   readonly #installation: Installation;
@@ -58,6 +58,7 @@ export class Workspace {
     this.scratch = join(folder, "scratch");
     this.store = store;
     this.#options = options;
+    this.#forAgent = forAgent;
     this.#tree = new WorkTree(store, this.root, join(folder, "index"));
     this.#record = new RecordFile(folder, this.root);
     this.#installation = new Installation({
@@ -94,6 +95,7 @@ export class Workspace {
     Deno.mkdirSync(this.scratch, { recursive: true });
     const files = await this.#tree.switchTo(commit);
     await this.#installation.prepare(files, () => this.#record.update({ head: commit }));
+    if (this.#forAgent) await this.#tree.checkFilters(files);
   }
 
   /**
@@ -122,7 +124,7 @@ export class Workspace {
     const isRepository = (path: string): boolean => path.endsWith("/");
 
     await index.stage([...modified.filter(isWork), ...added.filter((p) => !isRepository(p))], deleted.filter(isWork));
-    const tree = await index.run(["write-tree"]);
+    const tree = await index.writeTree();
     const changes = await store.changes(head, tree);
     const commit = changes.length === 0 ? head : await store.commitTree(tree, head, message);
     this.#record.update({ head: commit });
@@ -143,14 +145,10 @@ export class Workspace {
   }
 
   async #run(command: string, { cwd = "", env, ...limits }: CommandOptions): Promise<CommandResult> {
-    const { repository } = this.store;
-    // A command may name a Python environment that is not the active one.
-    const sites = [...command.matchAll(/(\/[^\s"';=]+)\/bin\/[\w.-]+/g)].flatMap(([, at = ""]) => siteFolders(at));
-    const editable = editableFolders(sites, { from: repository.root, to: this.root });
     const result = await runShell(command, {
       cwd: resolve(this.root, cwd),
-      env: { ...withPythonPath(this.env, editable), ...env },
-      timeoutMs: limits.timeoutMs ?? testTimeoutMs(repository.env),
+      env: { ...this.env, ...env },
+      timeoutMs: limits.timeoutMs ?? testTimeoutMs(this.store.repository.env),
       signal: AbortSignal.any([limits.signal ?? [], this.#options.signal ?? []].flat()),
       maxOutputBytes: limits.maxOutputBytes,
       onStart: (pid) => this.track(pid),

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { uncommittedPaths } from "../../../src/manifestation/workspace/mod.ts";
-import { projectTest } from "../../support/project.ts";
+import { condaProgram } from "../../support/outside_tools.ts";
+import { outsideTool, projectTest } from "../../support/project.ts";
 import { contentOf, open, SAVE, sh } from "./support.ts";
 
 const START = `git init -q; printf 'out/\\n.env\\n' > .gitignore; mkdir src; echo a > src/a; echo b > b; ${SAVE}`;
@@ -167,4 +168,23 @@ projectTest("a git filter works in a workspace, or the first checkout refuses it
 
   await sh(p, use("unknown"));
   await assert.rejects((await open(p)).workspace.checkout(head), { code: "FILTER_FAILED" });
+  await sh(p, "git config --unset filter.v.smudge");
+  const forAgent = (await open(p)).workspaces.workspace("agent", { forAgent: true });
+  await assert.rejects(forAgent.checkout(head), { code: "FILTER_FAILED" });
 });
+
+const lfs = await outsideTool("git-lfs", () => condaProgram("git-lfs", "3.7.1"));
+
+projectTest("large files are borrowed from the user's repository, and new ones are delivered", async (p) => {
+  p.env.PATH = `${dirname(lfs!)}:${p.env.PATH}`;
+  await sh(p, `${START}; git lfs install; git lfs track '*.bin'; echo old > a.bin; ${SAVE}`);
+  const { workspaces, store, head } = await open(p);
+  const workspace = workspaces.workspace("agent", { forAgent: true });
+  await workspace.checkout(head);
+  assert.equal((await workspace.run("cat a.bin; git status -s; echo new > b.bin")).output, "old\n");
+  const { commit } = await workspace.commit("Work");
+  assert.match(await store.read(commit, "b.bin") ?? "", /^version /);
+  await store.deliver(commit);
+  await workspaces.remove();
+  assert.equal(await sh(p, `git checkout -q ${commit}; cat b.bin`), "new");
+}, { ignore: !lfs });

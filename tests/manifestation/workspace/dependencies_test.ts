@@ -129,6 +129,12 @@ projectTest("the set-up command runs again when a manifest changes, or if it bui
   await building.checkout(source);
   assert.equal(await output(building, "cat dist/a"), "b");
 
+  const script = await store.compose(head, { files: { "gen.sh": 'mkdir node_modules; cp "$PWD/a" node_modules' } });
+  const generating = (await open(p, { setupCommand: "sh gen.sh" })).workspace;
+  await generating.checkout(script);
+  await generating.checkout(await store.compose(script, { files: { a: "c" } }));
+  assert.equal(await output(generating, "cat node_modules/a"), "c");
+
   const failing = (await open(p, { setupCommand: "echo no such package; exit 3" })).workspace;
   for (const _ of [1, 2]) {
     await assert.rejects(failing.checkout(head), { code: "SETUP_FAILED", message: /code 3[^]*no such package/ });
@@ -183,12 +189,16 @@ for (const { layout, venv, setupCommand } of PYTHONS) {
     const before = await state();
     const { workspace, store, head } = await open(p, { setupCommand });
     const files = { [join(layout, "pier/__init__.py")]: "def main(): print('new')\n" };
-    const run = "cd /; pier; python -c 'import pier; pier.main()'";
+    const run = "cd /; pier; PYTHONPATH=lib python -c 'import pier; pier.main()'";
     await workspace.checkout(await store.compose(head, { files }));
     assert.equal(await output(workspace, run), "new\nnew");
     await workspace.checkout(head);
     assert.equal(await output(workspace, run), "old\nold");
     assert.deepEqual(await state(), before);
+    for (const module of ["pier.uncommitted", "uncommitted"]) {
+      p.write(`${layout}/${module.replace(".", "/")}.py`, "");
+      assert.match((await workspace.run(`cd /; python -c 'import ${module}'`)).output, /ModuleNotFoundError/);
+    }
   }, { ignore: !pip });
 }
 
