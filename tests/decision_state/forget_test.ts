@@ -90,3 +90,12 @@ projectTest(
     assert.equal(project.read(".claude-state/decisions/next.json"), text.replace('"cache", "gone"', ""));
   },
 );
+
+projectTest("a forgotten proposal hands nothing on to the decision that replaced it", async (project) => {
+  putRecord(project, "decisions/first", { title: "First" });
+  putRecord(project, "decisions/idea", { title: "Idea", status: "proposed", supersedes: ["first"] });
+  putRecord(project, "decisions/last", { title: "Last", supersedes: ["idea"] });
+  const tools = toolsIn(project);
+  await tools.data("forget", { id: "idea" });
+  assert.equal((await tools.data("search_state", { id: "first" })).record.status, "accepted");
+});

@@ -17,7 +17,6 @@ export class Draft {
   newCheckout: string | undefined;
   readonly #checkout: Checkout;
   #sessionId: string | undefined;
-
   /** The records that the active session already has. */
   readonly #members: readonly Entry[];
 

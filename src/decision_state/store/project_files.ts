@@ -24,6 +24,8 @@ const MAX_FILE_BYTES = 64 << 20;
 const MAX_CACHED_BYTES = 64 << 20;
 /** A larger file is generated or data, and is followed only under its own name. */
 const MAX_RENAMED_BYTES = 256 << 10;
+/** A search that read less than this is simply repeated, since an edit too can make a file match. */
+const CHEAP_SEARCH_BYTES = 2 << 20;
 /** A shorter excerpt, such as `x = 1`, does not identify a file. */
 const MIN_IDENTIFYING_LENGTH = 10;
 
@@ -82,7 +84,7 @@ export class ProjectFiles {
     failed.paths = this.paths();
     const to = failed.snapshots.has(key) ? undefined : await this.#findMoved(snapshot);
     if (to) return { is: "moved", to };
-    failed.snapshots.add(key);
+    if (this.#bytesRead > CHEAP_SEARCH_BYTES) failed.snapshots.add(key);
     return { is: "missing" };
   }
 

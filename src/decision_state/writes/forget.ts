@@ -7,7 +7,15 @@ import type { Entry } from "../model/entry.ts";
 import { textOf } from "../model/stored_values.ts";
 import { briefFile, markedRevised, renderBrief } from "../rules/brief.ts";
 import { editJson } from "../rules/json_edit.ts";
-import { decisionsUsing, evidenceOf, predecessors, reachable, revisionsOf, successorIds } from "../rules/links.ts";
+import {
+  decisionsUsing,
+  evidenceOf,
+  predecessors,
+  reachable,
+  revisionsOf,
+  successorIds,
+  tookEffect,
+} from "../rules/links.ts";
 import { FORGOTTEN, type Forgotten, mapTexts, textsIn, withoutIds, withoutLinks } from "../rules/scrub.ts";
 import { asBeforeAndAfter, changesIn } from "../rules/state_changes.ts";
 import type { Draft } from "../store/draft.ts";
@@ -43,7 +51,12 @@ export function forget(draft: Draft, request: { id: string }): ForgetResult {
     ...[...revisionsOf(catalog, id), ...entry ? dependentsOf(view, entry) : []].map(({ id }) => id),
   ]);
   const removed = catalog.all().filter((other) => ids.has(other.id));
-  const forgotten: Forgotten = new Map([[id, {}], ...removed.map((one) => [one.id, view.contentOf(one)] as const)]);
+  // A decision that never took effect has no predecessors to hand on to its successor.
+  const contentOf = (one: Entry): JsonObject => ({
+    ...view.contentOf(one),
+    ...!tookEffect(one.status) && { supersedes: [] },
+  });
+  const forgotten: Forgotten = new Map([[id, {}], ...removed.map((one) => [one.id, contentOf(one)] as const)]);
 
   for (const one of removed) {
     draft.files.set(one.file, null);
@@ -103,9 +116,8 @@ function valuesToForget(view: View, update: Entry): Set<string> {
   const current = new Set(textsIn(tryReadState(view.location).state));
   const kept = texts.find((text) => current.has(text));
   if (kept !== undefined) {
-    const message = `${STATE_FILE} still holds ${
-      quote(kept)
-    }. To erase it, remove it with update_state, then forget that update.`;
+    const message = `${STATE_FILE} still holds ${quote(kept)}. ` +
+      "To erase it, remove it with update_state, then forget that update.";
     view.warnings.push({ message });
   }
   return new Set(texts.filter((text) => !current.has(text)));
