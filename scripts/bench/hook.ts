@@ -1,3 +1,4 @@
+import { sha256 } from "../../src/shared/storage/hash.ts";
 import { formatJson } from "../../src/shared/storage/json_file.ts";
 import type { JsonObject } from "../../src/shared/values.ts";
 import { withScratch } from "../../tests/support/scratch.ts";
@@ -15,11 +16,14 @@ export async function benchHook(flavours: Flavour[], rounds: number): Promise<vo
   for (const flavour of flavours) {
     await withScratch(flavour, async (project) => {
       const text = new MadeUpText();
-      const decisions = Array.from(
-        { length: DECISIONS },
-        (_, n) => ({ ...text.decision(), files: [`src/${n % 250}/`] }),
-      );
-      decisions.forEach((decision, n) => project.write(`.claude-state/decisions/${n}.json`, formatJson(decision)));
+      const decisions = Array.from({ length: DECISIONS }, () => text.decision());
+      for (const [n, decision] of decisions.entries()) {
+        // Each governs a file of its own, with the hash by which that file would be followed.
+        const path = `src/${n}/main.ts`;
+        project.write(path, decision.title);
+        const file_hashes = [{ path, sha256: await sha256(decision.title) }];
+        project.write(`.claude-state/decisions/${n}.json`, formatJson({ ...decision, files: [path], file_hashes }));
+      }
       const title = decisions[7]?.title ?? "";
       const sampler = (event: JsonObject): Sampler => () =>
         timed(async () => {

@@ -166,9 +166,16 @@ export class Decisions {
     );
   }
 
-  /** The live decisions that govern any of `files`, the most exact first. */
+  /**
+   * The live decisions that govern any of `files`, the most exact first.
+   *
+   * @example
+   * ```ts
+   * for await (const { title, failures } of decisions.governing(["pay/invoice.ts"])) console.log(title, failures);
+   * ```
+   */
   async *governing(files: readonly string[]): AsyncGenerator<TaskMatch> {
-    if (files.length > 0) yield* governingMatches(await this.#store.read(), files);
+    yield* governingMatches(await this.#store.read(), files);
   }
 
   /** The live decisions that a user's prompt is plainly about: at most three, and fewer than `taskContext` gives. */

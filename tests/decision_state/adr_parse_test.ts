@@ -84,6 +84,8 @@ Deno.test("the first status word counts, unless it is negated or one of a list o
       "experimental",
       "Parked\n\nThe team has approved the budget.",
       "Nobody has approved this",
+      "Final review on Monday",
+      "Decided against",
       "Nicht akzeptiert",
       "未接受",
       "- Proposed\n- Accepted\n- Rejected\n- Superseded by ADR-1",

@@ -53,21 +53,22 @@ const PARTS = {
 
 export type Part = keyof typeof PARTS;
 
-/** Here `*` stands for a word's ending, such as that of its gender. */
+/** Here `*` stands for a word's ending, such as that of its gender. A word with `!` counts only by itself. */
 const STATUS_WORDS: Record<Exclude<Status, "unknown">, string> = {
-  accepted: "accepted, implemented, approved, adopted, decided, agreed, active, done, final, akzeptiert, angenommen, " +
+  accepted:
+    "accepted, implemented, approved, adopted, decided!, agreed!, active!, done!, final!, akzeptiert, angenommen, " +
     "beschlossen, entschieden, genehmigt, umgesetzt, accepté, acceptée, adopté, adoptée, approuvé*, validé, validée, " +
     "aceptad*, aprobad*, implementad*, aceit*, aprovad*, accettat*, approvat*, geaccepteerd, aanvaard, goedgekeurd, " +
     "accepterad, godkänd, godkjent, godkendt, akseptert, zaakceptowan*, przyjęt*, принят*, утвержд*, одобрен*, " +
-    "прийнят*, 接受, 采纳, 採納, 批准, 通过, 承認, 採用, 採択, 受理, 決定, 승인, 채택, 수락",
-  proposed: "proposed, proposal, pending, draft, review, in review, under review, in discussion, under discussion, " +
+    "прийнят*, 接受, 确认, 实施, 采纳, 採納, 批准, 通过, 承認, 採用, 採択, 受理, 決定, 승인, 채택, 수락",
+  proposed: "proposed, proposal!, pending, draft, review!, in review, under review, in discussion, under discussion, " +
     "vorgeschlagen, vorschlag, entwurf, proposé, proposée, brouillon, propuest*, borrador, pendiente, propost*, " +
     "rascunho, pendente, bozza, voorgesteld, föreslagen, foreslått, foreslået, proponowan*, zaproponowan*, " +
     "предложен*, черновик, запропонован*, 提议, 提議, 提案, 草案, 草稿, 待定, 承認待ち, 検討中, 제안, 초안, 승인 대기",
   rejected: "rejected, declined, reverted, withdrawn, abandoned, cancelled, canceled, refused, denied, " +
     "rolled back, abgelehnt, verworfen, zurückgezogen, rejeté*, refusé, refusée, abandonné*, annulé*, rechazad*, " +
     "descartad*, rejeitad*, recusad*, rifiutat*, respint*, afgewezen, verworpen, avvisad, avvist, afvist, " +
-    "odrzucon*, отклон*, отменен*, відхилен*, 拒绝, 拒絕, 否决, 驳回, 却下, 否認, 棄却, 不採用, 撤回, 거부, 거절, 기각, 반려",
+    "odrzucon*, отклон*, отменен*, відхилен*, 拒绝, 拒絕, 否决, 驳回, 却下, 否認, 棄却, 不採用, 採用しない, 採用見送り, 撤回, 거부, 거절, 기각, 반려",
   deprecated: "deprecated, obsolete, obsoleted, retired, outdated, veraltet, überholt, déprécié*, caduc, caduque, " +
     "obsolet, obsoleto, obsoleta, deprecad*, depreciad*, descontinuad*, deprecato, deprecata, verouderd, föråldrad, " +
     "utdatert, forældet, przestarzał*, wycofan*, устарел*, устаревш*, застаріл*, 弃用, 棄用, 废弃, 廢棄, 废止, 过时, " +
@@ -111,10 +112,10 @@ export function namesOf(part: Part): string {
 const STATUS_PATTERNS = Object.entries(STATUS_WORDS)
   .flatMap(([status, words]) => comparable(words).split(", ").map((word) => ({ status: status as Status, word })))
   .sort((left, right) => right.word.length - left.word.length)
-  .map(({ status, word }) => ({
-    status,
-    pattern: new RegExp(`^${word.replace("*", "[a-zа-яіїє]{0,3}")}(?![a-zа-я])`),
-  }));
+  .map(({ status, word }) => {
+    const pattern = word.replace("*", "[a-zа-яіїє]{0,3}").replace("!", "(?! [a-z])");
+    return { status, pattern: new RegExp(`^${pattern}(?![a-zа-я])`) };
+  });
 
 /** The status whose word `text` starts with, and what follows that word. `text` must be `comparable`. */
 export function statusAtStart(text: string): { status: Status; rest: string } | undefined {

@@ -1,4 +1,5 @@
-import { Decisions } from "../../decision_state/mod.ts";
+import { locateDecisions } from "../../decision_state/locate.ts";
+import type { Decisions } from "../../decision_state/mod.ts";
 import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
@@ -34,6 +35,10 @@ function launchFolder(invocation: Invocation, { event, cwd, fields }: HookInput)
 
 async function answer(input: HookInput, conversation: Conversation, start: string): Promise<void> {
   const files = touchedFiles(input);
+  // The hook runs for every shell command in every project, so the search engine is loaded only when it may be needed.
+  if (input.event.endsWith("ToolUse") && files.length === 0) return;
+  if (![start, input.cwd].some((folder) => locateDecisions(folder).exists)) return;
+  const { Decisions } = await import("../../decision_state/mod.ts");
   const decisions = new Decisions(start, { paths: files.length > 0 ? files : [input.cwd] });
   // Ids are the same in every worktree of a repository, and imported ones may be the same in two repositories.
   const project = mainCheckout(findRepositoryRoot(start) ?? start);

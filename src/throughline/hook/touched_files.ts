@@ -26,7 +26,7 @@ function filesInCommand(command: string, cwd: string): string[] {
   return words.flatMap((word, at) => {
     const [path, previous] = [resolve(folder, word), words[at - 1] ?? ""];
     if (previous === "cd") folder = path;
-    return (/^>+$/.test(previous) && word !== "&") || isFile(path) ? [path] : [];
+    return (/^>+$/.test(previous) && word !== "&" && word !== "/dev/null") || isFile(path) ? [path] : [];
   });
 }
 
