@@ -1,5 +1,9 @@
 // An honest agent for manifestation. It is a shell script with no memory, so any call can be cut short and made again.
 import { join } from "node:path";
+import { shellQuoted } from "../../src/shared/process/shell_words.ts";
+
+/** The `depends_on` of each task. One that is not listed follows the task before it. */
+type Dependencies = Record<string, string[]>;
 
 /** Where it lists its calls, as `role task`, if this variable is set. */
 export const CALLS_VARIABLE = "STAND_IN_CALLS";
@@ -8,12 +12,13 @@ export function taskIds(amount: number): string[] {
   return Array.from({ length: amount }, (_, at) => `t${at + 1}`);
 }
 
-function script(taskCount: number): string {
+function script(folder: string, taskCount: number, dependencies: Dependencies): string {
   const tasks = taskIds(taskCount).map((id) => ({
     id,
     title: `Build ${id}`,
     body: `Write ${id}.txt.`,
     kind: "tdd",
+    depends_on: dependencies[id],
     test_files: [`tests/${id}.sh`],
     test_command: `sh tests/${id}.sh`,
     covers: ["behaviour"],
@@ -29,7 +34,7 @@ spec_writer) say "{\"sections\":[{\"title\":\"Behaviour\",\"text\":\"It works$(c
 planner) say '${JSON.stringify({ tasks, quality_commands: ["test -f README.md"] })}' ;;
 reviewer) say '{"verdict":"PASS","findings":[]}' ;;
 tester)
-  [ ! -e ../stuck ] || { say '{"summary":"Stuck.","blocked":"Which unit?"}'; exit; }
+  [ ! -e ${shellQuoted(join(folder, "stuck"))} ] || { say '{"summary":"Stuck.","blocked":"Which unit?"}'; exit; }
   mkdir -p tests
   echo "echo 1..1; test -f $task.txt && echo 'ok 1 - $task' || { echo 'not ok 1 - $task'; exit 1; }" >"tests/$task.sh"
   say '{"summary":"Done."}' ;;
@@ -38,9 +43,13 @@ esac
 `;
 }
 
-/** Writes the agent into `folder`, and gives the variables that choose it. A file `stuck` beside the repository blocks it. */
-export function installAgent(folder: string, taskCount: number): Record<string, string> {
+/** Writes the agent into `folder`, and gives the variables that choose it. A file `stuck` there blocks it. */
+export function installAgent(
+  folder: string,
+  taskCount: number,
+  dependencies: Dependencies = {},
+): Record<string, string> {
   const path = join(folder, "agent.sh");
-  Deno.writeTextFileSync(path, script(taskCount));
+  Deno.writeTextFileSync(path, script(folder, taskCount, dependencies));
   return { MANIFESTATION_AGENT_COMMAND: JSON.stringify(["sh", path]) };
 }

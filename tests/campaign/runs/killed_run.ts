@@ -1,7 +1,9 @@
-// One five-task run of manifestation, killed again and again until it is done.
+// One run of five tasks in three jobs, killed again and again until it is done, while the user works in the checkout.
 import { join } from "node:path";
+import { STEP_DESCRIPTIONS } from "../../../src/manifestation/model/progress.ts";
 import { killTree } from "../../../src/shared/process/kill_tree.ts";
 import { listFolder } from "../../../src/shared/storage/files.ts";
+import { removeIfPresent } from "../../../src/shared/storage/folders.ts";
 import { readTextFile } from "../../../src/shared/storage/text_file.ts";
 import { finishesWithin, sleep } from "../../../src/shared/time.ts";
 import { clip, isObject, type JsonObject, messageOf } from "../../../src/shared/values.ts";
@@ -13,12 +15,15 @@ import { HANG_MS } from "../part.ts";
 import { Random } from "../random.ts";
 import { CALLS_VARIABLE, installAgent, taskIds } from "../stand_in_agent.ts";
 import { count, newTally, type Tally } from "../tally.ts";
+import { BusyUser } from "./busy_user.ts";
 
 const TASKS = taskIds(5);
-/** A kill comes this long at most after a step is announced, which is about as long as a step takes. */
-const LONGEST_DELAY_MS = 80;
+const DEPENDENCIES = { t1: [], t2: [], t3: [], t4: ["t1", "t2"], t5: [] };
 
-/** @param stepsBetweenKills At most this many steps are announced by one server. A task has about ten. */
+/** A kill comes this long at most after a step is announced, which is about as long as a step takes. */
+const LONGEST_DELAY_MS = 150;
+
+/** @param stepsBetweenKills At most this many steps are announced by one server. A task has ten or more. */
 export function killedRun(seed: number, number: number, stepsBetweenKills: number): Promise<Tally> {
   return withScratch("binary", async (project) => {
     const tally = newTally();
@@ -35,37 +40,57 @@ export function killedRun(seed: number, number: number, stepsBetweenKills: numbe
 async function killUntilDone(project: Scratch, random: Random, stepsBetweenKills: number, tally: Tally): Promise<void> {
   const [temporary, callLog] = [join(project.outer, "tmp"), join(project.outer, "calls")];
   Deno.mkdirSync(temporary);
-  const env = { ...installAgent(project.outer, TASKS.length), TMPDIR: temporary, [CALLS_VARIABLE]: callLog };
+  const env = {
+    ...installAgent(project.outer, TASKS.length, DEPENDENCIES),
+    TMPDIR: temporary,
+    [CALLS_VARIABLE]: callLog,
+  };
   const callsOf = (writer: string): number =>
     readTextFile(callLog)?.split("\n").filter((line) => line === writer).length ?? 0;
+  project.write(".gitignore", ".env\ndata/\n");
   await startRepository(project);
   let client = project.spawn("manifestation", { env });
   const project_id = await approveEverything(client, project.root, "Build five files");
+  // This makes the branch, so that no commit of the user's belongs on it.
+  await client.data("run", { project_id, max_agent_calls: 0 });
 
+  const user = new BusyUser(project, new Random(random.below(2 ** 30)));
   const finishedWriters = new Map<string, number>();
   let ending: JsonObject | undefined;
-  while (!(ending = await runOrKill(client, project_id, random, stepsBetweenKills))) {
-    count(tally, "kills");
-    const said = progressOf(client);
-    for (const writer of said.flatMap(finishedWriter)) {
-      if (!finishedWriters.has(writer)) finishedWriters.set(writer, callsOf(writer));
+  try {
+    while (!(ending = await runOrKill(client, project_id, random, stepsBetweenKills))) {
+      const said = progressOf(client);
+      count(tally, "kills");
+      if (isLanding(said)) count(tally, "kills while landing");
+      for (const writer of said.flatMap(finishedWriter)) {
+        if (!finishedWriters.has(writer)) finishedWriters.set(writer, callsOf(writer));
+      }
+      client = project.spawn("manifestation", { env });
+      const status = await client.data("status", { project_id });
+      expect(!status.running, "A killed run still counts as running");
+      for (const task of tasksIn(status)) {
+        const wasDone = said.some((line) => line.startsWith(`Task ${task.id} `) && line.endsWith(": DONE"));
+        expect(!wasDone || task.status === "DONE", `Task ${task.id} was reported DONE, and that is lost`);
+      }
+      // A git that is killed as it moves the branch leaves a lock, and the run's error tells the user to remove it.
+      removeIfPresent(project.path(`.git/refs/heads/manifestation/${project_id}.lock`));
     }
-    client = project.spawn("manifestation", { env });
-    const status = await client.data("status", { project_id });
-    expect(!status.running, "A killed run still counts as running");
-    for (const task of tasksIn(status)) {
-      const wasDone = said.some((line) => line.startsWith(`Task ${task.id} `) && line.endsWith(": DONE"));
-      expect(!wasDone || task.status === "DONE", `Task ${task.id} was reported DONE, and that is lost`);
-    }
+  } finally {
+    await user.stop();
   }
+  count(tally, "actions of the user", user.actions);
 
   expect(ending.stopped === "done", `The run stopped with ${ending.stopped}: ${ending.reason}`);
   for (const [writer, calls] of finishedWriters) {
     expect(callsOf(writer) === calls, `The finished ${writer} was called again`);
   }
   await client.close();
-  await judgeRepository(project, tasksIn(ending));
-  expectSame(listFolder(temporary).filter(({ name }) => name.startsWith("manifestation-")), [], "A folder is left");
+  await judgeBranch(project, `manifestation/${project_id}`, tasksIn(ending));
+  const sets = join(project.home, ".local", "state", "manifestation", "workspaces");
+  const left = [...listFolder(sets), ...listFolder(temporary).filter(({ name }) => name.startsWith("manifestation-"))];
+  expectSame(left, [], "A workspace is left");
+  const { stdout } = await project.exec(["ps", "-A", "-o", "args="]);
+  expectSame(stdout.split("\n").filter((line) => line.includes(project.outer)), [], "A process is left");
 }
 
 export async function startRepository(project: Scratch): Promise<void> {
@@ -81,12 +106,14 @@ async function runOrKill(
   most: number,
 ): Promise<JsonObject | undefined> {
   const [steps, delayMs, withChildren] = [random.below(most + 1), random.below(LONGEST_DELAY_MS), random.oneIn(2)];
+  const aimsAtLanding = random.oneIn(3);
+  const isDue = (said: string[]): boolean => aimsAtLanding ? isLanding(said) : said.length >= steps;
   let isOver = false;
   const reply = client.request("tools/call", { name: "run", arguments: { project_id }, _meta: { progressToken: 1 } })
     .finally(() => isOver = true);
   reply.catch(() => {});
   const due = (async (): Promise<void> => {
-    while (!isOver && progressOf(client).length < steps) await sleep(2);
+    while (!isOver && !isDue(progressOf(client))) await sleep(2);
     await sleep(delayMs);
   })();
   expect(await finishesWithin(Promise.race([reply, due]), HANG_MS), `The run hung at: ${progressOf(client).at(-1)}`);
@@ -108,6 +135,11 @@ function progressOf(client: McpClient): string[] {
   return client.unsolicited.map(({ params }) => String(params?.message));
 }
 
+/** Whether the latest step of some task is its landing. */
+function isLanding(said: readonly string[]): boolean {
+  return TASKS.some((id) => said.findLast((line) => line.startsWith(`Task ${id} `))?.endsWith(STEP_DESCRIPTIONS.land));
+}
+
 function finishedWriter(progress: string): string[] {
   const [, task, work] = progress.match(/^Task (\w+) .*committing the (\w+)$/) ?? [];
   return task ? [`${work === "tests" ? "tester" : "implementer"} ${task}`] : [];
@@ -117,22 +149,25 @@ function tasksIn({ tasks }: JsonObject): JsonObject[] {
   return [tasks].flat().filter(isObject);
 }
 
-/** The outcome must be that of a run that nobody disturbed. */
-async function judgeRepository(project: Scratch, tasks: JsonObject[]): Promise<void> {
-  const commits = (await project.git("log", "--reverse", "--format=%H")).split("\n");
+/** The outcome must be that of a run that nobody disturbed: two commits a task, in any order that the graph allows. */
+async function judgeBranch(project: Scratch, branch: string, tasks: JsonObject[]): Promise<void> {
+  const [, ...commits] = (await project.git("log", "--reverse", "--format=%H", branch)).split("\n");
+  const paths = (await project.git("log", "--reverse", "--format=", "--name-only", branch)).split("\n");
+  const order = paths.flatMap((path) => path.match(/^(t\d)\.txt$/)?.[1] ?? []);
+  expectSame(
+    paths,
+    [".gitignore", "README.md", ...order.flatMap((id) => [`tests/${id}.sh`, `${id}.txt`])],
+    "The commits hold the wrong files",
+  );
+  expectSame([order.toSorted(), commits.length], [TASKS, 2 * TASKS.length], "The tasks did not each land once");
+  expect(DEPENDENCIES.t4.every((id) => order.indexOf(id) < order.indexOf("t4")), "A task landed before what it needs");
   expectSame(
     tasks.map((
       { id, attempts, findings, proof },
     ) => [id, findings, attempts, isObject(proof) && [proof.red, proof.green, proof.replay]]),
-    TASKS.map((id, at) => [id, [], 1, [commits[2 * at + 1], commits[2 * at + 2], "confirmed"]]),
+    TASKS.map((id) => [id, [], 1, [commits[2 * order.indexOf(id)], commits[2 * order.indexOf(id) + 1], "confirmed"]]),
     "The proofs are not those of an undisturbed run",
   );
-  expectSame(
-    (await project.git("log", "--reverse", "--format=", "--name-only")).split("\n"),
-    ["README.md", ...TASKS.flatMap((id) => [`tests/${id}.sh`, `${id}.txt`])],
-    "The commits hold the wrong files",
-  );
-  expectSame(await project.git("status", "--porcelain", "--", ".", ":!.manifestation"), "", "The tree is not clean");
-  expectSame(listFolder(project.path(".git", "worktrees")), [], "A worktree is left");
+  expectSame(await project.git("show", `${branch}:t2.txt`), "t2", "The user's work is on the branch");
   await project.git("fsck", "--no-dangling");
 }

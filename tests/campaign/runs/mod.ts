@@ -2,8 +2,8 @@ import type { Part } from "../part.ts";
 import { tallyJobs } from "../tally.ts";
 import { killedRun } from "./killed_run.ts";
 
-const FULL = { runs: 6, stepsBetweenKills: 8 };
-const QUICK = { runs: 1, stepsBetweenKills: 30 };
+const FULL = { runs: 6, stepsBetweenKills: 16 };
+const QUICK = { runs: 1, stepsBetweenKills: 24 };
 
 export const runs: Part = {
   needs: ["manifestation"],
