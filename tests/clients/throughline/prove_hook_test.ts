@@ -125,6 +125,7 @@ projectTest("only this user's opt-in makes the Stop hook act, and setup withdraw
   assert.equal(await acts(".", { MANIFESTATION_HOME: project.path("state") }), false);
   await project.exec(["rm", "-r", "state"]);
 
+  project.write(".env.test", "");
   const [{ name }] = Deno.readDirSync(project.path(folder, "stop-hook/repositories"));
   Deno.copyFileSync(
     `${FIXTURES}/manifestation/stop_hook_opt_in_1.json`,

@@ -28,6 +28,8 @@ const javascript = (script, runner) => (functions, tests) => ({
     ),
 });
 
+const CARGO_TOML = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n';
+
 const RUNNERS: Record<string, Runner> = {
   "node:test": {
     program: node22,
@@ -52,7 +54,7 @@ const RUNNERS: Record<string, Runner> = {
           ([name, call, expected]) => `def test_${name}():\n    ${expected ? `assert ${call} == ${expected}` : call}`,
         ),
     }),
-    missing: { "tests/test_more.py": "import not_installed\n" },
+    missing: { "tests/conftest.py": "import not_installed\n" },
   },
   go: {
     program: goProgram,
@@ -74,7 +76,7 @@ const RUNNERS: Record<string, Runner> = {
     program: cargoProgram,
     command: "cargo test --no-fail-fast",
     files: (functions, tests) => ({
-      "Cargo.toml": '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
+      "Cargo.toml": CARGO_TOML,
       "src/lib.rs": lines(functions, ([name, body]) => `pub fn ${name}(a: i32, b: i32) -> i32 {\n    ${body}\n}`) +
         "#[cfg(test)]\nmod tests {\nuse super::*;\n" +
         lines(
@@ -84,7 +86,7 @@ const RUNNERS: Record<string, Runner> = {
         ) +
         "}\n",
     }),
-    missing: { ".cargo/config.toml": '[build]\nrustc-wrapper = "not-installed"\n' },
+    missing: { "Cargo.toml": `${CARGO_TOML}[dependencies]\nnot-installed = "1"\n` },
   },
 };
 
@@ -99,22 +101,26 @@ for (const [label, runner] of Object.entries(RUNNERS)) {
       PATH: [dirname(program), project.env.PATH].join(delimiter),
       GOCACHE: join(CACHE, "go-build"),
       GOPROXY: "off",
+      CARGO_NET_OFFLINE: "true",
       CGO_ENABLED: "0",
     };
     const write = (files) => Object.entries(files).forEach(([path, text]) => project.write(path, text));
-    const prove = async (files, verdict, code, ...args) => {
+    const prove = async (files, verdict, code) => {
       write(files);
-      const ran = await project.run("manifestation", ["prove", "--json", ...args], { env });
+      const ran = await project.run("manifestation", ["prove", "--json"], { env });
       const { data } = JSON.parse(ran.stdout);
       assert.deepEqual([data?.verdict, ran.code, data?.command], [verdict, code, runner.command], ran.stdout);
       return data;
     };
     const assertNames = (names, name) => assert.deepEqual(names.map((full) => full.includes(name)), [true], `${names}`);
-    write({ ...runner.files([ADD, SUB], [ADDS]), ".gitignore": "node_modules\ntarget\nCargo.lock\n" });
+    const commit = async (files) => {
+      write(files);
+      await project.git("add", ".");
+      await project.git("commit", "--quiet", "--message", "Work");
+    };
     if (label === "Vitest") await project.exec(["cp", "-a", await vitestModules(), "node_modules"]);
     await project.git("init", "--quiet");
-    await project.git("add", ".");
-    await project.git("commit", "--quiet", "--message", "Start");
+    await commit({ ...runner.files([ADD, SUB], [ADDS]), ".gitignore": "node_modules\ntarget\nCargo.lock\n" });
 
     await prove(runner.files([ADD, SUB], [ADDS, ["again", "add(1, 1)", 2]]), "unchanged", 0);
     await prove(runner.files([ADD, FIXED_SUB], [ADDS]), "unproven", 1);
@@ -136,6 +142,8 @@ for (const [label, runner] of Object.entries(RUNNERS)) {
     );
     assert.equal(vacuous.proves, "nothing");
 
-    await prove({ ...runner.files([ADD, FIXED_SUB], [ADDS, SUBTRACTS]), ...runner.missing }, "inconclusive", 3);
+    const { missing } = runner;
+    await commit({ ...runner.files([ADD, SUB], [ADDS]), ...missing });
+    await prove({ ...runner.files([ADD, FIXED_SUB], [ADDS, SUBTRACTS]), ...missing }, "inconclusive", 3);
   }, { ignore: !program });
 }
