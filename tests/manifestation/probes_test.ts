@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { findHardCoded } from "../../src/manifestation/probes/hard_coded.ts";
 import { planProbes } from "../../src/manifestation/probes/plan.ts";
+import { narrowCommand } from "../../src/manifestation/probes/relevant_tests.ts";
 
 const targets = (probes) => probes.map(({ target }) => `${target.probe} ${target.line} ${target.name ?? "-"}`);
 
@@ -105,4 +106,16 @@ Deno.test("an answer is hard-coded when the source holds a test's inputs and its
   const test = "#[test] fn t() { assert_eq!(f(7), 49); }";
   assert.deepEqual(await found("a.rs", `fn f(a: u8) -> u8 { if a == 7 { 49 } else { 0 } }\n${test}`), ["f 7,49"]);
   assert.deepEqual(await found("a.rs", `fn f(a: u8) -> u8 { a * a }\n${test}`), []);
+});
+
+Deno.test("a command that runs a whole suite is narrowed to the changed tests", () => {
+  const tests = ["a b.test.ts", "tests/test_a.py", "tests/data.json", "db/a_test.go", "db/b_test.go", "../c.test.js"];
+  const narrowed = ["npm test", "python3 -m pytest -q", "go test -race ./...", "pytest tests/unit", "make test"];
+  assert.deepEqual(narrowed.map((command) => narrowCommand(command, tests)), [
+    "npm test -- './a b.test.ts'",
+    "python3 -m pytest -q ./tests/test_a.py",
+    "go test -race ./db",
+    undefined,
+    undefined,
+  ]);
 });

@@ -32,6 +32,7 @@ Deno.test("each kind of project has its test command", async () => {
       [".venv/bin/python -m pytest", { "test_a.py": "" }, { missing: /^$/ }],
       ["python3 -m unittest", { "tests/test_a.py": "TestCase", "tests/__init__.py": "" }],
       ["python3 -m unittest discover -s tests", { "tests/test_a.py": "TestCase" }],
+      ['PYTHONPATH="$PWD/src:$PYTHONPATH" python3 -m pytest', { "test_a.py": "", "src/a/__init__.py": "" }],
       ["go test ./...", { "go.mod": "" }],
       ["cargo test --no-fail-fast", { "Cargo.toml": "[package]" }],
       ["cargo test --workspace --no-fail-fast", { "Cargo.toml": "[workspace]" }],

@@ -63,7 +63,7 @@ export async function followConversation(
     if (!changed.some(({ kind }) => kind === "source")) return undefined;
     const observer = { signal, progress: () => {}, warn: () => {} };
     const outcome = await proveRange(store, { base, head }, options, observer);
-    return { text: formatText({ ...outcome, head: null }), isBad: EXIT_CODES[outcome.verdict] === 1 };
+    return { text: formatText({ ...outcome, base: "start", head: null }), isBad: EXIT_CODES[outcome.verdict] === 1 };
   } finally {
     // Also after an error or a time-out, which would otherwise be waited for at every stop.
     save(base, tree);

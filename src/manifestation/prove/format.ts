@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../shared/values.ts";
 import { describeLocation, probeCaveats } from "../probes/mod.ts";
 import { MEANINGS, type Outcome } from "./outcome.ts";
 
-const MAX_ITEMS = 10;
+const MAX_ITEMS = 8;
 
 /** Labelled lists. The items come from the repository, and are shown as they are. */
 function listsOf(outcome: Outcome): [label: string, items: string[]][] {

@@ -155,7 +155,11 @@ async function python(project: Project, folder: string): Promise<Found> {
   const settings = await textOf(project, folder, ...PYTHON_MANIFESTS, "requirements.txt", "requirements-dev.txt");
   const namesPytest = settings.includes("pytest") || testsBelow(project, folder, /conftest\.py$/).length > 0;
   if (tests.length === 0 && !namesPytest) return undefined;
-  const program = interpreter(project, folder);
+  // Without this, tests of a package in src/ would import whichever version of it is installed.
+  const hasSrcLayout =
+    project.files.some((path) => path.startsWith(posix.join(folder, "src/")) && path.endsWith(".py")) &&
+    !has(project, folder, "src/__init__.py");
+  const program = (hasSrcLayout ? 'PYTHONPATH="$PWD/src:$PYTHONPATH" ' : "") + interpreter(project, folder);
   const sample = await sampleOf(project, folder, tests);
   if (namesPytest || !sample.includes("TestCase") || /\bpytest\b|^def test/m.test(sample)) {
     return { command: `${program} -m pytest` };

@@ -104,9 +104,15 @@ proveTest("--refactor, --allow-removed and --strict change the verdict", async (
   assert.deepEqual(allowed.untested, [{ file: "calc.mjs", line: 2, name: "add", probe: "undo_hunk" }]);
   const strict = await prove(["--allow-removed", "adds", "--strict"]);
   assert.deepEqual([strict.verdict, strict.code], ["unproven", 1]);
+});
 
-  const hurried = await prove(["--allow-removed", "adds"], { env: { MANIFESTATION_PROBE_BUDGET_S: "0.001" } });
-  assert.equal(hurried.probes.not_tried, 1);
+proveTest("short of time, probes start with the tested code and the changed tests", async (project) => {
+  fix(project);
+  project.write("calc.mjs", source("a - b", "export const unused = () => 1;\n"));
+  const env = { MANIFESTATION_PROBE_BUDGET_S: "0.001" };
+  const { stdout, stderr } = await project.run("manifestation", ["prove"], { env });
+  assert.match(stderr, /Running the changed tests alone\nRunning probe 1 of 2, calc.mjs:6 \(sub\)\n$/);
+  assert.match(stdout, /^PROVEN[^]*1 probe not tried/);
 });
 
 proveTest("a hard-coded answer is named, and a new constant proves only its name", async (project, prove) => {
