@@ -79,6 +79,10 @@ export async function classifyChange(
   return files;
 }
 
+export function pathsOf(files: readonly ChangedFile[], kind: FileKind): string[] {
+  return files.filter((file) => file.kind === kind).map(({ path }) => path);
+}
+
 /** Whether a Rust file's parent module declares it with `#[cfg(test)] mod name;`. */
 async function isTestModule(store: Store, commit: string, path: string): Promise<boolean> {
   const folder = posix.dirname(path.replace(/\/mod\.rs$/, ""));

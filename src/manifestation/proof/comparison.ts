@@ -1,7 +1,16 @@
 // Compares a command's run at the head with its run at the base, test by test.
 import { listed } from "../text.ts";
 import { whyNotRun } from "./diagnosis.ts";
-import { common, executed, failures, nameMatcher, namesEveryPass, type TestRun, titleOf, without } from "./results.ts";
+import {
+  common,
+  executed,
+  failures,
+  identityOf,
+  nameMatcher,
+  namesEveryPass,
+  type TestRun,
+  without,
+} from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
 export interface Comparison {
@@ -77,10 +86,10 @@ export function removedTests(base: TestRun, head: TestRun, allowed: readonly str
     const lost = executed(before) - executed(now) - allowed.length;
     return lost > 0 ? [`${lost} of the ${executed(before)} tests that ran before (the runner does not name them)`] : [];
   }
-  const arrived = without(now.passed, before.passed, before.failed, before.skipped).map(titleOf);
+  const arrived = without(now.passed, before.passed, before.failed, before.skipped).map(identityOf);
   const isAllowed = nameMatcher(allowed);
   return without(before.passed, now.passed, now.failed).filter((name) => {
-    const twin = now.skipped.includes(name) ? -1 : arrived.indexOf(titleOf(name));
+    const twin = now.skipped.includes(name) ? -1 : arrived.indexOf(identityOf(name));
     if (twin !== -1) arrived.splice(twin, 1);
     return twin === -1 && !isAllowed(name);
   });

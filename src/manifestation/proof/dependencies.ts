@@ -5,7 +5,7 @@ import { lineWith } from "./diagnosis.ts";
 /** What Go and cargo say of a dependency. They word a missing module of the project's own differently. */
 const NOT_FETCHED = new RegExp(
   [
-    'missing go\\.sum entry|module lookup disabled|^go: .*(dial tcp|requires go|updates to go\\.mod needed)|: Get "https?:',
+    'missing go\\.sum entry|module lookup disabled|^go: .*(dial tcp|requires go|updates to go\\.mod needed)|@v\\S+: Get "',
     "^error: (no matching package named|failed to (download|get|select a version|load source))",
   ].join("|"),
   "m",
@@ -22,14 +22,14 @@ export function missingPackages(output: string): string[] {
 }
 
 /**
- * Says which dependency the output lacks, if any. A name is the project's own where `commit` has a file, folder or
- * package of that name.
+ * Says which dependency the output lacks, if any. A name is the project's own where the base or the head has a
+ * file, folder or package of that name.
  *
- * @param isUnwritten The source is yet to come, so a Python module that no manifest asks for may be part of it.
+ * @param isUnwritten The source may be incomplete, so a Python module that no manifest asks for counts as part of it.
  */
 export async function missingDependency(
   store: Store,
-  commit: string,
+  { base, head }: { base: string; head: string },
   output: string,
   { isUnwritten = false }: { isUnwritten?: boolean } = {},
 ): Promise<string | undefined> {
@@ -37,11 +37,11 @@ export async function missingDependency(
   if (unfetched) return `a dependency cannot be had (${unfetched})`;
   const names = missingPackages(output);
   if (names.length === 0) return undefined;
-  const paths = await store.files(commit);
-  const own = new Set(paths.flatMap((path) => path.split("/").map((part) => part.replace(/\.\w+$/, ""))));
+  const [old, paths] = await Promise.all([store.files(base), store.files(head)]);
+  const own = new Set([...old, ...paths].flatMap((path) => path.split("/").map((part) => part.replace(/\.\w+$/, ""))));
   const manifests = paths.filter((path) => isDependencyManifest(path) && !/lock|\.sum$/.test(path));
   let declared = "";
-  for (const path of manifests) declared += await store.read(commit, path);
+  for (const path of manifests) declared += await store.read(head, path);
 
   const missing = names.find((name) => {
     if (own.has(name) || (name.startsWith("@") && own.has(name.slice(1, name.indexOf("/"))))) return false;

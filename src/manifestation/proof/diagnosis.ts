@@ -15,12 +15,16 @@ const ASSERTION = new RegExp(
   "m",
 );
 
+/** A name that running code did not find. */
+const UNDEFINED_NAME =
+  / is not (defined|a function|a constructor)\b|AttributeError: (module |<module |type object |'(?!NoneType)[A-Z]\w*' object)/;
+
 const MISSING_NAME = new RegExp(
   [
     "Cannot find (module|package)|MODULE_NOT_FOUND|Module not found|Failed to (resolve import|load url)",
     "does not provide an export named|[Ee]xport (named )?'.*' not found|has no exported member|\\bTS2\\d{3}\\b",
-    "ReferenceError: .* is not defined|TypeError: .* is not a (function|constructor)",
-    "ModuleNotFoundError|ImportError|NameError|AttributeError: (module |type object |'(?!NoneType)[A-Z]\\w*' object)",
+    UNDEFINED_NAME.source,
+    "ModuleNotFoundError|ImportError",
     "cannot load such file|error\\[E0\\d+\\]|^error: could not compile|\\[(build|setup) failed\\]",
     "undefined: \\w|no required module provides|is not in (std|GOROOT)|no non-test Go files",
     "cannot find symbol|undefined reference|undeclared|\\.h: No such file",
@@ -29,7 +33,7 @@ const MISSING_NAME = new RegExp(
 );
 
 const MISSING_COMMAND =
-  /Missing script:|^\S*python[\d.]*(\.exe)?: No module named|could not determine executable|no such command:|No rule to make target|^make.* Error 12[67]$|Task not found/m;
+  /Missing script:|^\S*python[\d.]*(\.exe)?: No module named|could not determine executable|no such command:|^make\S*: \*\*\* (?!Waiting)[^[\n]*$|^make.* Error 12[67]$|Task not found/m;
 
 const NO_TESTS = new RegExp(
   [
@@ -102,7 +106,7 @@ export function judgeRed(
   if (ASSERTION.test(output) && (run.results?.counts.failed !== 0 || !MISSING_NAME.test(output))) {
     return { kind: "assertion" };
   }
-  if (MISSING_NAME.test(output)) return { kind: "import" };
+  if (MISSING_NAME.test(output)) return { kind: isThrownBySource(output, testPaths) ? "unclassified" : "import" };
   if (run.results && /^ +signal: '?SIG\w+/m.test(output)) return { problem: "a test process was killed by a signal" };
   // Bare TAP has no other way to say that an assertion failed.
   return { kind: /^not ok\b/m.test(output) && !/failureType:/.test(output) ? "assertion" : "unclassified" };
@@ -112,6 +116,11 @@ export function judgeRed(
 export function newOutput({ output }: TestRun, control: TestRun | undefined): string {
   if (!control || control.code === 0) return output;
   return linesBeyond(output.split("\n"), control.output.split("\n")).join("\n");
+}
+
+/** The run as evidence: an excerpt of it shows the new failure, and not one that the control has too. */
+export function withoutOldErrors(run: TestRun, control: TestRun | undefined): TestRun {
+  return control && failures(control).length > 0 ? { ...run, output: newOutput(run, control) } : run;
 }
 
 /** The lines that are left when each of `others` has cancelled one that differs from it only in its numbers. */
@@ -128,6 +137,28 @@ export function linesBeyond(lines: readonly string[], others: readonly string[])
 export function lineWith(output: string, pattern: RegExp): string | undefined {
   const line = pattern.test(output) ? output.split("\n").find((line) => pattern.test(line)) : undefined;
   return line && clip(line.trim(), 200);
+}
+
+/** Whether the source itself, and not a test, met an undefined name. That is a fault in how it behaves. */
+function isThrownBySource(output: string, testPaths: readonly string[]): boolean {
+  const lines = output.split("\n");
+  const fileIn = (frames: readonly string[], frame: RegExp): string | undefined =>
+    frames.map((line) => line.match(frame)?.[1]).find(Boolean)?.replace(/^\.\//, "");
+  return lines.some((line, at) => {
+    if (!UNDEFINED_NAME.test(line) || !/^(E +|\s*)(\w*Error|error)\b/.test(line)) return false;
+    const file = line.startsWith("E ")
+      ? fileIn(lines.slice(at + 1, at + 5), /^(\S+\.py):\d+: \w+Error$/)
+      : /^(Name|Attribute)Error/.test(line)
+      ? fileIn(lines.slice(Math.max(0, at - 4), at).reverse(), /^ +File "(.*)", line/)
+      : fileIn(lines.slice(at + 1, at + 20), /([\w./@-]+\.[cm]?[jt]sx?):\d+:\d+\)?$/);
+    return file !== undefined && !/^\/|node_modules|site-packages/.test(file) && !looksLikeTest(file) &&
+      !testPaths.some((path) => path.endsWith(file));
+  });
+}
+
+/** Whether a run's new errors show that code did not parse, build or find a name. */
+export function isMalformed(output: string): boolean {
+  return MISSING_NAME.test(output) || /SyntaxError|IndentationError|syntax error/.test(output);
 }
 
 /** A parser's complaint about a test file. One about other code may be the very fault that the task is to fix. */

@@ -1,14 +1,14 @@
 // Says which tests fail without a change's source and pass with it, from commits alone.
-import { posix } from "node:path";
 import { listed } from "../text.ts";
 import { isDependencyManifest } from "../workspace/mod.ts";
-import { type ChangedFile, classifyChange, type SplitOptions, withSourceOf, withTestsOf } from "./change.ts";
+import { type ChangedFile, classifyChange, pathsOf, type SplitOptions, withSourceOf, withTestsOf } from "./change.ts";
 import { compareRuns, type Comparison, passing, removedTests, stoppedByOldFailure } from "./comparison.ts";
 import { missingDependency } from "./dependencies.ts";
-import { newOutput, type RedKind, whyNoTests, whyNotRun } from "./diagnosis.ts";
+import { newOutput, type RedKind, whyNoTests, whyNotRun, withoutOldErrors } from "./diagnosis.ts";
+import { findEvasion } from "./evasion.ts";
 import { isCode } from "./paths.ts";
 import { findProof, type Proof } from "./red.ts";
-import { executed, failures, nameMatcher, namesEveryPass, type TestRun, without } from "./results.ts";
+import { common, executed, failures, nameMatcher, namesEveryPass, type TestRun, without } from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
 export interface ProofRequest extends SplitOptions {
@@ -69,7 +69,9 @@ export async function proveChange(runner: TestRunner, request: ProofRequest): Pr
   const before = await runner.run(command, base, { purpose: "base" });
   let red = refactor || source.length === 0 ? undefined : await runRed(revertedAtRed(files, source));
   // The base's source may need a dependency that the change drops.
-  if (red && red.code !== 0 && await missingDependency(store, head, newOutput(red, before))) red = await runRed(source);
+  if (red && red.code !== 0 && await missingDependency(store, request, newOutput(red, before))) {
+    red = await runRed(source);
+  }
   const comparison = await compareRuns(runner, before, await runner.run(command, head, { purpose: "green" }));
   const { run: green, newlyFailing, oldFailures, flaky } = comparison;
   const result = {
@@ -134,13 +136,15 @@ async function judgeHead(
   const failing = (cause: string): Finding => ({
     verdict: "failing",
     reason: `The tests do not pass with the change: ${cause}.`,
-    evidence: green,
+    evidence: withoutOldErrors(green, before),
   });
-  const errors = executed(green.results) > 0 ? newOutput(green, before) : green.output;
-  const cause = whyNotRun(green) ??
-    (green.code === 0 ? undefined : await missingDependency(runner.workspace.store, before.commit, errors, {
-      isUnwritten: executed(before.results) > 0,
-    }));
+  const hasRun = executed(green.results) > 0;
+  const isUnloaded = green.code !== 0 && (!hasRun || without(green.results?.broken ?? [], failures(before)).length > 0);
+  const range = { base: before.commit, head: green.commit };
+  const errors = hasRun ? newOutput(green, before) : green.output;
+  const cause = whyNotRun(green) ?? (isUnloaded && await missingDependency(runner.workspace.store, range, errors, {
+    isUnwritten: executed(before.results) > 0,
+  }));
   if (cause) return inconclusive(cause);
   if (regression) return failing(regression);
   if (green.code !== 0 && !green.results && !whyNoTests(green)) {
@@ -153,36 +157,11 @@ async function judgeHead(
   const stopped = stoppedByOldFailure(green);
   if (stopped) return inconclusive(stopped);
 
-  const tests = new Set(files.filter(({ kind }) => kind === "test").map(({ path }) => path));
-  const rewritten = without(green.modified, before.modified, red?.modified ?? []).filter((path) => tests.has(path));
-  if (rewritten.length > 0) return failing(`the run changed tracked files that hold tests (${listed(rewritten)})`);
-  if (!green.results && red?.results) {
-    return failing("it reports no tests, as it did at RED: something exits before the tests run");
-  }
-  const exiting = green.results ? undefined : await exitsOnImport(runner, files, green.commit);
-  return exiting ? failing(`${exiting} exits with 0 as soon as it is imported, before the tests run`) : undefined;
-}
+  const unloaded = common(pathsOf(files, "test"), green.results?.broken ?? []);
+  if (unloaded.length > 0) return inconclusive(`${listed(unloaded)} does not load, with or without the change`);
 
-/** A changed module that a test imports and that exits at its top level, which an exit code alone cannot reveal. */
-async function exitsOnImport(
-  { workspace: { store } }: TestRunner,
-  files: readonly ChangedFile[],
-  commit: string,
-): Promise<string | undefined> {
-  const imported = new Set<string>();
-  for (const { path } of files.filter(({ kind }) => kind === "test")) {
-    const imports = (await store.read(commit, path))?.match(/^.*\b(import|require|from)\b.*$/gm) ?? [];
-    for (const word of imports.join(" ").split(/[^\w-]+/)) imported.add(word);
-  }
-  for (const { path } of files.filter(({ kind, path }) => kind === "source" && /\.([cm]?[jt]sx?|py)$/.test(path))) {
-    const { name, dir } = posix.parse(path);
-    if (!imported.has(["index", "__init__"].includes(name) ? posix.basename(dir) : name) && !imported.has(name)) {
-      continue;
-    }
-    const exit = /^((process|Deno|sys)\.exit|os\._exit|exit|quit|raise SystemExit)(\(0?\)|$)/m;
-    if (exit.test(await store.read(commit, path) ?? "")) return path;
-  }
-  return undefined;
+  const evasion = await findEvasion(runner.workspace.store, files, { before, red, green });
+  return evasion ? failing(evasion) : undefined;
 }
 
 type OldTests = Pick<ProofResult, "removed" | "weakened" | "changedExpectations" | "evidence">;

@@ -1,11 +1,11 @@
 // What a path is, by its name.
 
 const TEST_PATHS: readonly RegExp[] = [
-  /(^|\/)(tests?|__tests?__|__snapshots__|__mocks__|__fixtures__|test[-_]?(data|utils?|helpers?|support))\//i,
-  /(^|\/)(e2e|cypress|(unit|integration|functional)[-_]?tests?|[\w.]+\.(Unit)?Tests|snapshots(?=\/[^/]+\.snap$))\//,
-  /^(fixtures|t(?=\/.*\.t$))\/|(^|\/)spec\/.*\.(rb|[cm]?[jt]sx?|lua)$/,
-  /[._-](tests?|spec|test-d|cy)\.([cm]?[jt]sx?|py|go|rs|rb|sh|exs|dart|cc?|cpp)$|[._](test|spec)\.\w+$/,
-  /(^|\/)test([_-][^/]*|s?)\.(py|[cm]?[jt]sx?|sh|rb|rs|c|cpp)$/,
+  /(^|\/)(tests?|__tests?__|__snapshots__|__mocks__|_*fixtures_*|test[-_]?(data|utils?|helpers?|support))\//i,
+  /(^|\/)(e2e|cypress|(unit|integration|functional)[-_]?tests?|[\w.]+\.(Unit)?Tests)\//,
+  /^testing\/|^t\/.*\.t$|(^|\/)spec\/.*\.(rb|[cm]?[jt]sx?|lua)$/,
+  /[._]test\.\w+$|\.(spec|test-d|cy)\.\w+$|-test\.[cm]?js$|_spec\.(rb|[jt]s|lua)$|_tests\.(py|rs)$/,
+  /(^|\/)(test([_-][^/]*|s?)\.(py|[cm]?[jt]sx?|sh|rb|rs|c|cpp)|setupTests\.\w+)$/,
   /[a-z\d]Tests?\.(java|kt|scala|cs|php|swift)$|\.(snap|snapshot|ambr|golden|bats)$/,
 ];
 

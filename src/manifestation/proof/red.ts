@@ -1,10 +1,10 @@
 // RED: the tests on the base's source.
 import { posix } from "node:path";
 import { listed } from "../text.ts";
-import { type ChangedFile, classifyChange } from "./change.ts";
+import { type ChangedFile, classifyChange, pathsOf } from "./change.ts";
 import { passing } from "./comparison.ts";
 import { missingDependency } from "./dependencies.ts";
-import { judgeRed, newOutput, type RedKind, whyNoTests } from "./diagnosis.ts";
+import { isMalformed, judgeRed, newOutput, type RedKind, whyNoTests } from "./diagnosis.ts";
 import { common, executed, failures, namesEveryPass, type TestRun, without } from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
@@ -34,7 +34,9 @@ export async function checkRed(
     return { run, problem: `the new tests already pass, and only old failures are left (${listed(failures(run))})` };
   }
   const problem = verdict.kind !== "assertion" &&
-    await missingDependency(runner.workspace.store, red, newOutput(run, control), { isUnwritten: true });
+    await missingDependency(runner.workspace.store, { base, head: red }, newOutput(run, control), {
+      isUnwritten: true,
+    });
   return problem ? { run, problem } : { run, kind: verdict.kind, failing };
 }
 
@@ -69,12 +71,13 @@ export async function findProof(runner: TestRunner, files: readonly ChangedFile[
     return uncompiled.length > 0 ? { ...none, kind: "import", failToPass: uncompiled } : none;
   }
 
-  const testPaths = files.filter(({ kind }) => kind === "test").map(({ path }) => path);
   // Behind a pipe, a command may pass though its tests fail.
-  const verdict = judgeRed({ ...red, code: red.code || 1 }, testPaths, green);
-  const problem = "problem" in verdict ? verdict.problem : verdict.kind !== "assertion" &&
-    await missingDependency(runner.workspace.store, green.commit, newOutput(red, green));
-  if (problem || "problem" in verdict) return { ...none, problem: problem || undefined };
+  const verdict = judgeRed({ ...red, code: red.code || 1 }, pathsOf(files, "test"), green);
+  if ("problem" in verdict) return { ...none, ...verdict };
+  const range = { base: before.commit, head: green.commit };
+  const problem = verdict.kind !== "assertion" &&
+    await missingDependency(runner.workspace.store, range, newOutput(red, green));
+  if (problem) return { ...none, problem };
 
   let mended = without(mendedFailures(red, green), runs.flaky);
   const first = mended;
@@ -90,6 +93,9 @@ export async function findProof(runner: TestRunner, files: readonly ChangedFile[
     return { ...none, run, flaky, ...uncompiled.length > 0 && { kind: "import", failToPass: uncompiled } };
   }
   const named = common(mended, red.results?.failed ?? []);
+  // A file that loads only with the change proves nothing unless a test in it runs.
+  const runsNoMore = green.results && executed(green.results) <= executed(red.results);
+  if (named.length === 0 && verdict.kind === "import" && runsNoMore) return { ...none, run, flaky };
   const unloaded = mended.length > named.length ? testsNotLoaded(runs) : uncompiled;
   return { ...none, run, flaky, kind: verdict.kind, failToPass: [...named, ...without(unloaded, runs.flaky)] };
 }
@@ -153,9 +159,8 @@ export function judgeProbe(green: TestRun, probe: TestRun): "noticed" | "unnotic
   const isWorse = without(failures(probe), failures(green)).length > 0 || (probe.code !== 0 && green.code === 0);
   if (!isWorse) return "unnoticed";
   const verdict = judgeRed({ ...probe, code: probe.code || 1 }, [], green);
-  if ("problem" in verdict || verdict.kind === "import") return "not_compiled";
+  if ("problem" in verdict) return "not_compiled";
   if (verdict.kind === "assertion") return "noticed";
-  const hasFailedTest = (probe.results?.counts.failed ?? 0) > (green.results?.counts.failed ?? 0);
-  const isMalformed = /SyntaxError|IndentationError|syntax error/.test(newOutput(probe, green));
-  return hasFailedTest || (!green.results && !isMalformed) ? "noticed" : "not_compiled";
+  const hasFailedTest = !green.results || (probe.results?.counts.failed ?? 0) > green.results.counts.failed;
+  return hasFailedTest && !isMalformed(newOutput(probe, green)) ? "noticed" : "not_compiled";
 }

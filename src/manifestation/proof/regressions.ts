@@ -2,8 +2,8 @@
 import { listed } from "../text.ts";
 import { compareRuns, failureOf, passing, removedTests, stoppedByOldFailure } from "./comparison.ts";
 import { missingPackages } from "./dependencies.ts";
-import { linesBeyond, newOutput, whyNotRun } from "./diagnosis.ts";
-import { executed, failures, nameMatcher, type TestRun, without } from "./results.ts";
+import { linesBeyond, newOutput, whyNotRun, withoutOldErrors } from "./diagnosis.ts";
+import { executed, failures, identityOf, nameMatcher, type TestRun, without } from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
 export interface RegressionRequest {
@@ -44,7 +44,9 @@ export async function checkRegressions(runner: TestRunner, request: RegressionRe
   const changed = (await runner.workspace.store.changes(base, head)).map(({ path }) => path);
 
   const isAllowed = nameMatcher(allowRemoved);
-  const lapsed = without(mustPass, passing(run, mustPass), flaky).filter((name) => !isAllowed(name));
+  const passed = new Set(without(run.results?.passed ?? [], mustPass).map(identityOf));
+  const lapsed = without(mustPass, passing(run, mustPass), flaky)
+    .filter((name) => !isAllowed(name) && !passed.has(identityOf(name)));
   const removed = regression ? [] : [...new Set([...removedTests(before, run, allowRemoved), ...lapsed])];
   // A failing test's traceback names files too, but tests are judged by name.
   const isLinting = run.code !== 0 && failures(run).length === 0;
@@ -61,7 +63,7 @@ export async function checkRegressions(runner: TestRunner, request: RegressionRe
     problem = `no longer runs tests that passed, which are gone or skipped: ${listed(removed)}`;
   }
   const files = changed.filter((path) => blamed.some((line) => line.startsWith(`${path}: `)));
-  return { run, problem, newlyFailing, removed, oldFailures, flaky, files };
+  return { run: withoutOldErrors(run, before), problem, newlyFailing, removed, oldFailures, flaky, files };
 }
 
 /** Each complaint about one of `paths`, as `path: text`. */
@@ -91,7 +93,7 @@ function complaintsOf({ output }: TestRun, paths: readonly string[]): string[] {
  */
 export function baselineProblem(run: TestRun): string | undefined {
   const missing = run.code !== 0 && executed(run.results) === 0 ? missingPackages(run.output) : [];
-  const isTestRun = run.results !== undefined || !/\bTS2307\b/.test(run.output);
-  if (missing.length > 0 && isTestRun) return `it cannot import ${listed(missing)}`;
+  // To the TypeScript compiler, a missing module is one complaint among others.
+  if (missing.length > 0 && !/\bTS2307\b/.test(run.output)) return `it cannot import ${listed(missing)}`;
   return whyNotRun(run) ?? stoppedByOldFailure(run);
 }

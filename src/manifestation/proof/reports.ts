@@ -1,5 +1,6 @@
 // Asks test runners to name every test, without changing which tests run or what counts as a pass.
 import { isAbsolute, join, relative } from "node:path";
+import { shellLine } from "../../shared/process/shell_words.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { leadsInside, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
@@ -16,6 +17,8 @@ export interface ReportRequest {
   env: Record<string, string>;
   /** The reports that were written, once the command has ended. */
   collect(): Report[];
+  /** Whether a failure kept tests from running, as far as the command itself shows. */
+  stopsAtFailure(): boolean;
 }
 
 /** Flags that have no variable, so they reach only a runner that the command itself names. */
@@ -26,6 +29,13 @@ const FLAGS: ReadonlyArray<[RegExp, string]> = [
   [/(?<=\bpytest\b[^;&|]* -r ?[fEsxXaw]+)(?= |$)/gm, "fEpX"],
 ];
 
+/** Not every runner says that such a flag has stopped it. */
+const FAIL_FAST = / --?(fail-?fast|stop-on-(failure|defect))(\s|$)| -m unittest\b.* -f\b/;
+
+/** The last `&&` of a command with no quotes before it, where tests follow. */
+const LAST_TEST_STEP = /^([^"'`]*&&)(?=[^&]*(test|jest|mocha|spec))(?!.*&&)/;
+
+const JAVA_BUILD_FILES = ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 const JAVA_REPORT_FOLDER = /(surefire-reports|failsafe-reports|test-results)$/;
 
 /** Prepares one run of `command` in the workspace's `folder`, after the checkout. */
@@ -41,8 +51,11 @@ export function requestReports(workspace: Workspace, command: string, folder: st
   const xmlFiles = (): string[] => namedXmlFiles(command, join(root, folder), root);
   const stale = new Map(xmlFiles().map((path) => [path, statIfPresent(path)?.mtime?.getTime()]));
   const isNew = (path: string): boolean => stale.get(path) !== statIfPresent(path)?.mtime?.getTime();
+  const reached = join(reports, "last-step");
+  const flagged = FLAGS.reduce((text, [place, flag]) => text.replace(place, flag), command);
   return {
-    command: FLAGS.reduce((text, [place, flag]) => text.replace(place, flag), command),
+    command: flagged.replace(LAST_TEST_STEP, (steps) => `${steps} : > ${shellLine([reached])} &&`),
+    stopsAtFailure: () => FAIL_FAST.test(command) || (LAST_TEST_STEP.test(command) && !statIfPresent(reached)),
     env: {
       NODE_OPTIONS: extended("NODE_OPTIONS", `--require ${JSON.stringify(preload)}`),
       PYTEST_ADDOPTS: extended("PYTEST_ADDOPTS", "-rfEpX --continue-on-collection-errors"),
@@ -75,7 +88,8 @@ function xmlReport(path: string): Report[] {
 function namedXmlFiles(command: string, cwd: string, root: string): string[] {
   const named = (command.match(/[\w./-]+\.xml\b/g) ?? []).map((path) => join(cwd, path))
     .filter((path) => leadsInside(root, path) && statIfPresent(path)?.isFile);
-  return /\b(mvn|gradle)w?\b/.test(command) ? [...named, ...javaReports(cwd, false)] : named;
+  const isJava = JAVA_BUILD_FILES.some((name) => statIfPresent(join(cwd, name)));
+  return isJava ? [...named, ...javaReports(cwd, false)] : named;
 }
 
 function javaReports(folder: string, isInside: boolean): string[] {

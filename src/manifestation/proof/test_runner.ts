@@ -9,6 +9,10 @@ import { readOutput } from "./runners/mod.ts";
 const MAX_CACHED_CHARACTERS = 32_000_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
+const CHECKS = /\b(assert[.\w]*\(|throw\b|expect\()/;
+/** At the top level: a helper may declare tests inside a function that only other files call. */
+const DECLARES_TESTS = /(^|; *)(await )?(test|it|describe|suite)(\.\w+)?\s*\(/m;
+
 /**
  * Finished runs by tree and command. Those used least lately are dropped first.
  *
@@ -101,6 +105,7 @@ export class TestRunner {
     const root = `${realLocation(workspace.root)}/`;
     const portable = printed.replaceAll(`file://${root}`, "./").replaceAll(root, "./");
     const { output, results } = readOutput(portable, request.collect());
+    if (results && code !== 0) results.stoppedEarly ||= request.stopsAtFailure();
     const { changes } = await workspace.commit("Test run");
     const run: TestRun = {
       command,
@@ -110,7 +115,7 @@ export class TestRunner {
       durationMs,
       modified: changes.filter(({ kind }) => kind !== "added").map(({ path }) => path),
       output,
-      results: results && await this.#withoutEmptyFiles(results, commit),
+      results: results && await this.#judgeWholeFiles(results, commit, `${command}\n${output}`),
     };
     if (!timedOut) this.#cache.set(key, run);
     onFinish?.(run, purpose);
@@ -123,16 +128,21 @@ export class TestRunner {
     return this.workspace.store.compose(commit, { files });
   }
 
-  /** node:test passes a file in which no test ran. Only one that checks with bare assertions is a real test. */
-  async #withoutEmptyFiles(results: TestResults, commit: string): Promise<TestResults> {
-    const empty = [];
+  /**
+   * node:test passes a file in which no test ran. One that checks with bare assertions is a real test. One that
+   * declares tests is broken, since the process exited before them, unless the command selects tests by name.
+   */
+  async #judgeWholeFiles(results: TestResults, commit: string, transcript: string): Promise<TestResults> {
+    const isFiltered = /--test-(name-pattern|skip-pattern|only)/.test(transcript);
+    const [empty, broken] = [[] as string[], [...results.broken]];
     for (const name of results.passed.filter(isScriptName)) {
       const source = await this.workspace.store.read(commit, posix.normalize(name));
-      if (source === undefined) continue;
-      if (source.includes("node:test") || !/\b(assert[.\w]*\(|throw\b|expect\()/.test(source)) empty.push(name);
+      if (source === undefined || (!source.includes("node:test") && CHECKS.test(source))) continue;
+      empty.push(name);
+      if (DECLARES_TESTS.test(source) && !isFiltered) broken.push(name);
     }
     const { total, passed } = results.counts;
     const counts = { ...results.counts, total: total - empty.length, passed: passed - empty.length };
-    return { ...results, counts, passed: without(results.passed, empty) };
+    return { ...results, counts, broken, passed: without(results.passed, empty) };
   }
 }

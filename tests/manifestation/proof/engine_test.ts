@@ -87,6 +87,14 @@ for (const [when, test] of [["once, at RED", "== 2"], ["on even runs", "% 2 == 0
   });
 }
 
+projectTest("a test that moves, or whose name holds the time, is not taken for removed", async (project) => {
+  const { prove } = await repositoryWith(project, {
+    ...BASE,
+    "tests/c.sh": 'check "at 17000$((RANDOM + 10000))000" true',
+  });
+  assert.deepEqual((await prove(RUN, { ...FIX, "tests/a.sh": undefined, "tests/d.sh": OLD })).removed, []);
+});
+
 projectTest("a failure that does not repeat is reported as flaky", async (project) => {
   const { prove } = await repositoryWith(project, { ...BASE, "tests/c.sh": failsWhen("== 3") });
   assert.partialDeepStrictEqual(await prove(RUN, FIX), { verdict: "proven", flaky: ["flake"] });

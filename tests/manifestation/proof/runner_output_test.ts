@@ -75,6 +75,7 @@ Deno.test({
       "go-method-v": ["1/0/0", "2/0/0", "import"],
       "go-skip": ["0/1/0", undefined, "assertion", "m > TestAdds"],
       "gradle": ["1/1/0", undefined, "assertion", "ATest > adds"],
+      "make-de": [undefined, undefined, "command was not found"],
       "make-en": [undefined, undefined, "command was not found"],
       "minitest": ["1/1/0", "2/0/0", "assertion", "T#test_adds"],
       "mocha-hook": ["1/0/0", "1/0/0", "assertion"],

@@ -41,7 +41,7 @@ for (const [script, imports, install] of JAVASCRIPT) {
 
 projectTest("node:test: a missing module is RED, but a missing dependency or an early exit is not", async (project) => {
   const test = (module) =>
-    `require("node:test")("adds", () => require("assert").equal(add(2, 3), 5));
+    `const test = require("node:test"); test("adds", () => require("assert").equal(add(2, 3), 5));
     const { add } = require("${module}");`;
   const { prove, runner, base, commit } = await repositoryWith(project, { "package.json": "{}" }, [node!]);
   const honest = { "a.test.js": test("./add.js"), "add.js": "exports.add = (a, b) => a + b;" };
@@ -49,7 +49,13 @@ projectTest("node:test: a missing module is RED, but a missing dependency or an 
     verdict: "proven",
     failToPass: ["a.test.js > adds"],
   });
-  assert.equal((await prove("node --test", { ...honest, "add.js": "process.exit(0)" })).verdict, "unproven");
+  assert.equal((await prove("node --test", { ...honest, "add.js": "process.exit(0)" })).verdict, "failing");
+  const kindWith = async (source) => {
+    const redBase = await commit({ "add.js": source });
+    return (await prove("node --test", honest, { redBase })).redKind;
+  };
+  assert.equal(await kindWith(""), "import");
+  assert.equal(await kindWith("exports.add = (a, b) => a.plus(b);"), "unclassified");
   const lacking = { ...honest, "a.test.js": `require("left-pad"); ${honest["a.test.js"]}` };
   assert.match((await prove("node --test", lacking)).reason, /could not be run: the dependency left-pad/);
   const red = await commit({ "a.test.js": lacking["a.test.js"] });
@@ -77,7 +83,17 @@ projectTest(
     assert.deepEqual((await runner.run("pytest -ra", base)).results!.passed, ["test_b.py::T::test_it"]);
     assert.deepEqual((await runner.run("python3 -m unittest", base)).results!.passed, ["test_it (test_b.T.test_it)"]);
     assert.match(baselineProblem(await runner.run("pytest -x", base))!, /test_a.*stops the run early/);
-    assert.equal(baselineProblem(await runner.run("make check", base)), undefined);
+    for (const command of ["pytest test_a.py && pytest test_b.py", "python3 -m unittest -f"]) {
+      assert.match(baselineProblem(await runner.run(command, base))!, /stops the run early/);
+    }
+    assert.equal(baselineProblem(await runner.run("cd . && pytest -qq", base)), undefined);
+    const skipping = "import unittest\ndef one(): return 1\ndef two(): raise unittest.SkipTest()\n";
+    const hollow = await prove("pytest", {
+      ...change,
+      "calc.py": skipping,
+      "test_d.py": `from calc import two\n${test("two()")}`,
+    });
+    assert.match(hollow.reason, /calc\.py makes the tests that call it count as skipped/);
   },
   { ignore: !pytest },
 );

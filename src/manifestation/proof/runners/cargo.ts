@@ -17,7 +17,9 @@ const OUTCOMES: Record<string, Outcome> = { ok: "passed", FAILED: "failed", igno
 export function cargo(output: string): Reading | undefined {
   const summary = linesMatching(output, /^test result: (ok|FAILED)\. \d+ passed.*/gm);
   const unbuilt = unique(captures(output, /^error: could not compile `([^`]+)`/gm));
-  if (!summary && unbuilt.length === 0 && !/^running \d+ tests?$/m.test(output)) return undefined;
+  // Clippy and `cargo check` run no tests.
+  const isUnbuilt = unbuilt.length > 0 && !/^ +Checking /m.test(output);
+  if (!summary && !isUnbuilt && !/^running \d+ tests?$/m.test(output)) return undefined;
   const targets = output.split(/^(?= +(?:Running|Doc-tests) )/m);
   // A crash, such as a stack overflow, ends a target before its summary.
   const crashed = targets.filter((text) => /^running \d+ tests?$/m.test(text) && !/^test result: /m.test(text));

@@ -1,4 +1,5 @@
 // pytest and unittest.
+import { common, without } from "../results.ts";
 import {
   captures,
   linesMatching,
@@ -15,42 +16,40 @@ import {
 
 const OUTCOMES: Record<string, Outcome> = { PASSED: "passed", XPASS: "passed", SKIPPED: "skipped", XFAIL: "skipped" };
 
+const RECAP = /^=+ short test summary info =+$/m;
+
 export function pytest(output: string): Reading | undefined {
   const summary = linesMatching(
     output,
     /^(=+ )?(no tests ran|\d+ [a-z ]+(, \d+ [a-z ]+)*) in [\d.]+ ?s(econds)?\b.*/gm,
   );
-  if (!summary || /^\d+ runs, /.test(summary)) return undefined;
+  // -qq prints no counts.
+  if (!summary && !RECAP.test(output)) return undefined;
   const verbose = [...output.matchAll(/^(\S+::.*?) (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)(?: .*)?$/gm)]
-    .map(([, name = "", word = ""]): Test => ({ name, outcome: OUTCOMES[word] ?? "failed" }));
+    .map(([, name = "", word = ""]) => ({ name, word }));
   const known = new Set(verbose.map(({ name }) => name));
-  const recap = output.split(/^=+ short test summary info =+$/m).slice(1).map((text) => text.split(/^[=!]{3,} /m)[0]);
-  const listed = [...recap.join("\n").matchAll(/^(PASSED|FAILED|ERROR|XFAIL|XPASS|SUBFAIL\S*?[([].*?[)\]]) (\S.*)$/gm)]
-    .map(([, word = "", rest = ""]): Test => ({
-      name: word === "PASSED" ? rest : nodeId(rest, known),
-      outcome: OUTCOMES[word] ?? "failed",
-    }));
-  const all = oncePerName([...verbose, ...listed]);
-  const tests = all.filter(({ name }) => name.includes("::"));
-  const broken = all.filter(({ name, outcome }) => !name.includes("::") && outcome === "failed").map(({ name }) =>
-    name
-  );
+  const recap = output.split(RECAP).slice(1).map((text) => text.split(/^[=!]{3,} /m)[0]).join("\n");
+  const listed = [
+    ...recap.matchAll(/^(PASSED|FAILED|ERROR|XFAIL|XPASS|SUBFAIL\w*(?: ?\[.*?\])?(?: ?\(.*?\))?) (\S.*)$/gm),
+  ]
+    .map(([, word = "", rest = ""]) => ({ name: word === "PASSED" ? rest : nodeId(rest, known), word }));
+  const lines = [...verbose, ...listed];
+  const all = oncePerName(lines.map(({ name, word }) => ({ name, outcome: OUTCOMES[word] ?? "failed" })));
+  const failures = all.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
+  const failed = failures.filter((name) => name.includes("::"));
 
-  // The summary counts each failed subtest and fixture, and counts their test as passed too.
-  const tally = wordedTally(summary);
-  if (all.some(({ outcome }) => outcome === "failed")) {
-    const saidFailed = new Set(captures(recap.join("\n"), /^FAILED (.*)$/gm).map((rest) => nodeId(rest, known)));
-    const subtested = unique(
-      captures(recap.join("\n"), /^SUBFAIL\S*?[([].*?[)\]] (.*)$/gm).map((r) => nodeId(r, known)),
-    );
-    const saidPassed = new Set([...verbose, ...listed].filter((test) => test.outcome === "passed").map((t) => t.name));
-    const failed = tests.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
-    const countedTwice = failed.filter((name) =>
-      saidPassed.has(name) || subtested.includes(name) && !saidFailed.has(name)
-    );
-    [tally.passed, tally.failed] = [Math.max(0, tally.passed - countedTwice.length), failed.length];
-  } else tally.failed += sumOf(summary, /(\d+) errors?/g);
-  return { tests, tally, broken, stoppedEarly: /^!+ (stopping after|Interrupted|xdist\.\S+Interrupted)/m.test(output) };
+  // The summary counts each failed subtest and fixture, and may count their test as passed too.
+  const said = (word: string): string[] => lines.filter((line) => line.word.startsWith(word)).map(({ name }) => name);
+  const countedTwice = common(failed, [...said("PASSED"), ...without(said("SUBFAIL"), said("FAILED"))]);
+  const tally = wordedTally(summary ?? "");
+  tally.passed -= countedTwice.length;
+  tally.failed = failures.length > 0 ? failed.length : tally.failed + sumOf(summary ?? "", /(\d+) errors?/g);
+  return {
+    tests: all.filter(({ name }) => name.includes("::")),
+    tally,
+    broken: without(failures, failed),
+    stoppedEarly: /^!+ (stopping after|Interrupted|xdist\.\S+Interrupted)/m.test(output),
+  };
 }
 
 /** Cuts the message from `file::test[id] - message`. An id may hold " - " and "]" too. */

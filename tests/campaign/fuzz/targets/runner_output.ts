@@ -1,4 +1,4 @@
-import { judgeRed } from "../../../../src/manifestation/proof/mod.ts";
+import { errorExcerpt, judgeRed } from "../../../../src/manifestation/proof/mod.ts";
 import { readOutput } from "../../../../src/manifestation/proof/runners/mod.ts";
 import { plainText } from "../../../../src/manifestation/workspace/mod.ts";
 import { expect, expectSame } from "../../expect.ts";
@@ -18,6 +18,13 @@ const SAMPLES = [
   "test adds ... ok\ntest carries ... FAILED\ntest result: FAILED. 1 passed; 1 failed; 0 ignored\n",
   "  2 passing (4ms)\n  1 failing\n[INFO] Tests run: 3, Failures: 1, Errors: 0, Skipped: 1\n[   2 tests successful   ]\n",
   '<testsuite><testcase name="adds"/><testcase name="carries"><failure message="x"/></testcase></testsuite>\n',
+  "# manifestation-test-file: a.test.js\n# Subtest: sums\n    # Subtest: adds\n    not ok 1 - adds\n      ---\n      ...\n    1..1\nnot ok 1 - sums\n1..1\n",
+  "web:test: a.test.js:\nweb:test: (pass) adds [1ms]\nweb:test: (fail) carries\nweb:test:  1 fail\nweb:test: Ran 2 tests across 1 file.\n",
+  '{"Action":"output","Package":"m","Output":"--- FAIL: TestA (0.00s)\\n"}\n{"Action":"output","Package":"m","Output":"FAIL\\tm\\t0.1s\\n"}\n',
+  "=== short test summary info ===\nPASSED t.py::a\nSUBFAILED(i=1) t.py::b - x\nERROR u.py\n1 failed, 2 passed, 1 error in 0.1s\n",
+  "        FAIL [ 0.1s] (1/2) m::t adds\n     Summary [ 0.1s] 1/2 tests run: 0 passed, 1 failed, 0 skipped\n",
+  "  ✔ adds\n  ✘ [fail]: carries\n  1 test failed\nRunning 2 tests using 1 worker\n  1 failed\n    a.spec.js:1:1 › b\n",
+  "2 examples, 1 failure\nrspec ./a_spec.rb:4 # adds\n2 runs, 2 assertions, 1 failures, 0 errors, 0 skips\nTests: 2, Assertions: 2, Failures: 1.\n",
 ];
 
 export const runnerOutput: Target = {
@@ -56,7 +63,11 @@ export const runnerOutput: Target = {
       "sum_test.py",
     ]);
     expect(code !== 0 || "problem" in verdict, "A command that passed counts as RED");
+    expect(errorExcerpt({ output }, 200).length <= 200, "An excerpt is longer than was asked");
     if (!results) return false;
+    for (const outcome of ["passed", "failed", "skipped"] as const) {
+      expect(results[outcome].length <= results.counts[outcome], "More tests are named than counted");
+    }
     const { total, passed, failed, skipped } = results.counts;
     expect([passed, failed, skipped].every((amount) => amount >= 0), "A count is below zero");
     expect(total >= Math.max(passed, failed, skipped), "The total is less than one of its parts");
