@@ -7,6 +7,7 @@
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { runCommand } from "../../src/shared/process/run_command.ts";
+import { shellLine } from "../../src/shared/process/shell_words.ts";
 import { buildWhatIsPossible } from "../lib/build.ts";
 import { commandLine, executableNamed } from "../lib/executables.ts";
 import { runScript } from "../lib/main.ts";
@@ -76,9 +77,9 @@ await runScript(async () => {
         cwd: repository,
         env,
       });
-      const { verdict, reason, command } = JSON.parse(stdout || "{}").data ??
+      const { verdict, reason, command, folder: cwd } = JSON.parse(stdout || "{}").data ??
         { verdict: "error", reason: stdout + stderr };
-      const plainCommand = values.plain ?? command;
+      const plainCommand = values.plain ?? (command && `cd ${shellLine([cwd || "."])} && ${command}`);
       const plain = plainCommand ? await plainVerdict(copy, commit, plainCommand) : "undecided";
       const outcome = plain === "undecided" ? plain : plain === verdict ? "agree" : "differ";
       tally[outcome]++;
