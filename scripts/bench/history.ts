@@ -1,7 +1,8 @@
 // scripts/run bench-history REPOSITORY [--commits N] [--from REV] [--test COMMAND] [--plain COMMAND]
 //
 // Replays a repository's commits that touch both tests and source, newest first, and compares `prove` with a plain
-// split by path. The split shares no code with the product: it knows tests by one pattern, and reads only exit codes.
+// split by path. The split shares no code with the product: it knows tests by one pattern, and goes by exit codes or,
+// where the suite fails anyway, by the lines that speak of a failure.
 // Install the repository's dependencies first. `--test` goes to `prove`. The split runs the command that `prove` ran,
 // or `--plain`, in a copy of the repository.
 import { join, resolve } from "node:path";
@@ -15,6 +16,7 @@ import { runOrThrow, withTemporaryFolder } from "../lib/project.ts";
 
 const TEST_PATH = /(^|\/)(tests?|__tests__|spec|testdata)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]*$/;
 const SOURCE_PATH = /\.([cm]?[jt]sx?|py|go|rs|rb|java|php|c|h)$/;
+const FAILURE_LINE = /^(.*\bFAIL(ED)?\b|not ok |ERROR\b|error: could not compile).*/gm;
 const TIMEOUT_MS = 600_000;
 
 interface Commit {
@@ -23,7 +25,7 @@ interface Commit {
   tests: string[];
 }
 
-/** `undecided`: the suite fails before the commit and after it, so exit codes cannot judge the commit. */
+/** `undecided`: the suite fails before the commit and after it, and no line says what failed. */
 type PlainVerdict = "proven" | "unproven" | "failing" | "undecided";
 
 function git(cwd: string, ...args: string[]): Promise<string> {
@@ -43,14 +45,25 @@ async function commitsWithTestsAndSource(repository: string, from: string): Prom
 }
 
 async function plainVerdict(copy: string, { id, tests }: Commit, command: string): Promise<PlainVerdict> {
-  async function passes(commit: string, testsOfCommit: boolean = false): Promise<boolean> {
+  /** `undefined` if the command passes. Otherwise the lines that speak of a failure, without their numbers. */
+  async function failuresAt(commit: string, withNewTests: boolean = false): Promise<string[] | undefined> {
     await git(copy, "checkout", "--quiet", "--force", "--detach", commit);
-    if (testsOfCommit) await git(copy, "restore", "--staged", "--worktree", "--source", id, "--", ...tests);
+    if (withNewTests) await git(copy, "restore", "--staged", "--worktree", "--source", id, "--", ...tests);
     const env = { ...Deno.env.toObject(), CI: "1", PYTHONDONTWRITEBYTECODE: "1" };
-    return (await runCommand("bash", ["-c", command], { cwd: copy, env, timeoutMs: TIMEOUT_MS })).code === 0;
+    const { code, stdout, stderr } = await runCommand("bash", ["-c", command], {
+      cwd: copy,
+      env,
+      timeoutMs: TIMEOUT_MS,
+    });
+    if (code === 0) return undefined;
+    return `${stdout}\n${stderr}`.match(FAILURE_LINE)?.map((line) => line.replace(/\b[\d.]+m?s?\b/g, "0")) ?? [];
   }
-  if (!await passes(id)) return await passes(`${id}^`) ? "failing" : "undecided";
-  return await passes(`${id}^`, true) ? "unproven" : "proven";
+  const green = await failuresAt(id);
+  if (!green) return await failuresAt(`${id}^`, true) ? "proven" : "unproven";
+  const base = await failuresAt(`${id}^`);
+  if (!base || green.some((line) => !base.includes(line))) return "failing";
+  if (green.length === 0) return "undecided";
+  return (await failuresAt(`${id}^`, true))?.some((line) => !green.includes(line)) ? "proven" : "unproven";
 }
 
 await runScript(async () => {

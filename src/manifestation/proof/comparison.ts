@@ -99,7 +99,10 @@ export function removedTests(base: TestRun, head: TestRun, allowed: readonly str
 export function stoppedByOldFailure(run: TestRun): string | undefined {
   const { results } = run;
   if (!results || run.code === 0) return undefined;
-  if (!results.stoppedEarly && (executed(results) > 0 || results.broken.length === 0)) return undefined;
+  if (executed(results) === 0 && results.broken.length > 0) {
+    return `no test runs, because ${listed(results.broken)} already fails to build or load`;
+  }
+  if (!results.stoppedEarly) return undefined;
   return `an old failure (${listed(failures(run))}) stops the run early, so it could show no regression. ` +
     "Mend or deselect that test, or have the command go on after a failure";
 }
