@@ -135,6 +135,8 @@ Deno.test("an excerpt matches whole words, whatever the spacing, and a redacted 
     ["(a|b)*[c]\\d", "x(a|b)*[c]\\d", true],
     ["café noir", `${"x ".repeat(70_000)}cafe\u0301${" ".repeat(200_000)}noir\r\n`, true],
     ["café noir", "café blanc", false],
+    ["cafe\u0301", "un café", true],
+    ["cafe", "cafe\u0301", false],
     ["naïve", "naïveté", false],
     ["缓存一天", "我们缓存一天的数据", true],
     ['key = "[REDACTED:DB_PASSWORD]";', 'key = "any thing";', true],

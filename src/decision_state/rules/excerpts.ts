@@ -4,7 +4,7 @@ import { decodeText, encodingOf, withLineFeeds } from "../../shared/storage/text
 
 const CARRIAGE_RETURN = 0x0d;
 /** Scripts that are written without spaces have no word borders. */
-const WORD_CHARACTER = String.raw`[[\p{L}\p{N}_]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]]`;
+const WORD_CHARACTER = String.raw`[[\p{L}\p{M}\p{N}_]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]]`;
 const STARTS_WITH_WORD = new RegExp(`^${WORD_CHARACTER}`, "v");
 const ENDS_WITH_WORD = new RegExp(`${WORD_CHARACTER}$`, "v");
 const TOKEN = new RegExp(String.raw`\[REDACTED:\w+\]|${WORD_CHARACTER}+|\S`, "gv");
@@ -32,13 +32,18 @@ export function withPlainLineEnds(bytes: Uint8Array): Uint8Array | string {
  * White space, and the two ways of writing "é", make no difference. A redacted secret stands for any text.
  */
 export function containsAll(text: string, excerpts: readonly string[]): boolean {
-  const normalized = text.normalize();
-  return excerpts.every((excerpt) => patternFor(excerpt.normalize().trim()).test(normalized));
+  return excerpts.every((excerpt) => patternFor(excerpt.trim()).test(text));
+}
+
+/** A token in each of its Unicode forms. A source may be 64 MiB, which is too much to normalize. */
+function anyFormOf(token: string): string {
+  const forms = new Set([token, token.normalize("NFC"), token.normalize("NFD")]);
+  return `(?:${[...forms].map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`;
 }
 
 function patternFor(excerpt: string): RegExp {
   const tokens = (excerpt.match(TOKEN) ?? []).map((token) =>
-    token.startsWith("[REDACTED:") ? ANY_SECRET : token.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")
+    token.startsWith("[REDACTED:") ? ANY_SECRET : anyFormOf(token)
   );
   const start = STARTS_WITH_WORD.test(excerpt) ? `(?<!${WORD_CHARACTER})` : "";
   const end = ENDS_WITH_WORD.test(excerpt) ? `(?!${WORD_CHARACTER}|(?<=\\d)\\.\\d)` : "";
