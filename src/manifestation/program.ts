@@ -10,7 +10,8 @@ const listing = asListing(generated);
 
 const INSTRUCTIONS = "Use when the user asks to build, implement or add a feature. Call start_project, then do what " +
   "each reply's `next` says. Only the user answers questions and approves the spec and the plan. " +
-  "The server writes and tests the code itself. To pick up earlier work, call list_projects.";
+  "The server writes and tests the code itself. To pick up earlier work, call list_projects. " +
+  "To check a change that you made yourself, call prove_change.";
 
 const NOTES = `Register it:
   claude mcp add manifestation -- /path/to/manifestation

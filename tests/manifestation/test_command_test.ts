@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { looksLikeTest } from "../../src/manifestation/proof/mod.ts";
-import { findTestCommands } from "../../src/manifestation/prove/test_command.ts";
+import { findTestCommand } from "../../src/manifestation/prove/test_command.ts";
 
 async function find(files, changed = [], { folder = "", missing = /venv/ } = {}) {
   const project = {
@@ -9,7 +9,9 @@ async function find(files, changed = [], { folder = "", missing = /venv/ } = {})
     isInstalled: (program) => !missing.test(program),
   };
   const change = changed.map((path) => ({ path, kind: looksLikeTest(path) ? "test" : "source" }));
-  return (await findTestCommands(project, change, folder)).map(({ command, folder }) => `${folder}$ ${command}`);
+  const { chosen, others } = await findTestCommand(project, change, folder);
+  const lines = (commands, mark) => commands.map(({ command, folder }) => `${folder}${mark} ${command}`);
+  return [...lines(chosen ? [chosen] : [], "$"), ...lines(others, "?")];
 }
 
 const manifest = (more = {}) => JSON.stringify({ scripts: { test: "vitest" }, ...more });
@@ -44,9 +46,13 @@ Deno.test("each kind of project has its test command", async () => {
 Deno.test("among several projects, the change chooses", async () => {
   const files = { "package.json": manifest(), "api/go.mod": "", "test/fixtures/app/package.json": manifest() };
   assert.deepEqual(await find(files, ["api/db/db.go"]), ["api$ go test ./..."]);
-  assert.deepEqual(await find(files, ["api/a.go", "a.test.js", "test/fixtures/app/a.js"]), ["$ npm test"]);
-  assert.deepEqual(await find(files, ["api/a.go", "a.js"]), ["$ npm test", "api$ go test ./..."]);
-  assert.deepEqual(await find(files, ["api/a.go", "a.js"], { folder: "api/db" }), ["api$ go test ./..."]);
+  assert.deepEqual(await find(files, ["api/a.go", "a.test.js", "test/fixtures/app/a.js"]), [
+    "$ npm test",
+    "api? go test ./...",
+  ]);
+  assert.deepEqual(await find(files, ["api/a.go", "a.js"]), ["? npm test", "api? go test ./..."]);
+  assert.deepEqual(await find(files, ["api/a.go", "a.js"], { folder: "api/db" }), ["api$ go test ./...", "? npm test"]);
+  assert.deepEqual(await find({ "tests/requirements.txt": "" }, ["tests/test_a.py"]), ["$ python3 -m pytest"]);
 });
 
 Deno.test("a monorepo is tested from its root, unless the user is in the package", async () => {

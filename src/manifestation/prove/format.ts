@@ -3,6 +3,7 @@ import { codeSpan } from "../../shared/markdown.ts";
 import { clip, oneLine } from "../../shared/values.ts";
 import { describeLocation, probeCaveats } from "../probes/mod.ts";
 import { MEANINGS, type Outcome } from "./outcome.ts";
+import { describeCommand } from "./test_command.ts";
 
 const MAX_ITEMS = 8;
 
@@ -12,7 +13,8 @@ function listsOf(outcome: Outcome): [label: string, items: string[]][] {
   const isUnnoticed = outcome.verdict === "unproven" && outcome.probes === null;
   const lists: [string, string[]][] = [
     ["change", [`${base.slice(0, 7)}..${head?.slice(0, 7) ?? "working tree"}`]],
-    ["command", command === null ? [] : [folder ? `${command} (in ${folder})` : command]],
+    ["command", command === null ? [] : [describeCommand({ command, folder })]],
+    ["not run", outcome.not_run],
     ["failing", outcome.failing],
     ["weakened", outcome.weakened],
     ["fail to pass", outcome.fail_to_pass],

@@ -14,6 +14,8 @@ export const outcomeSchema = z.object({
   command: z.string().nullable().default(null),
   /** Where the command ran, from the repository's root. */
   folder: z.string().default(""),
+  /** The test commands of other projects in the repository that the change touches. */
+  not_run: names,
   source_files: names,
   fail_to_pass: names,
   failing: names,

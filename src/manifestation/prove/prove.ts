@@ -17,7 +17,7 @@ import { listed, tail } from "../text.ts";
 import { cachedStore, type Repository, type Store, withCachedWorkspace } from "../workspace/mod.ts";
 import { MEANINGS, type Outcome, outcomeSchema } from "./outcome.ts";
 import { resolveRange } from "./revisions.ts";
-import { findTestCommands, type Project, type TestCommand } from "./test_command.ts";
+import { describeCommand, findTestCommand, type Project } from "./test_command.ts";
 
 /** The user's choices, named as the command's options are. */
 export interface ProveOptions {
@@ -87,18 +87,18 @@ async function examine(store: Store, range: Range, options: ProveOptions, observ
     const reason = "Nothing differs from the base. To prove the last commit, use --base HEAD~1.";
     return { verdict: "unchanged", reason };
   }
-  const commands = test
-    ? [{ command: test, folder: repository.subfolder }]
-    : await findTestCommands(await projectAt(store, range.head), changed, repository.subfolder);
-  const [chosen] = commands;
-  if (!chosen || commands.length > 1) {
+  const { chosen, others } = test
+    ? { chosen: { command: test, folder: repository.subfolder }, others: [] }
+    : await findTestCommand(await projectAt(store, range.head), changed, repository.subfolder);
+  const not_run = others.map(describeCommand);
+  if (!chosen) {
     return changed.every(({ kind }) => kind === "prose" || kind === "tooling")
       ? { verdict: "unchanged", reason: "No source or test changed." }
-      : { verdict: "inconclusive", reason: askForCommand(commands) };
+      : { verdict: "inconclusive", reason: askForCommand(not_run) };
   }
 
   const { signal, progress } = observer;
-  progress(`Test command: ${redactText(chosen.command)}`);
+  progress(`Test command: ${redactText(describeCommand(chosen))}`);
   const request = { ...range, command: chosen.command, tests, refactor, allowRemoved };
   const preparation = { setupCommand: options.setup, copyFiles: options.copy, signal, onProgress: progress };
   try {
@@ -109,7 +109,7 @@ async function examine(store: Store, range: Range, options: ProveOptions, observ
       });
       const proof = await proveChange(runner, request);
       const report = proof.verdict === "proven" ? await probeChange(runner, request, proof) : undefined;
-      return { ...chosen, ...findingsOfProof(proof), ...report && findingsOfProbes(report, strict) };
+      return { ...chosen, not_run, ...findingsOfProof(proof), ...report && findingsOfProbes(report, strict) };
     });
   } catch (error) {
     if (!(error instanceof ToolError) || ["CANCELLED", "BAD_SETTING"].includes(error.code)) throw error;
@@ -128,10 +128,9 @@ async function projectAt(store: Store, commit: string): Promise<Project> {
   };
 }
 
-function askForCommand(commands: readonly TestCommand[]): string {
-  if (commands.length === 0) return "Found no test command for this change. Give one with --test.";
-  const found = listed(commands.map(({ command, folder }) => `${command} in ${folder || "the root"}`));
-  return `The change has more than one test command (${found}). Give the one to run with --test.`;
+function askForCommand(found: readonly string[]): string {
+  if (found.length === 0) return "Found no test command for this change. Give one with --test.";
+  return `The change has more than one test command: ${listed(found)}. Give the one to run with --test.`;
 }
 
 function findingsOfProof(proof: ProofResult): Findings {

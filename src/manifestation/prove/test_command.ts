@@ -1,8 +1,8 @@
 // Finds the command that runs a project's tests, from its manifests.
 import { posix } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
-import { asObject, type JsonObject } from "../../shared/values.ts";
-import { type ChangedFile, looksLikeTest } from "../proof/mod.ts";
+import { asObject, type JsonObject, sameValue } from "../../shared/values.ts";
+import { type ChangedFile, type FileKind, looksLikeTest } from "../proof/mod.ts";
 
 export interface TestCommand {
   command: string;
@@ -32,34 +32,47 @@ const FINDERS: ReadonlyArray<[language: RegExp, find: Finder]> = [
 const LOCK_FILES = { pnpm: ["pnpm-lock.yaml"], yarn: ["yarn.lock"], bun: ["bun.lock", "bun.lockb"] };
 const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "Pipfile"];
 
+/** What is in here may have a manifest of its own, and still belongs to the project above. */
+const TEST_FOLDER = /(?<=^|\/)(_*(tests?|fixtures?)_*|testdata)\/.*/;
+
 /**
- * The commands that test the changed files: those of the changed tests, or else of the source, or else of the folder
- * that the user is in. The caller must ask unless there is exactly one.
+ * The command of the project that the changed files belong to, or else of the one that the user is in. Among several,
+ * the one that the user is in or whose tests changed is chosen, if there is just one.
  */
-export async function findTestCommands(
+export async function findTestCommand(
   project: Project,
   changed: readonly ChangedFile[],
   userFolder: string,
-): Promise<TestCommand[]> {
-  const startsOf = (kind: ChangedFile["kind"]): [Finder, string][] =>
-    FINDERS.flatMap(([language, find]) => {
-      const paths = changed.filter((file) => file.kind === kind && language.test(file.path)).map(({ path }) => path);
-      // A fixture may be a small project with a manifest of its own.
-      const folders = paths.map((path) => posix.dirname(path.replace(/(?<=^|\/)(_*fixtures?_*|testdata)\/.*/, "_")));
-      return [...new Set(folders)].map((folder): [Finder, string] => [find, folder]);
-    });
-  const here = FINDERS.map(([, find]): [Finder, string] => [find, userFolder]);
-  for (const starts of [startsOf("test"), startsOf("source"), here]) {
-    const found = new Map<string, TestCommand>();
-    for (const [find, start] of starts) {
-      const command = await searchUpward(project, find, start, userFolder);
-      if (command) found.set(JSON.stringify(command), command);
+): Promise<{ chosen?: TestCommand; others: TestCommand[] }> {
+  async function commandsFrom(startsFor: (language: RegExp) => string[]): Promise<TestCommand[]> {
+    const found: (TestCommand | undefined)[] = [];
+    for (const [language, find] of FINDERS) {
+      for (const start of new Set(startsFor(language))) {
+        found.push(await searchUpward(project, find, start, userFolder));
+      }
     }
-    const all = [...found.values()];
-    const own = all.filter(({ folder }) => folder !== "" && foldersUpFrom(userFolder).includes(folder));
-    if (all.length > 0) return own.length === 1 ? own : all;
+    return distinct(found.flatMap((command) => command ?? []));
   }
-  return [];
+  const commandsOf = (kind: FileKind): Promise<TestCommand[]> =>
+    commandsFrom((language) =>
+      changed.filter((file) => file.kind === kind && language.test(file.path))
+        .map(({ path }) => posix.dirname(path.replace(TEST_FOLDER, "_")))
+    );
+
+  const ofTests = await commandsOf("test");
+  const ofChange = distinct([...ofTests, ...await commandsOf("source")]);
+  const all = ofChange.length > 0 ? ofChange : await commandsFrom(() => [userFolder]);
+  const own = all.filter(({ folder }) => folder !== "" && foldersUpFrom(userFolder).includes(folder));
+  const chosen = [all, own, ofTests].find(({ length }) => length === 1)?.[0];
+  return { chosen, others: all.filter((command) => !sameValue(command, chosen)) };
+}
+
+function distinct(commands: TestCommand[]): TestCommand[] {
+  return commands.filter((command, at) => commands.findIndex((other) => sameValue(other, command)) === at);
+}
+
+export function describeCommand({ command, folder }: TestCommand): string {
+  return folder ? `${command} (in ${folder})` : command;
 }
 
 /** The nearest project, or the monorepo around it, unless the user is inside that project. */
