@@ -19,7 +19,7 @@ export async function* governingMatches(view: View, files: readonly string[]): A
 
 /** The live decisions that a prompt is plainly about, best first. */
 export async function* promptMatches(view: View, prompt: string): AsyncGenerator<TaskMatch> {
-  const query = parseQuery(prompt.slice(0, MAX_PROMPT_LENGTH), view.catalog.index);
+  const query = parseQuery(prompt.slice(0, MAX_PROMPT_LENGTH), view.catalog.index, { guess: false });
   yield* liveMatches(view, chooseRecords(view, [], confidentRecords(view.catalog, query)));
 }
 

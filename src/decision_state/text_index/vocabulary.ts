@@ -14,15 +14,17 @@ export class Vocabulary {
   /** One typo leaves a word's first or its last half alone, so each word is filed under both. */
   readonly #byHalf = new Map<number, string[]>();
   readonly #byPrefix = new Map<number, string[]>();
+  /** Filing is most of the cost of loading an index, and only a query that guesses needs it. */
+  readonly #unfiled: string[] = [];
 
   constructor(words: readonly string[] = [], terms: readonly string[] = []) {
-    words.forEach((word, at) => this.#file(word, terms[at] || word));
+    words.forEach((word, at) => this.#add(word, terms[at] || word));
   }
 
   /** Adds a word if it is new, and gives its term. */
   learn(word: string): string {
     // A slice of a long text would keep all of that text in memory.
-    return this.#terms.get(word) ?? this.#file([...word].join(""));
+    return this.#terms.get(word) ?? this.#add([...word].join(""));
   }
 
   termOf(word: string): string {
@@ -31,6 +33,7 @@ export class Vocabulary {
 
   /** The terms of the words that one wrong, missing, extra or swapped letter would turn into `word`. */
   oneTypoFrom(word: string): string[] {
+    this.#fileNewWords();
     const terms: string[] = [];
     for (let length = word.length - 1; length <= word.length + 1; length++) {
       for (const key of halfKeys(word, length)) {
@@ -44,6 +47,7 @@ export class Vocabulary {
 
   /** The terms of the words that start with `word`, and of those that it starts with. */
   prefixKin(word: string): string[] {
+    this.#fileNewWords();
     const group = this.#byPrefix.get(keyOf(word, 0, PREFIX_LENGTH, 0)) ?? [];
     const kin = group.length > MAX_WORDS_OF_ONE_PREFIX ? [] : completions(word, group);
     for (let length = MIN_SHORT_FORM_LENGTH; length < word.length; length++) kin.push(word.slice(0, length));
@@ -56,11 +60,19 @@ export class Vocabulary {
     return { words: pairs.map(([word]) => word), stems: pairs.map(([word, term]) => word === term ? "" : term) };
   }
 
-  #file(word: string, term: string = termOf(word)): string {
+  #add(word: string, term: string = termOf(word)): string {
     this.#terms.set(word, term);
-    if (word.length > 2) { for (const key of halfKeys(word, word.length)) append(this.#byHalf, key, word); }
-    if (word.length > PREFIX_LENGTH && !/\d/.test(word)) append(this.#byPrefix, keyOf(word, 0, PREFIX_LENGTH, 0), word);
+    this.#unfiled.push(word);
     return term;
+  }
+
+  #fileNewWords(): void {
+    for (const word of this.#unfiled.splice(0)) {
+      if (word.length > 2) { for (const key of halfKeys(word, word.length)) append(this.#byHalf, key, word); }
+      if (word.length > PREFIX_LENGTH && !/\d/.test(word)) {
+        append(this.#byPrefix, keyOf(word, 0, PREFIX_LENGTH, 0), word);
+      }
+    }
   }
 }
 
