@@ -65,3 +65,17 @@ export async function jestModules(): Promise<string> {
 export async function mochaModules(): Promise<string> {
   return dirname(await npmPackage("mocha", "12.0.3"));
 }
+
+/** A script for `node22`. */
+export async function geminiCli(): Promise<string> {
+  return join(await npmPackage("@google/gemini-cli", "0.72.0"), "bundle", "gemini.js");
+}
+
+export async function copilotCli(): Promise<string> {
+  return join(await npmPackage(`@github/copilot-${NPM_PLATFORM}`, "1.0.102"), executableName("copilot"));
+}
+
+export async function opencodeCli(): Promise<string> {
+  const name = `opencode-${NPM_PLATFORM.replace("win32", "windows")}`;
+  return join(await npmPackage(name, "1.19.5"), "bin", executableName("opencode"));
+}

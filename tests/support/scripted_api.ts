@@ -26,7 +26,7 @@ interface Dialect<Turn, Result> {
   serves(http: Request): boolean;
   toolResults(body: any): Result[];
   errorBody(error: Omit<Refusal, "status">): unknown;
-  events(turn: Turn, number: number, body: any): { type: string }[];
+  events(turn: Turn, number: number, body: any): { type?: string; [field: string]: unknown }[];
 }
 
 /** Plays `turns` in order, one for each tool result in the conversation, then says "Done." */
@@ -51,7 +51,7 @@ export function startScriptedApi<Turn extends object, Result>(
       return Response.json(dialect.errorBody(error), { status });
     }
     const stream = dialect.events(turn, number, body)
-      .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+      .map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join("");
     return new Response(stream, { headers: { "content-type": "text/event-stream" } });
   });
   return { url: `http://127.0.0.1:${server.addr.port}`, requests, close: () => server.shutdown() };
