@@ -124,9 +124,9 @@ async function runSuites(names: string[]): Promise<void> {
   const subjects = executables.map(({ name }) => relative(join(ROOT, "src"), sourceFolder(name)));
   const under = (suite: string): string[] =>
     names.length > 0 ? subjects.map((subject) => `${suite}/${subject}`) : foldersIn(suite);
-  const notUnitTests = ["architecture", "campaign", "clients", "e2e", "fixtures", "support"].map((name) =>
-    `tests/${name}`
-  );
+  const notUnitTests = ["architecture", "campaign", "clients", "e2e", "fixtures", "other_clients", "support"].map((
+    name,
+  ) => `tests/${name}`);
   await runTests("Unit tests", under("tests").filter((folder) => !notUnitTests.includes(folder)));
 
   heading("Build");

@@ -17,6 +17,7 @@ import { ROOT, withTemporaryFolder } from "../lib/project.ts";
 import { billOfMaterials, type Shipped } from "./bill_of_materials.ts";
 import { bundledLibraries } from "./libraries.ts";
 import { licenseText } from "./licenses.ts";
+import { pluginFiles } from "./plugin.ts";
 import { checkTarget } from "./targets.ts";
 
 /** File contents by file name. */
@@ -24,6 +25,8 @@ export type ReleaseFiles = Map<string, Uint8Array | string>;
 
 /** Higher levels take a third longer to save under 2 percent. */
 const GZIP_LEVEL = 4;
+
+const ARCHIVE_ATTRIBUTES = { mtime: 0, mode: "644", uid: 0, gid: 0 };
 
 export function releaseFiles(target: string): Promise<ReleaseFiles> {
   return withTemporaryFolder(async (folder) => {
@@ -35,7 +38,10 @@ export function releaseFiles(target: string): Promise<ReleaseFiles> {
       files.set(`${executableName(`${name}-${label}`, checkTarget(target))}.gz`, await compress(binary));
       return { name, sha256: await sha256(binary), libraries: await bundledLibraries(name, folder) };
     }));
-    files.set(`licenses-${label}.txt`, licenseText(shipped.flatMap(({ libraries }) => libraries), compiler.runtime));
+    const licenses = licenseText(shipped.flatMap(({ libraries }) => libraries), compiler.runtime);
+    files.set(`licenses-${label}.txt`, licenses);
+    const plugin = pluginFiles(await Deno.readFile(pathOf("throughline")), checkTarget(target), licenses);
+    files.set(`claude-plugin-${label}.tar.gz`, await compress(createTar(plugin, { attrs: ARCHIVE_ATTRIBUTES })));
     files.set(`sbom-${label}.cdx.json`, formatJson(billOfMaterials(shipped, compiler.runtime, target)));
     return files;
   });
@@ -77,7 +83,7 @@ function schemaArchive(): Uint8Array {
     listFolder(join(ROOT, folder)).filter(({ name }) => !name.startsWith(".")).map(({ name }) => `${folder}/${name}`);
   const files = namesIn("schemas").flatMap(namesIn).sort()
     .map((name) => ({ name, data: Deno.readFileSync(join(ROOT, name)) }));
-  return createTar(files, { attrs: { mtime: 0, mode: "644", uid: 0, gid: 0 } });
+  return createTar(files, { attrs: ARCHIVE_ATTRIBUTES });
 }
 
 async function compress(bytes: Uint8Array): Promise<Uint8Array> {

@@ -10,6 +10,7 @@ import { decideMount, type MountStatus, statusOf } from "./mount.ts";
 import { type TrustMode, trustMode } from "./settings.ts";
 
 export type { Completion, MountStatus, TrustMode };
+export { STATUS_TOOL } from "./relay/status_server.ts";
 
 /** What `checkMount` found. */
 export interface MountCheck {

@@ -6,12 +6,15 @@ import { createScanner, type Node, parseTree, stripComments } from "jsonc-parser
 /** A number indexes an array. As the last key given to `withValue`, any number means the array's end. */
 export type JsonPath = readonly (string | number)[];
 
+/** Follows a root that was added to a blank file, or one of comments alone, so that removal leaves that file. */
+const APPENDED = " \n";
+
 /** Adds a value that is not there yet, with any missing containers. `text` is `undefined` for a new file. */
 export function withValue(text: string | undefined, path: JsonPath, value: unknown): string {
   const root = text === undefined ? undefined : treeOf(text);
   if (text === undefined || !root) {
-    const comments = text?.trim() ? `${text.trimEnd()}\n` : "";
-    return `${comments}${JSON.stringify(nested(path, value), null, 2)}\n`;
+    const json = JSON.stringify(nested(path, value), null, 2);
+    return text === undefined ? `${json}\n` : `${text}${endsInLineComment(text) ? "\n" : ""}${json}${APPENDED}`;
   }
   const chain = nodesAlong(root, path.slice(0, -1));
   const container = chain.at(-1) ?? root;
@@ -41,12 +44,14 @@ export function withoutValue(text: string, path: JsonPath): string | undefined {
   for (let node: Node = found; node.parent; node = node.parent) {
     const { parent } = node;
     if (parent.type === "property") continue;
-    // What would go with the container: its key and brackets, or at the root the whole file.
+    // What would go with the container: its key and brackets, or at the root a file that was made for it.
     const holder = parent.parent?.type === "property" ? parent.parent : parent;
-    const [start, end] = parent.parent ? [holder.offset, endOf(holder)] : [0, text.length];
+    const wasAppended = !parent.parent && text.slice(endOf(parent)) === APPENDED;
+    const [start, end] = parent.parent || wasAppended ? [holder.offset, endOf(holder)] : [0, text.length];
     const around = text.slice(start, node.offset) + text.slice(endOf(node), end);
     const isKept = parent.children?.length !== 1 || node.offset === parent.offset + 1 || hasComment(around);
     if (isKept) return withoutChild(text, node, parent.children ?? []);
+    if (wasAppended) return text.slice(0, start);
   }
   return undefined;
 }

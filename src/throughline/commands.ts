@@ -7,11 +7,20 @@ export const commands: readonly Command[] = [
   proveCommand,
   {
     name: "setup",
-    summary: "Register the servers with Claude Code and Codex. It also installs the manifestation skill and " +
+    summary:
+      "Register the servers with Claude Code, Codex, Gemini CLI, Copilot CLI, OpenCode, Cursor, VS Code and Kiro. " +
+      "Where it can, it also allows their read-only tools, and installs the manifestation skill and " +
       "the hooks that bring each session the brief and its decisions. Your other settings are kept.",
     options: {
-      client: { value: "claude|codex", description: "Only this client (default: each one on PATH)" },
-      scope: { value: "local|project|user", description: "Claude Code's scope (default: local). Codex has only user" },
+      client: {
+        value: "NAME,…",
+        description: "claude, codex, gemini, copilot, opencode, cursor, vscode or kiro (default: each one installed)",
+        repeatable: true,
+      },
+      scope: {
+        value: "local|project|user",
+        description: "project is for committing (default: local for Claude Code, else user)",
+      },
       only: { value: "NAME,…", description: "Only these servers", repeatable: true },
       prove: { description: "Also prove each change that an agent makes in this repository, before it finishes" },
       test: { value: "COMMAND", description: "With --prove: the test command (default: found by prove)" },
@@ -36,6 +45,7 @@ export const commands: readonly Command[] = [
     summary: "Say where the project stands, most urgent first",
     options: {
       "max-chars": { value: "N", description: "The most characters to print (default: 4000)" },
+      hook: { description: "Print it as a hook's JSON, for a client that ignores plain text" },
       json: { description: "Print the text and the facts behind it as JSON" },
     },
     stopIsSuccess: true,
@@ -43,7 +53,7 @@ export const commands: readonly Command[] = [
   },
   {
     name: "hook",
-    summary: "Answer a Claude Code or Codex hook event on standard input with the decisions that bear on it",
+    summary: "Answer a client's hook event on standard input with the decisions that bear on it",
     stopIsSuccess: true,
     run: async (invocation) => await (await import("./hook/command.ts")).hookCommand(invocation),
   },

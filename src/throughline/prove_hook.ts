@@ -26,7 +26,9 @@ export async function proveHookCommand(): Promise<number> {
       print(JSON.stringify({ decision: "block", reason: [INTRODUCTION, verdict.text, ADVICE].join("\n\n") }));
     } else if (verdict) tellUser(verdict.text);
   } catch (error) {
-    tellUser(`throughline could not prove this change. ${signal.aborted ? "The tests took too long." : messageOf(error)}`);
+    tellUser(
+      `throughline could not prove this change. ${signal.aborted ? "The tests took too long." : messageOf(error)}`,
+    );
   }
   return 0;
 }

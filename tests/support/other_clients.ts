@@ -33,7 +33,12 @@ export function geminiEnvironment(project: Scratch, api: { url: string }): Recor
     security: { auth: { selectedType: "gemini-api-key" } },
   };
   project.write("../home/.gemini/settings.json", `// Mine\n${JSON.stringify(settings, null, 2)}\n`);
-  return { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: api.url, GEMINI_CLI_TRUST_WORKSPACE: "true", ...proxyTo(api) };
+  return {
+    GEMINI_API_KEY: "dummy",
+    GOOGLE_GEMINI_BASE_URL: api.url,
+    GEMINI_CLI_TRUST_WORKSPACE: "true",
+    ...proxyTo(api),
+  };
 }
 
 export function copilotEnvironment(project: Scratch, api: { url: string }): Record<string, string> {

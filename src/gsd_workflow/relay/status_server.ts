@@ -5,7 +5,15 @@ import type { ListedTool } from "../../shared/tools/listing.ts";
 import { type JsonObject, quote } from "../../shared/values.ts";
 import type { MountStatus } from "../mount.ts";
 
-const STATUS_TOOL: ListedTool = {
+/**
+ * The relay's only tool of its own.
+ *
+ * @example
+ * ```ts
+ * console.log(STATUS_TOOL.name);
+ * ```
+ */
+export const STATUS_TOOL: ListedTool = {
   name: "workflow_mount_status",
   description: "Say why GSD's workflow tools are not mounted here, and what would mount them.",
   inputSchema: { type: "object", properties: {} },

@@ -2,7 +2,8 @@ import { wholeNumberOption } from "../../shared/cli/option_values.ts";
 import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { messageOf } from "../../shared/values.ts";
-import { projectRoot } from "../project.ts";
+import { hookOutput } from "../clients/hook_output.ts";
+import { packageRoot } from "../project.ts";
 import { readStanding } from "../standing/standing.ts";
 import { Stores } from "../standing/stores.ts";
 import { composeBrief } from "./brief.ts";
@@ -15,11 +16,11 @@ const CHARS_PER_DECISION = 400;
 export async function briefCommand(invocation: Invocation): Promise<number> {
   try {
     const maxChars = wholeNumberOption(invocation, "max-chars") ?? DEFAULT_MAX_CHARS;
-    const stores = new Stores(projectRoot(invocation), { watch: false });
+    const stores = new Stores(packageRoot(invocation), { watch: false });
     const standing = await readStanding(stores, Math.ceil(Math.max(maxChars, DEFAULT_MAX_CHARS) / CHARS_PER_DECISION));
     const text = composeBrief(standing, maxChars);
     if (invocation.has("json")) print(JSON.stringify({ text, ...standing }));
-    else if (text) print(text);
+    else if (text) print(invocation.has("hook") ? hookOutput("SessionStart", text) : text);
   } catch (error) {
     printNotice(`error: ${messageOf(error)}`);
   }

@@ -1,38 +1,31 @@
-// The hooks that setup installs. Claude Code and Codex keep them in JSON of the same shape.
+// Every client that has hooks in its settings takes them in Claude Code's shape.
 import { basename, isAbsolute } from "node:path";
-import { objectAt, parseSettings } from "../../shared/client_settings.ts";
-import { brokenFile } from "../../shared/errors.ts";
 import { withForwardSlashes } from "../../shared/platform.ts";
+import type { CommandLine } from "../../shared/process/own_command.ts";
 import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
 import { isExecutableFile } from "../../shared/process/which.ts";
 import { isObject, type JsonObject, sameValue } from "../../shared/values.ts";
-import { throughlineCommand } from "./own_entries.ts";
-
-export interface Hook {
-  event: string;
-  matcher?: string;
-  subcommand: "brief" | "hook" | "prove-hook";
-  /** In seconds. */
-  timeout?: number;
-}
-
-export const HOOKS: readonly Hook[] = [
-  // Each way in which a conversation begins without its earlier context.
-  { event: "SessionStart", matcher: "startup|resume|clear|compact", subcommand: "brief" },
-  // Codex reads files through Bash, and its apply_patch answers to Edit and Write.
-  { event: "PreToolUse", matcher: "Read|Edit|Write|NotebookEdit|Bash", subcommand: "hook" },
-  { event: "UserPromptSubmit", subcommand: "hook" },
-  { event: "SubagentStart", subcommand: "hook" },
-  { event: "PostCompact", subcommand: "hook" },
-];
+import type { Config, Hook } from "./client.ts";
+import { readList } from "./config_file.ts";
+import { commandFor } from "./own_entries.ts";
 
 export const PROVE_TIMEOUT_S = 900;
 
-/** Installed only by `setup --prove`. */
-export const PROVE_HOOKS: readonly Hook[] = [
-  { event: "SessionStart", subcommand: "prove-hook" },
-  { event: "Stop", subcommand: "prove-hook", timeout: PROVE_TIMEOUT_S },
+/** Codex takes the same. */
+export const CLAUDE_HOOKS: readonly Hook[] = [
+  // Each way in which a conversation begins without its earlier context.
+  { event: "SessionStart", matcher: "startup|resume|clear|compact", args: ["brief"] },
+  // Codex reads files through Bash, and its apply_patch answers to Edit and Write.
+  { event: "PreToolUse", matcher: "Read|Edit|Write|NotebookEdit|Bash", args: ["hook"] },
+  { event: "UserPromptSubmit", args: ["hook"] },
+  { event: "SubagentStart", args: ["hook"] },
+  { event: "PostCompact", args: ["hook"] },
+  { event: "SessionStart", args: ["prove-hook"] },
+  { event: "Stop", args: ["prove-hook"], timeout: PROVE_TIMEOUT_S },
 ];
+
+/** Copilot CLI also runs Claude Code's hooks, and refuses a tool call whose hook fails, as it does without throughline. */
+const NEVER_FAILS = " || exit 0";
 
 export interface InstalledHook {
   /** Where it is in the settings: `hooks`, the event, its group's index, `hooks`, and its index in the group. */
@@ -44,27 +37,27 @@ export interface InstalledHook {
 }
 
 /** A client gives a hook to a POSIX shell, which for Claude Code on Windows is Git Bash. */
-export function hookLine({ subcommand }: Hook): string {
-  return shellLine(throughlineCommand(subcommand).map((word) => withForwardSlashes(word)));
+export function hookLine({ event, args }: Hook, command: CommandLine): string {
+  const line = shellLine([...command, ...args].map((word) => withForwardSlashes(word)));
+  return event === "PreToolUse" ? line + NEVER_FAILS : line;
 }
 
-export function hookGroup(hook: Hook): JsonObject {
-  return { matcher: hook.matcher, hooks: [{ type: "command", command: hookLine(hook), timeout: hook.timeout }] };
+export function hookGroup({ matcher, timeout }: Hook, command: string): JsonObject {
+  return { matcher, hooks: [{ type: "command", command, timeout }] };
 }
 
-/** The entries of a settings file that run `wanted`. @throws {ToolError} naming the file, if it cannot be parsed. */
-export function findHooks(wanted: Hook, text: string | undefined, file: string): InstalledHook[] {
-  const { event, matcher, subcommand } = wanted;
-  const { [event]: groups = [] } = objectAt(parseSettings(text, file), ["hooks"], file);
-  if (!Array.isArray(groups)) throw brokenFile(file, `does not hold a list as hooks.${event}`);
-  return groups.flatMap((group: unknown, groupAt) => {
+/** The entries of a scope that run `wanted`. @throws {ToolError} naming the file, if it cannot be parsed. */
+export function findHooks(config: Config, wanted: Hook): InstalledHook[] {
+  const { event, matcher, args } = wanted;
+  const wantedLine = hookLine(wanted, commandFor(config.scope));
+  return readList(config, ["hooks", event]).flatMap((group, groupAt) => {
     if (!isObject(group) || !Array.isArray(group.hooks)) return [];
     const isAlone = group.hooks.length === 1;
     return group.hooks.flatMap((hook: unknown, hookAt): InstalledHook[] => {
       const command = isObject(hook) && typeof hook.command === "string" ? hook.command : "";
-      const words = shellWords(command) ?? [];
-      const isOwn = group.matcher === matcher && (command === hookLine(wanted) || runsAnotherCopy(words, subcommand));
-      if (!isOwn && !new RegExp(String.raw`throughline\S*\s+${subcommand}\b`, "i").test(command)) return [];
+      const words = shellWords(command.replace(NEVER_FAILS, "")) ?? [];
+      const isOwn = group.matcher === matcher && (command === wantedLine || runsAnotherCopy(words, args));
+      if (!isOwn && !new RegExp(String.raw`throughline\S*\s+${args[0]}\b`, "i").test(command)) return [];
       const path = ["hooks", event, groupAt, "hooks", hookAt];
       return [{ path, command, isAlone, ownProgram: isOwn ? words[0] : undefined }];
     });
@@ -72,7 +65,7 @@ export function findHooks(wanted: Hook, text: string | undefined, file: string):
 }
 
 /** A copy that has gone may have had any name. */
-function runsAnotherCopy([program = "", ...args]: readonly string[], subcommand: string): boolean {
-  return sameValue(args, [subcommand]) && isAbsolute(program) &&
+function runsAnotherCopy([program = "", ...given]: readonly string[], args: readonly string[]): boolean {
+  return sameValue(given, args) && isAbsolute(program) &&
     (/^throughline/i.test(basename(program)) || !isExecutableFile(program));
 }

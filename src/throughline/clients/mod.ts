@@ -1,17 +1,26 @@
-import { ToolError } from "../../shared/errors.ts";
-import { runCommand, type RunResult } from "../../shared/process/run_command.ts";
+import { which } from "../../shared/process/which.ts";
+import { isFolder } from "../../shared/try_fs.ts";
 import { claude } from "./claude.ts";
-import type { AgentClient } from "./client.ts";
+import type { Client } from "./client.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
+import { cursor, kiro, vscode } from "./editors.ts";
+import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode.ts";
 
-export const CLIENTS: readonly AgentClient[] = [claude, codex];
+export const CLIENTS: readonly Client[] = [claude, codex, gemini, copilot, opencode, cursor, vscode, kiro];
 
-const TIMEOUT_MS = 60_000;
-
-/** Runs a client's own command. @throws {ToolError} if it cannot be started, or never ends. */
-export async function runClient(program: string, args: readonly string[], cwd: string): Promise<RunResult> {
-  const result = await runCommand(program, args, { cwd, timeoutMs: TIMEOUT_MS });
-  if (result.ending === "exited") return result;
-  const message = `${[program, ...args.slice(0, 2)].join(" ")} did not end within a minute. Run it to see why.`;
-  throw new ToolError("operation_failed", "CLIENT_FAILED", message);
+/**
+ * The clients whose program is on `PATH`, or whose folder the user has.
+ *
+ * @example
+ * ```ts
+ * console.log(installedClients(Deno.cwd()).map(({ title }) => title));
+ * ```
+ */
+export function installedClients(root: string): Client[] {
+  const env = Deno.env.toObject();
+  return CLIENTS.filter(({ programs, paths }) =>
+    programs.some((name) => which(name)) || isFolder(paths(root, env).user.folder)
+  );
 }

@@ -4,9 +4,10 @@ import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
 import { failure, success } from "../../shared/tools/envelope.ts";
 import { messageOf } from "../../shared/values.ts";
-import { projectRoot } from "../project.ts";
+import { packageRoot } from "../project.ts";
+import { checkAgents } from "./agent_checks.ts";
 import { type Finding, problem } from "./finding.ts";
-import { checkAgents, checkGit, checkGsd } from "./program_checks.ts";
+import { checkGit, checkGsd } from "./program_checks.ts";
 import { optionOf, readRegistrations, type Registration } from "./registrations.ts";
 import { checkHooks, checkServers } from "./server_checks.ts";
 import { checkDecisions, checkLocks, checkPipelineState, checkProjects } from "./state_checks.ts";
@@ -33,7 +34,7 @@ const SERVER_VARIABLE = /^(GDD_\w+_PATH|DECISION_STATE_DIR|MANIFESTATION_\w+|GSD
 const LABELS: Record<Finding["status"], string> = { ok: "ok", warning: "warning", problem: "PROBLEM" };
 
 export async function doctorCommand(invocation: Invocation): Promise<number> {
-  const root = projectRoot(invocation);
+  const root = packageRoot(invocation);
   const { registrations, unreadable } = readRegistrations(root);
   adoptSettings(registrations);
   const findings = [...unreadable, ...await runChecks(root, registrations)];
@@ -70,7 +71,7 @@ async function runChecks(root: string, registered: readonly Registration[]): Pro
 
 /** Takes over the paths and agent that the user registered the servers with, to look where they do. */
 function adoptSettings(registrations: readonly Registration[]): void {
-  for (const registration of registrations.filter(({ place }) => place.scope !== "project").toReversed()) {
+  for (const registration of registrations.filter(({ config }) => config.scope !== "project").toReversed()) {
     const stateDir = optionOf(registration, "state-dir");
     const variables = { ...registration.env, ...stateDir && { DECISION_STATE_DIR: stateDir } };
     for (const [name, value] of Object.entries(variables)) if (SERVER_VARIABLE.test(name)) Deno.env.set(name, value);

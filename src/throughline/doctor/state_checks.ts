@@ -5,6 +5,7 @@ import { readProjects } from "../../manifestation/mod.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { findRepositoryRoot, gitFolder } from "../../shared/storage/repository.ts";
 import { messageOf } from "../../shared/values.ts";
+import { repositoryOf } from "../project.ts";
 import { type Finding, ok, orOk, problem, warning } from "./finding.ts";
 
 const REPAIR = "Repair the file in an editor, or restore it from git. Until then it is never overwritten.";
@@ -32,7 +33,7 @@ export async function checkDecisions(root: string): Promise<Finding[]> {
 }
 
 export async function checkProjects(root: string): Promise<Finding[]> {
-  const { projects, broken } = await readProjects(root);
+  const { projects, broken } = await readProjects(repositoryOf(root));
   if (broken.length > 0) return broken.map((project) => problem("state", project.problem, REPAIR));
   return projects.length > 0 ? [ok("state", `Every manifestation project can be read (${projects.length}).`)] : [];
 }

@@ -4,7 +4,7 @@ import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { PROJECTS_FOLDER } from "../../manifestation/mod.ts";
 import { entriesIn, isFolder } from "../../shared/try_fs.ts";
-import { ancestors, isWithin } from "../../shared/storage/paths.ts";
+import { isPackage, repositoryOf } from "../project.ts";
 import { type Finding, orOk, problem, warning } from "./finding.ts";
 
 /** Nearest first, so a huge tree loses only its depths. */
@@ -14,7 +14,7 @@ export function checkStrayFolders(root: string): Finding[] {
   const proper = new Map([
     [".design", dirname(locate(root, Deno.env.toObject()).state)],
     [".claude-state", locateDecisions(root).folder],
-    [PROJECTS_FOLDER, join(root, PROJECTS_FOLDER)],
+    [PROJECTS_FOLDER, join(repositoryOf(root), PROJECTS_FOLDER)],
   ]);
   const findings = stateFoldersBelow(root, [...proper.keys()]).flatMap((stray) => {
     const main = proper.get(basename(stray));
@@ -23,16 +23,16 @@ export function checkStrayFolders(root: string): Finding[] {
     if (isFolder(main)) return [problem("folders", `${stray} is a second state folder, beside ${main}.`, remedy)];
     return [warning("folders", `${stray} is in a subfolder, so an agent launched in ${root} does not see it.`, remedy)];
   });
-  return orOk("folders", findings, "No subfolder has a state folder of its own.");
+  return orOk("folders", findings, "No subfolder has a stray state folder.");
 }
 
 function stateFoldersBelow(root: string, names: readonly string[]): string[] {
   const found: string[] = [];
-  const queue = new Set([root, ...ancestors(Deno.cwd()).filter((folder) => isWithin(root, folder))]);
+  const queue = new Set([root]);
   for (const folder of queue) {
     const entries = entriesIn(folder);
-    // Another repository has its own state.
-    if (folder !== root && entries.some(({ name }) => name === ".git")) continue;
+    // Another repository has its own state, and so may a monorepo's package.
+    if (folder !== root && (entries.some(({ name }) => name === ".git") || isPackage(folder))) continue;
     for (const { name } of entries.filter(({ isDirectory }) => isDirectory)) {
       const path = join(folder, name);
       if (names.includes(name) && folder !== root && holdsState(path)) found.push(path);

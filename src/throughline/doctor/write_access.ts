@@ -8,6 +8,7 @@ import { runCommand } from "../../shared/process/run_command.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
 import { createFile, discard } from "../../shared/storage/atomic_write.ts";
 import { ancestors, isWithin } from "../../shared/storage/paths.ts";
+import { repositoryOf } from "../project.ts";
 import { type Finding, orOk, problem } from "./finding.ts";
 
 const LIST_UNWRITABLE = 'for folder; do test -w "$folder" || printf "%s\\0" "$folder"; done';
@@ -15,7 +16,7 @@ const LIST_UNWRITABLE = 'for folder; do test -w "$folder" || printf "%s\\0" "$fo
 export async function checkWriteAccess(root: string): Promise<Finding[]> {
   const env = Deno.env.toObject();
   const { state, events } = locate(root, env);
-  const stores = [locateDecisions(root).folder, join(root, PROJECTS_FOLDER), homeFolder(env)];
+  const stores = [locateDecisions(root).folder, join(repositoryOf(root), PROJECTS_FOLDER), homeFolder(env)];
   const wanted = [dirname(state), dirname(events), ...stores, ...stores.flatMap(foldersIn)];
   // A folder that is not there yet will be made in the nearest one that is.
   const nearest = [...new Set(wanted.flatMap((folder) => ancestors(folder).find(isPresent) ?? []))];

@@ -4,6 +4,7 @@ import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
 import { messageOf } from "../../shared/values.ts";
+import { hookOutput } from "../clients/hook_output.ts";
 import { constraintsContext, decisionsContext, type Told } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { type HookInput, readHookInput } from "./input.ts";
@@ -46,9 +47,7 @@ async function answer(input: HookInput, conversation: Conversation, start: strin
     has: (id) => conversation.has(`${project}\n${id}`),
     claim: (id) => conversation.claim(`${project}\n${id}`),
   });
-  if (additionalContext) {
-    print(JSON.stringify({ hookSpecificOutput: { hookEventName: input.event, additionalContext } }));
-  }
+  if (additionalContext) print(hookOutput(input.event, additionalContext));
   await decisions.saveCache();
 }
 
@@ -61,12 +60,19 @@ async function contextFor(
   switch (input.event) {
     case "PreToolUse":
     case "PostToolUse":
+    case "AfterTool":
       return await decisionsContext("govern the files of this call", decisions.governing(files), told);
     case "UserPromptSubmit":
-      return await decisionsContext("match this prompt", decisions.matching(String(input.fields.prompt ?? "")), told);
+    case "BeforeAgent":
+      return await decisionsContext("match this prompt", decisions.matching(promptOf(input)), told);
     case "SubagentStart":
       return constraintsContext((await decisions.overview({ recent: 0 })).constraints);
     default:
       return undefined;
   }
+}
+
+/** Gemini CLI puts the brief in front of a headless prompt, where it would match the decisions that it lists. */
+function promptOf({ fields }: HookInput): string {
+  return String(fields.prompt ?? "").replace(/^<hook_context>[^]*?<\/hook_context>/, "");
 }

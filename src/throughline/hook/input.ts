@@ -1,4 +1,4 @@
-// What Claude Code and Codex send to a hook on standard input. Both use the same names.
+// What a client sends to a hook on standard input. All use the same names for these fields.
 import { UsageError } from "../../shared/cli/program.ts";
 import { readStdin } from "../../shared/cli/read_stdin.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";

@@ -11,8 +11,8 @@ const MAX_TOKENS = 300;
 
 /** As absolute paths. A file that is being created counts. */
 export function touchedFiles({ cwd, fields }: HookInput): string[] {
-  const { file_path, notebook_path, command } = asObject(fields.tool_input);
-  const named = [file_path, notebook_path].filter((path) => typeof path === "string" && path !== "");
+  const { file_path, notebook_path, path, command } = asObject(fields.tool_input);
+  const named = [file_path, notebook_path, path].filter((path) => typeof path === "string" && path !== "");
   if (typeof command !== "string") return named.map((path) => resolve(cwd, String(path)));
   const patched = [...command.matchAll(PATCHED_FILE)].map(([, path = ""]) => resolve(cwd, path.trim()));
   return [...new Set(patched.length > 0 ? patched : filesInCommand(command, cwd))];

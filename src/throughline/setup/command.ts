@@ -1,19 +1,16 @@
-import { dirname } from "node:path";
 import { print, printEnvelope, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
-import { settleFolder } from "../../shared/storage/atomic_write.ts";
+import { which } from "../../shared/process/which.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { failure, success } from "../../shared/tools/envelope.ts";
 import type { JsonObject } from "../../shared/values.ts";
+import { type Config, configsOf } from "../clients/client.ts";
+import { ownServers } from "../clients/own_entries.ts";
 import { projectRoot } from "../project.ts";
-import { chosenServers, chosenTargets } from "./choices.ts";
-import { excludeFile } from "./exclude_steps.ts";
-import { stepsFor, type Wish } from "./plan.ts";
-import { chosenHookOptions } from "./prove_steps.ts";
-import { otherPlacesWith, type Target } from "./server_steps.ts";
-import { skillFolder } from "./skill_steps.ts";
-import { type Action, applyOrFail, type Step } from "./step.ts";
+import { type SetupOptions, setupOptions } from "./options.ts";
+import { install, uninstall } from "./plan.ts";
+import { type Action, type Outcome, StepRunner } from "./step.ts";
 
 const VERBS: Record<Action, [done: string, planned: string]> = {
   add: ["added", "would add"],
@@ -25,22 +22,15 @@ const VERBS: Record<Action, [done: string, planned: string]> = {
 };
 
 export async function setupCommand(invocation: Invocation): Promise<number> {
-  const root = projectRoot(invocation);
-  const prove = chosenHookOptions(invocation, root);
-  const wish = { servers: chosenServers(invocation), remove: invocation.has("remove"), prove };
-  const targets = chosenTargets(invocation, root);
+  const options = setupOptions(invocation, projectRoot(invocation));
   const [dryRun, json] = [invocation.has("dry-run"), invocation.has("json")];
-  const steps: (Step & JsonObject)[] = [];
-  for (const target of targets) {
-    if (!json) print(heading(target));
-    if (!dryRun) settleFolders(target);
-    const earlierSteps = steps.length;
-    for await (const planned of stepsFor(target, wish)) {
-      const { action, subject, file, detail } = dryRun ? planned : await applyOrFail(planned);
-      steps.push({ client: target.client.id, scope: target.place.scope, action, subject, file, detail });
-      if (!json) print(describe({ action, subject, file, detail }, dryRun));
-    }
-    if (!json && steps.length === earlierSteps) print("  nothing to remove");
+  const steps: (Outcome & JsonObject)[] = [];
+  for (const config of options.configs) {
+    const runner = new StepRunner({ dryRun });
+    await (options.remove ? uninstall : install)(runner, config, options);
+    steps.push(...runner.outcomes.map((outcome) => ({ client: config.client.id, scope: config.scope, ...outcome })));
+    const lines = runner.outcomes.map((outcome) => describe(outcome, dryRun));
+    if (!json) print([heading(config), ...lines.length > 0 ? lines : [unchanged(config, options)]].join("\n"));
   }
 
   const changes = steps.filter(({ action }) => ["add", "update", "remove"].includes(action)).length;
@@ -51,49 +41,58 @@ export async function setupCommand(invocation: Invocation): Promise<number> {
     const message = `Setup could not finish in ${files}. Put that right, then run it again.`;
     return printEnvelope(failure(new ToolError("operation_failed", "SETUP_INCOMPLETE", message, data)), { json });
   }
-  const notes = targets.flatMap((target) => notesOn(target, wish));
+  const notes = [
+    ...new Set(options.configs.flatMap((config) => (options.remove ? whatRemains : whatIsNext)(config, options))),
+  ];
   if (json) return printEnvelope(success({ ...data, notes }), { json });
-  print(`\n${conclusion(changes, dryRun, wish)}`);
+  print(`\n${conclusion(changes, dryRun, options)}`);
   for (const note of notes) printNotice(`note: ${note}`);
   return 0;
 }
 
-/** A setup that was killed may have left a temporary file, or a change that is not durable yet. */
-function settleFolders({ place: { serversFile, hooksFile, skillsFolder }, root }: Target): void {
-  const files = [serversFile, hooksFile, excludeFile(root)].filter((file) => file !== undefined);
-  for (const folder of [skillFolder(skillsFolder), ...files.map((file) => dirname(file))]) settleFolder(folder);
+function heading({ client, scope, root }: Config): string {
+  return `${client.title}, for ${scope === "user" ? "all your projects" : root} (${scope} scope)`;
 }
 
-function heading({ client, place, root }: Target): string {
-  return `${client.title}, for ${place.scope === "user" ? "all your projects" : root} (${place.scope} scope)`;
+function unchanged(config: Config, { keepsUserScope }: SetupOptions): string {
+  return keepsUserScope && config.scope === "user" && ownServers(config).length > 0
+    ? "  left alone"
+    : "  nothing to remove";
 }
 
-function describe({ action, subject, file, detail }: Step, dryRun: boolean): string {
+function describe({ action, subject, file, detail }: Outcome, dryRun: boolean): string {
   const line = `  ${VERBS[action][dryRun ? 1 : 0]} ${subject} in ${file}`;
-  return detail === undefined || action === "none" ? line : `${line}\n    ${detail.replaceAll("\n", "\n    ")}`;
+  return detail === undefined ? line : `${line}\n    ${detail.replaceAll("\n", "\n    ")}`;
 }
 
-function conclusion(changes: number, dryRun: boolean, { remove }: Wish): string {
+function conclusion(changes: number, dryRun: boolean, { remove }: SetupOptions): string {
   if (changes === 0) return "Nothing to change.";
   if (dryRun) return "This was a dry run: nothing was changed.";
   if (remove) return "Removed. The state in your projects is untouched.";
   return "Done. Start a new agent session to use the servers. To check them, run: throughline doctor";
 }
 
-function notesOn(target: Target, { servers, remove, prove }: Wish): string[] {
-  const { client, place, root } = target;
-  if (remove && prove) return [];
-  if (remove) {
-    return otherPlacesWith(target, servers).map(({ scope }) =>
-      `${client.title} has servers at ${scope} scope too. Add --scope ${scope} for those.`
+function whatRemains({ client, scope, root }: Config, { servers, prove, keepsUserScope }: SetupOptions): string[] {
+  if (prove) return [];
+  return configsOf(client, root)
+    .filter((other) => other.scope !== scope || (keepsUserScope && scope === "user"))
+    .filter((other) => ownServers(other).some((server) => servers.includes(server)))
+    .map((other) =>
+      `${client.title} still has servers ${
+        other.scope === "user" ? "for all your projects" : `at ${other.scope} scope`
+      }. ` +
+      `To remove them, run: throughline setup --remove --client ${client.id} --scope ${other.scope}`
     );
-  }
-  if (client.id === "codex") return ["Codex runs a hook only once you trust it. Start codex, and enter /hooks."];
-  if (place.scope === "project") {
-    return [`${client.title} asks you to approve a project's servers when it next starts.`];
-  }
-  if (place.scope === "local" && findRepositoryRoot(root) === undefined) {
-    return [`${root} is not in a git repository. Run setup in your project, or use --scope user for all projects.`];
-  }
-  return [];
+}
+
+function whatIsNext({ client, scope, root }: Config, { prove }: SetupOptions): string[] {
+  const canProve = client.hooks?.some(({ args }) => args[0] === "prove-hook");
+  return [
+    scope === "project" && "Commit these files. Each person needs throughline on PATH" +
+      (which("throughline") ? "." : ", and it is not on yours."),
+    scope === "local" && !findRepositoryRoot(root) &&
+    `${root} is not in a git repository. Run setup in your project, or use --scope user for all projects.`,
+    client.trust?.[scope],
+    prove && !canProve && `--prove has no hook for ${client.title}.`,
+  ].filter((note) => typeof note === "string");
 }

@@ -1,34 +1,30 @@
-// What the local scope puts into a checkout is for one person. Untracked, it would also stop manifestation's runs.
+// What the local scope puts into a checkout is for one person, so git is told not to show it.
 import { join } from "node:path";
+import { writeAtomically } from "../../shared/storage/atomic_write.ts";
+import { removeDurably } from "../../shared/storage/folders.ts";
 import { portablePath } from "../../shared/storage/paths.ts";
 import { commonGitFolder, findRepositoryRoot } from "../../shared/storage/repository.ts";
-import { planOrFail, type Step } from "./step.ts";
-import { readExactly, writeOrRemove } from "./user_files.ts";
+import type { Change, Step } from "./step.ts";
+import { readExactly } from "./user_files.ts";
 
-/** The private ignore rules of the repository around `path`, if there is one. */
-export function excludeFile(path: string): string | undefined {
+/** Hides `path` from git in this clone alone, or shows it again. There is no step outside a repository. */
+export function excludeStep(path: string, { hidden }: { hidden: boolean }): Step | undefined {
   const repository = findRepositoryRoot(path);
-  return repository && join(commonGitFolder(repository), "info", "exclude");
-}
-
-/** Hides `path` from git in this clone alone, or shows it again. */
-export async function excludeSteps(path: string, hidden: boolean): Promise<Step[]> {
-  const repository = findRepositoryRoot(path);
-  const file = excludeFile(path);
-  if (repository === undefined || file === undefined) return [];
+  if (repository === undefined) return undefined;
+  const file = join(commonGitFolder(repository), "info", "exclude");
   const pattern = `/${portablePath(repository, path).replace(/[\\*?[]/g, "\\$&")}`;
   const lines = `# Added by throughline setup\n${pattern}\n`;
-  const subject = `git exclude rule ${pattern}`;
-  return await planOrFail(subject, file, () => {
+
+  function plan(): Change | undefined {
     const text = readExactly(file) ?? "";
-    if (text.includes(lines) === hidden) return hidden ? [{ action: "none", subject, file }] : [];
+    if (text.includes(lines) === hidden) return hidden ? { action: "none" } : undefined;
     // At the top, where it needs no line ending after the user's last line, and the user's own rules overrule it.
     const edited = hidden ? text.replace(/^\ufeff?/, (mark) => mark + lines) : text.replace(lines, "");
-    return [{
+    return {
       action: hidden ? "add" : "remove",
-      subject,
-      file,
-      apply: () => writeOrRemove(file, edited || undefined),
-    }];
-  });
+      apply: () => edited ? writeAtomically(file, edited) : removeDurably(file),
+    };
+  }
+
+  return { subject: `git exclude rule ${pattern}`, file, plan };
 }

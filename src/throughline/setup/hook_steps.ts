@@ -1,41 +1,42 @@
-import { dirname } from "node:path";
-import { findHooks, type Hook, hookGroup, hookLine } from "../clients/hooks.ts";
 import { withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
-import type { Step } from "./step.ts";
-import { readExactly, removeEmptyFolders, writeOrRemove } from "./user_files.ts";
+import type { Config, Hook } from "../clients/client.ts";
+import { findHooks, hookGroup, hookLine } from "../clients/hooks.ts";
+import { commandFor } from "../clients/own_entries.ts";
+import type { Change, Step } from "./step.ts";
+import { planEdit } from "./user_files.ts";
 
-export function hookSubject({ event, subcommand }: Hook): string {
-  return subcommand === "prove-hook" ? `${event} hook for prove` : `${event} hook`;
+export function hookStep(config: Config, hook: Hook, { remove }: { remove: boolean }): Step {
+  return {
+    subject: `${hook.event} hook${hook.args[0] === "prove-hook" ? " for prove" : ""}`,
+    file: config.hooks ?? "",
+    plan: () => remove ? removeHook(config, hook) : addHook(config, hook),
+  };
 }
 
-export function addHook(hook: Hook, file: string): Step {
-  const text = readExactly(file);
-  const installed = findHooks(hook, text, file);
+function addHook(config: Config, hook: Hook): Change {
+  const installed = findHooks(config, hook);
   const own = installed.find(({ ownProgram }) => ownProgram);
-  const step = { subject: hookSubject(hook), file, detail: hookLine(hook) };
-  if (own?.command === hookLine(hook)) return { ...step, action: "none" };
+  const line = hookLine(hook, commandFor(config.scope));
+  if (own?.command === line) return { action: "none" };
   if (own) {
-    const updated = withValueReplaced(text ?? "", [...own.path, "command"], hookLine(hook));
-    return { ...step, action: "update", apply: () => writeOrRemove(file, updated) };
+    const apply = planEdit(config, "hooks", (text = "") => withValueReplaced(text, [...own.path, "command"], line));
+    return { action: "update", detail: line, apply };
   }
   if (installed.length > 0) {
-    return { ...step, action: "keep", detail: `A hook of your own runs throughline ${hook.subcommand} already.` };
+    return { action: "keep", detail: `A hook of your own runs throughline ${hook.args[0]} already.` };
   }
-  const added = withValue(text, ["hooks", hook.event, 0], hookGroup(hook));
-  return { ...step, action: "add", apply: () => writeOrRemove(file, added) };
+  const apply = planEdit(config, "hooks", (text) => withValue(text, ["hooks", hook.event, 0], hookGroup(hook, line)));
+  return { action: "add", detail: line, apply };
 }
 
-export function removeHook(hook: Hook, file: string): Step[] {
-  const text = readExactly(file);
-  const own = findHooks(hook, text, file).filter(({ ownProgram }) => ownProgram);
-  if (own.length === 0) return [];
-  const removed = own.reduceRight(
-    (rest, { path, isAlone }) => rest && withoutValue(rest, isAlone ? path.slice(0, -2) : path),
-    text,
+function removeHook(config: Config, hook: Hook): Change | undefined {
+  const paths = findHooks(config, hook).filter(({ ownProgram }) => ownProgram)
+    .map(({ path, isAlone }) => isAlone ? path.slice(0, -2) : path);
+  if (paths.length === 0) return undefined;
+  const apply = planEdit(
+    config,
+    "hooks",
+    (text) => paths.reduceRight((rest, path) => rest && withoutValue(rest, path), text),
   );
-  function apply(): void {
-    writeOrRemove(file, removed);
-    removeEmptyFolders(dirname(file), dirname(file));
-  }
-  return [{ action: "remove", subject: hookSubject(hook), file, apply }];
+  return { action: "remove", apply };
 }

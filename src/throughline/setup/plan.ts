@@ -1,91 +1,93 @@
-import type { HookOptions } from "../../manifestation/mod.ts";
-import { type Hook, HOOKS, PROVE_HOOKS } from "../clients/hooks.ts";
-import { SERVERS } from "../servers.ts";
-import { excludeSteps } from "./exclude_steps.ts";
-import { addHook, hookSubject, removeHook } from "./hook_steps.ts";
-import { addOptIn, optInFor, removeOptIn } from "./prove_steps.ts";
-import { addServer, hasOwnEntry, otherPlacesWith, removeServer, type Target } from "./server_steps.ts";
-import { addSkill, removeSkill, SKILL_SUBJECT, skillFolder } from "./skill_steps.ts";
-import { planOrFail, type Step } from "./step.ts";
+// The order of setup's steps in one scope of one client.
+import { dirname } from "node:path";
+import { SKILL_TEXT, skillPath } from "../../manifestation/mod.ts";
+import { attempt } from "../../shared/try_fs.ts";
+import { type Config, configsOf } from "../clients/client.ts";
+import { findHooks } from "../clients/hooks.ts";
+import { CLIENTS } from "../clients/mod.ts";
+import { commandFor, ownServers } from "../clients/own_entries.ts";
+import { excludeStep } from "./exclude_steps.ts";
+import { wholeFileStep } from "./file_steps.ts";
+import { hookStep } from "./hook_steps.ts";
+import type { SetupOptions } from "./options.ts";
+import { proveSteps } from "./prove_steps.ts";
+import { ServerSteps } from "./server_steps.ts";
+import type { StepRunner } from "./step.ts";
 
-export interface Wish {
-  servers: readonly string[];
-  remove: boolean;
-  /** Set by `--prove`. With `remove`, nothing but the Stop hook is removed. */
-  prove?: HookOptions;
+export async function install(runner: StepRunner, config: Config, options: SetupOptions): Promise<void> {
+  const { client, scope, hooks, plugin } = config;
+  for (const server of options.servers) {
+    const steps = await ServerSteps.of(config, server);
+    const action = await runner.run(steps.add());
+    // The client cannot even start with that file as it is.
+    if (action === "fail") return;
+    if (action !== "keep") await runner.run(steps.allow());
+  }
+  await updateSkill(runner, config, options);
+  for (const hook of client.hooks ?? []) {
+    const isWanted = hook.args[0] === "brief" ||
+      (hook.args[0] === "hook" && options.servers.includes("decision-state"));
+    if (isWanted) await runner.run(hookStep(config, hook, options));
+  }
+  for (const step of await proveSteps(config, options)) await runner.run(step);
+  if (plugin) await runner.run(wholeFileStep(config, "plugin", plugin, client.plugin?.(commandFor(scope))));
+  if (scope === "local" && hooks && !runner.hasFailed(hooks)) await exclude(runner, hooks, true);
 }
 
-/** Apply each step before asking for the next: a step is planned from the files as those before it left them. */
-export async function* stepsFor(target: Target, { servers, remove, prove }: Wish): AsyncGenerator<Step> {
-  const { place, root } = target;
-  if (remove && prove) {
-    yield* await removeOptIn(root);
-    const servesOthers = place.scope === "user" && (await optInFor(root)).othersExist();
-    if (!servesOthers) yield* hookSteps(PROVE_HOOKS, place.hooksFile, true);
-    return;
-  }
-  let othersRemain = false;
-  const serverSteps = await planOrFail("servers", place.serversFile, () => {
-    const entries = place.readServers();
-    othersRemain = SERVERS.some(({ name }) => !servers.includes(name) && hasOwnEntry(entries, name));
-    return servers.flatMap((server) => (remove ? removeServer : addServer)(target, entries, server));
-  });
-  yield* serverSteps;
-  // The client cannot even start with that file as it is.
-  if (serverSteps.some(({ action }) => action === "fail")) return;
+/** The brief goes with the last server, and the other hooks with decision-state. */
+export async function uninstall(runner: StepRunner, config: Config, options: SetupOptions): Promise<void> {
+  const { client, scope, hooks, plugin } = config;
+  for (const step of await proveSteps(config, options)) await runner.run(step);
+  if (options.prove || (scope === "user" && options.keepsUserScope)) return;
 
-  if (servers.includes("manifestation")) yield* skillSteps(target, remove);
-  // The brief goes with the last server, and the other hooks with decision-state.
-  const isLast = remove && !othersRemain;
-  const hooks = HOOKS.filter(({ subcommand }) =>
-    isLast || (subcommand === "brief" ? !remove : servers.includes("decision-state"))
-  );
-  const removesProve = remove && servers.includes("manifestation");
-  if (prove) yield* await addOptIn(root, prove);
-  else if (removesProve) yield* await removeOptIn(root);
-  if (prove || removesProve || (!remove && (await optInFor(root)).exists())) hooks.push(...PROVE_HOOKS);
-  const steps: Step[] = [];
-  for await (const step of hookSteps(hooks, place.hooksFile, remove)) {
-    steps.push(step);
-    yield step;
+  const isLast = ownServers(config).every((server) => options.servers.includes(server));
+  for (const hook of client.hooks?.toReversed() ?? []) {
+    const goesWithServer = hook.args[0] === "hook" && options.servers.includes("decision-state");
+    if (goesWithServer || (isLast && hook.args[0] !== "prove-hook")) await runner.run(hookStep(config, hook, options));
   }
-  if (place.scope === "local" && (isLast || !remove) && mayChangeExclusion(steps, remove)) {
-    yield* await excludeSteps(place.hooksFile, !remove);
+  if (plugin && isLast) await runner.run(wholeFileStep(config, "plugin", plugin, undefined));
+  await updateSkill(runner, config, options);
+  const sharedWith = clientThatStays(config, options);
+  for (const server of options.servers.toReversed()) {
+    const steps = await ServerSteps.of(config, server);
+    // Without its entry, a later run could not tell which rules are setup's.
+    if (await runner.run(steps.disallow()) === "fail") return;
+    await runner.run(steps.remove(sharedWith));
   }
+  if (scope === "local" && hooks && isLast) await exclude(runner, hooks, false);
 }
 
-/** The local and project scopes share one skill: it goes with the last of them, and git must see the project's. */
-async function* skillSteps(target: Target, remove: boolean): AsyncGenerator<Step> {
-  const { scope, skillsFolder } = target.place;
-  const folder = skillFolder(skillsFolder);
-  const sharers = otherPlacesWith(target, ["manifestation"])
-    .filter((other) => other.skillsFolder === skillsFolder)
+/** Claude Code's local and project scopes share one skill: it goes with the last of them, and git must see the project's. */
+async function updateSkill(runner: StepRunner, config: Config, { servers, remove }: SetupOptions): Promise<void> {
+  const { client, root, scope, skills } = config;
+  if (!skills || !servers.includes("manifestation")) return;
+  const file = skillPath(skills);
+  const sharers = configsOf(client, root)
+    .filter((other) => other.scope !== scope && other.skills === skills && ownServers(other).includes("manifestation"))
     .map((other) => other.scope);
   const owners = remove ? sharers : [scope, ...sharers];
-
-  const steps = await planOrFail(SKILL_SUBJECT, folder, async () => {
-    if (!remove) return [await addSkill(skillsFolder)];
-    return owners.length === 0 ? await removeSkill(skillsFolder) : [];
-  });
-  yield* steps;
-  if ([scope, ...sharers].includes("local") && mayChangeExclusion(steps, remove)) {
-    yield* await excludeSteps(folder, owners.includes("local") && !owners.includes("project"));
-  }
-}
-
-async function* hookSteps(hooks: readonly Hook[], file: string, remove: boolean): AsyncGenerator<Step> {
-  for (const hook of hooks) {
-    const steps = await planOrFail(
-      hookSubject(hook),
-      file,
-      () => remove ? removeHook(hook, file) : [addHook(hook, file)],
+  if (!remove || owners.length === 0) {
+    const action = await runner.run(
+      wholeFileStep(config, "manifestation skill", file, remove ? undefined : SKILL_TEXT),
     );
-    yield* steps;
-    if (steps.some(({ action }) => action === "fail")) return;
+    // What the user wrote is never hidden.
+    if (action === "fail" || (action === "keep" && !remove)) return;
+  }
+  if ([scope, ...sharers].includes("local")) {
+    await exclude(runner, dirname(file), owners.includes("local") && !owners.includes("project"));
   }
 }
 
-/** Not after a failure, and never to hide what the user wrote. */
-function mayChangeExclusion(steps: Step[], remove: boolean): boolean {
-  return !steps.some(({ action }) => action === "fail" || (action === "keep" && !remove));
+async function exclude(runner: StepRunner, path: string, hidden: boolean): Promise<void> {
+  const step = excludeStep(path, { hidden });
+  if (step) await runner.run(step);
+}
+
+/** The title of another client that is set up with the same file of servers, as two are with `.mcp.json`. */
+function clientThatStays({ root, servers }: Config, { configs }: SetupOptions): string | undefined {
+  return CLIENTS.filter((client) => !configs.some((config) => config.client === client))
+    .flatMap((client) => configsOf(client, root))
+    .find((other) =>
+      other.servers === servers && other.client.hooks?.some((hook) => attempt(() => findHooks(other, hook).length > 0))
+    )?.client.title;
 }

@@ -1,39 +1,32 @@
-// The user's opt-in to the Stop hook, without which the installed hook does nothing.
+// The Stop hook of `setup --prove`, and the user's opt-in, without which that hook does nothing.
 import { type HookOptions, OptIn } from "../../manifestation/mod.ts";
-import { type Invocation, UsageError } from "../../shared/cli/program.ts";
-import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { sameValue } from "../../shared/values.ts";
-import { planOrFail, type Step } from "./step.ts";
+import type { Config } from "../clients/client.ts";
+import { repositoryOf } from "../project.ts";
+import { hookStep } from "./hook_steps.ts";
+import type { SetupOptions } from "./options.ts";
+import type { Change, Step } from "./step.ts";
 
-const SUBJECT = "opt-in to run this repository's tests";
-
-/** The options for the hook, or undefined without `--prove`. @throws {UsageError} */
-export function chosenHookOptions(invocation: Invocation, root: string): HookOptions | undefined {
-  if (!invocation.has("prove")) {
-    const stray = ["test", "setup", "copy"].find((name) => invocation.has(name));
-    if (stray) throw new UsageError(`--${stray} is for the Stop hook. Add --prove.`);
-    return undefined;
+export async function proveSteps(config: Config, options: SetupOptions): Promise<Step[]> {
+  const { servers, remove, prove, keepsUserScope } = options;
+  const hooks = (config.client.hooks ?? []).filter(({ args }) => args[0] === "prove-hook")
+    .map((hook) => hookStep(config, hook, options));
+  if (hooks.length === 0) return [];
+  const optIn = await OptIn.of(repositoryOf(config.root), Deno.env.toObject());
+  const step = { subject: "opt-in to run this repository's tests", file: optIn.file };
+  if (!remove) {
+    if (prove) return [{ ...step, plan: () => addOptIn(optIn, prove) }, ...hooks];
+    // One person's opt-in must not change the files that a team commits.
+    return optIn.exists() && config.scope !== "project" ? hooks : [];
   }
-  if (!findRepositoryRoot(root)) throw new UsageError(`--prove needs a git repository, and ${root} is not in one.`);
-  const copy = invocation.has("copy") ? [...invocation.values("copy")] : undefined;
-  return { test: invocation.value("test"), setup: invocation.value("setup"), copy };
+  if (!prove && !servers.includes("manifestation")) return [];
+  const servesOthers = config.scope === "user" && (prove || keepsUserScope) && optIn.othersExist();
+  const plan = (): Change | undefined => optIn.exists() ? { action: "remove", apply: () => optIn.remove() } : undefined;
+  return [{ ...step, plan }, ...servesOthers ? [] : hooks];
 }
 
-export function optInFor(root: string): Promise<OptIn> {
-  return OptIn.of(findRepositoryRoot(root) ?? root, Deno.env.toObject());
-}
-
-export async function addOptIn(root: string, options: HookOptions): Promise<Step[]> {
-  const optIn = await optInFor(root);
-  const step = { subject: SUBJECT, file: optIn.file };
-  return await planOrFail(SUBJECT, optIn.file, async () => {
-    const current = await optIn.read();
-    if (current && sameValue(current, options)) return [{ ...step, action: "none" }];
-    return [{ ...step, action: current ? "update" : "add", apply: () => optIn.write(options) }];
-  });
-}
-
-export async function removeOptIn(root: string): Promise<Step[]> {
-  const optIn = await optInFor(root);
-  return optIn.exists() ? [{ action: "remove", subject: SUBJECT, file: optIn.file, apply: () => optIn.remove() }] : [];
+async function addOptIn(optIn: OptIn, options: HookOptions): Promise<Change> {
+  const current = await optIn.read();
+  if (current && sameValue(current, options)) return { action: "none" };
+  return { action: current ? "update" : "add", apply: () => optIn.write(options) };
 }

@@ -1,96 +1,138 @@
-import { ToolError } from "../../shared/errors.ts";
+import { STATUS_TOOL } from "../../gsd_workflow/mod.ts";
+import { withoutValue, withValue } from "../../shared/json_edits.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
-import { clip, type JsonObject, ownValue, sameValue } from "../../shared/values.ts";
-import { type AgentClient, launchOf, type Place } from "../clients/client.ts";
-import { runClient } from "../clients/mod.ts";
-import { isOwnLaunch, registeredName, wantedLaunch } from "../clients/own_entries.ts";
-import { withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
-import type { Step } from "./step.ts";
-import { readExactly, writeOrRemove } from "./user_files.ts";
+import { attempt } from "../../shared/try_fs.ts";
+import { asObject, type JsonObject, ownValue, sameValue } from "../../shared/values.ts";
+import { type Config, type Launch, launchOf } from "../clients/client.ts";
+import { readList, readServers, readSettings } from "../clients/config_file.ts";
+import { ALLOWED_BEFORE, commandFor, isOwnLaunch, registeredName, wantedLaunch } from "../clients/own_entries.ts";
+import { SERVERS } from "../servers.ts";
+import type { Change, Step } from "./step.ts";
+import { entryEdit, planEdit } from "./user_files.ts";
 
-export interface Target {
-  client: AgentClient;
-  place: Place;
-  root: string;
+/** One server's entry in one scope, and the rules that let its read-only tools run without asking. */
+export class ServerSteps {
+  readonly #config: Config;
+  readonly #server: string;
+  readonly #name: string;
+  readonly #readOnlyTools: string[];
+
+  private constructor(config: Config, server: string, readOnlyTools: string[]) {
+    this.#config = config;
+    this.#server = server;
+    this.#name = registeredName(config.client, server);
+    this.#readOnlyTools = readOnlyTools;
+  }
+
+  static async of(config: Config, server: string): Promise<ServerSteps> {
+    const program = await SERVERS.find(({ name }) => name === server)?.load();
+    // The relay's other tools are GSD's, and it takes no responsibility for them.
+    const listing = server === "gsd-workflow" ? [STATUS_TOOL] : program?.tools?.listing ?? [];
+    return new ServerSteps(
+      config,
+      server,
+      listing.filter((tool) => tool.annotations.readOnlyHint).map(({ name }) => name),
+    );
+  }
+
+  /** An entry that setup made follows the executable, and keeps what the user has added to it. */
+  add(): Step {
+    return this.#entryStep((entry, launch) => {
+      const { client, scope, servers } = this.#config;
+      if (entry !== undefined && !isOwnLaunch(launch)) {
+        return { action: "keep", detail: "This entry is not setup's. To replace it, first delete it there." };
+      }
+      const wanted = wantedLaunch(this.#server, commandFor(scope));
+      const options = launch?.line.includes(this.#server)
+        ? launch.line.slice(launch.line.indexOf(this.#server) + 1)
+        : [];
+      const line = [...wanted.line, ...options] as const;
+      const env = { ...wanted.env, ...this.#allowedBefore(launch), ...launch?.env };
+      const context = {
+        server: this.#server,
+        readOnlyTools: this.#readOnlyTools,
+        settings: readSettings(client, servers),
+      };
+      const next = merged(asObject(entry), client.entry({ line, env }, context));
+      if (sameValue(next, entry)) return { action: "none" };
+      const apply = planEdit(this.#config, "servers", entryEdit(this.#config, this.#name, next, entry));
+      return { action: entry ? "update" : "add", detail: shellLine(line), apply };
+    });
+  }
+
+  /** `sharedWith` is the title of another client that reads the same file and is staying. */
+  remove(sharedWith?: string): Step {
+    return this.#entryStep((entry, launch) => {
+      if (entry === undefined) return undefined;
+      if (!isOwnLaunch(launch)) return { action: "keep", detail: "This entry is not setup's." };
+      if (sharedWith) return { action: "keep", detail: `${sharedWith} uses it too.` };
+      return { action: "remove", apply: planEdit(this.#config, "servers", entryEdit(this.#config, this.#name)) };
+    });
+  }
+
+  allow(): Step {
+    return this.#rulesStep((at, rules) => {
+      const missing = this.#readOnlyTools.filter((tool) => !rules.includes(this.#rule(tool)));
+      if (missing.length === 0) return { action: "none" };
+      const edit = (text?: string): string | undefined =>
+        missing.reduce((edited, tool) => withValue(edited, [...at, 0], this.#rule(tool)), text);
+      return { action: "add", detail: missing.join(", "), apply: planEdit(this.#config, "hooks", edit) };
+    });
+  }
+
+  /** Comes before `remove`, since the entry says which rules are setup's. */
+  disallow(): Step {
+    return this.#rulesStep((at, rules) => {
+      const launch = launchOf(attempt(() => this.#entry()));
+      if (!isOwnLaunch(launch)) return undefined;
+      const users = launch.env[ALLOWED_BEFORE]?.split(",") ?? [];
+      const indexes = this.#readOnlyTools.filter((tool) => !users.includes(tool))
+        .map((tool) => rules.lastIndexOf(this.#rule(tool))).filter((index) => index >= 0).sort((a, b) => b - a);
+      if (indexes.length === 0) return undefined;
+      const edit = (text?: string): string | undefined =>
+        indexes.reduce((rest, index) => rest && withoutValue(rest, [...at, index]), text);
+      return { action: "remove", apply: planEdit(this.#config, "hooks", edit) };
+    });
+  }
+
+  /** Setup adds a server's rules all at once, so any that are there without its entry or the others are the user's. */
+  #allowedBefore(launch: Launch | undefined): Record<string, string> {
+    const { allowList } = this.#config.client;
+    const rules = (allowList && attempt(() => readList(this.#config, allowList.at))) ?? [];
+    const allowed = this.#readOnlyTools.filter((tool) => rules.includes(this.#rule(tool)));
+    const areUsers = allowed.length > 0 && (!launch || allowed.length < this.#readOnlyTools.length);
+    return areUsers ? { [ALLOWED_BEFORE]: allowed.join(",") } : {};
+  }
+
+  #entry(): unknown {
+    return ownValue(readServers(this.#config), this.#name);
+  }
+
+  #rule(tool: string): string | undefined {
+    return this.#config.client.allowList?.rule(this.#name, tool);
+  }
+
+  #entryStep(plan: (entry: unknown, launch: Launch | undefined) => Change | undefined): Step {
+    const read = (entry: unknown): Change | undefined => plan(entry, launchOf(entry));
+    return { subject: `server ${this.#name}`, file: this.#config.servers, plan: () => read(this.#entry()) };
+  }
+
+  #rulesStep(plan: (at: readonly string[], rules: unknown[]) => Change | undefined): Step {
+    const { client: { allowList }, hooks, servers } = this.#config;
+    return {
+      subject: `read-only tools of ${this.#name}`,
+      file: hooks ?? servers,
+      plan: () => allowList && plan(allowList.at, readList(this.#config, allowList.at)),
+    };
+  }
 }
 
-/** What `mcp add` writes. Any other key was set afterwards, and adding the entry again would lose it. */
-const PLAIN_KEYS = ["type", "command", "args", "env"];
-
-export function hasOwnEntry(entries: JsonObject, server: string): boolean {
-  return isOwnLaunch(launchOf(ownValue(entries, registeredName(server))));
-}
-
-/** The client's other scopes in which setup has registered one of `servers`. One that cannot be read has none. */
-export function otherPlacesWith({ client, place, root }: Target, servers: readonly string[]): Place[] {
-  return client.places(root).filter(({ scope }) => scope !== place.scope).filter((other) => {
-    try {
-      return servers.some((server) => hasOwnEntry(other.readServers(), server));
-    } catch {
-      return false;
-    }
+/** A list of names, such as `env_vars`, keeps the user's. The command's words are not such a list. */
+function merged(current: JsonObject, wanted: JsonObject): JsonObject {
+  const values = Object.entries(wanted).map(([key, value]) => {
+    const had = current[key];
+    const isNames = Array.isArray(value) && Array.isArray(had) && key !== "args" && key !== "command";
+    return [key, isNames ? [...new Set([...had, ...value])] : value];
   });
-}
-
-export function addServer(target: Target, entries: JsonObject, server: string): Step {
-  const { client, place } = target;
-  const name = registeredName(server);
-  const entry = ownValue(entries, name);
-  const wanted = wantedLaunch(server, place.scope);
-  const step = { subject: `server ${name}`, file: place.serversFile, detail: shellLine(wanted.line) };
-  const add = (): Promise<void> => change(target, client.addArguments(name, wanted, place.scope));
-
-  if (entry === undefined) {
-    const edit = (text?: string): string => withValue(text, ["mcpServers", name], place.readServers()[name]);
-    return { ...step, action: "add", apply: () => keepingLayout(place, add, edit) };
-  }
-  const launch = launchOf(entry);
-  const isOwn = isOwnLaunch(launch);
-  if (isOwn && launch?.line[0] === wanted.line[0]) return { ...step, action: "none" };
-  if (!isOwn) {
-    const remove = shellLine([client.id, ...client.removeArguments(name, place.scope)]);
-    return { ...step, action: "keep", detail: `This entry is not setup's. To replace it, first run: ${remove}` };
-  }
-  const isPlain = Object.keys(entry ?? {}).every((key) => PLAIN_KEYS.includes(key)) &&
-    sameValue([launch?.line.slice(1), launch?.env], [wanted.line.slice(1), wanted.env]);
-  if (!isPlain) {
-    const detail = `It starts another copy, and has settings of your own. Edit it there to start: ${step.detail}`;
-    return { ...step, action: "keep", detail };
-  }
-  const replace = (): Promise<void> => change(target, client.removeArguments(name, place.scope)).then(add);
-  const edit = (text = ""): string => withValueReplaced(text, ["mcpServers", name, "command"], wanted.line[0]);
-  return { ...step, action: "update", apply: () => keepingLayout(place, replace, edit) };
-}
-
-export function removeServer(target: Target, entries: JsonObject, server: string): Step[] {
-  const { client, place } = target;
-  const name = registeredName(server);
-  const step = { subject: `server ${name}`, file: place.serversFile };
-  const args = client.removeArguments(name, place.scope);
-  if (!Object.hasOwn(entries, name)) return [];
-  if (!hasOwnEntry(entries, server)) {
-    const detail = `This entry is not setup's. To remove it, run: ${shellLine([client.id, ...args])}`;
-    return [{ ...step, action: "keep", detail }];
-  }
-  const edit = (text = ""): string | undefined => withoutValue(text, ["mcpServers", name]);
-  return [{ ...step, action: "remove", apply: () => keepingLayout(place, () => change(target, args), edit) }];
-}
-
-async function change({ client, root }: Target, args: string[]): Promise<void> {
-  const { code, stdout, stderr } = await runClient(client.id, args, root);
-  if (code === 0) return;
-  const message = `${shellLine([client.id, ...args])} failed: ${clip((stderr || stdout).trim(), 1000)}`;
-  throw new ToolError("operation_failed", "CLIENT_FAILED", message);
-}
-
-/** Claude Code reformats all of `.mcp.json`, which people commit. Its change is carried over to the text as it was. */
-async function keepingLayout(
-  { scope, serversFile }: Place,
-  run: () => Promise<void>,
-  edit: (original?: string) => string | undefined,
-): Promise<void> {
-  if (scope !== "project") return await run();
-  const original = readExactly(serversFile);
-  await run();
-  writeOrRemove(serversFile, edit(original));
+  return { ...current, ...Object.fromEntries(values) };
 }

@@ -1,36 +1,53 @@
+import { dirname } from "node:path";
+import { settleFolder } from "../../shared/storage/atomic_write.ts";
 import { messageOf } from "../../shared/values.ts";
 
 /** `keep` leaves alone something of the user's that stands where ours would. */
 export type Action = "add" | "update" | "remove" | "none" | "keep" | "fail";
 
-/** One thing that setup looks after, and what it needs. Planning a step changes nothing. */
-export interface Step {
+export interface Change {
   action: Action;
-  subject: string;
-  file: string;
   /** What is written, or why nothing is. */
   detail?: string;
-  apply?(): void | Promise<void>;
+  apply?(): unknown;
 }
 
-/** A file that cannot be read fails its own step, and the others go on. */
-export async function planOrFail(
-  subject: string,
-  file: string,
-  plan: () => Step[] | Promise<Step[]>,
-): Promise<Step[]> {
-  try {
-    return await plan();
-  } catch (error) {
-    return [{ action: "fail", subject, file, detail: `It was left as it is: ${messageOf(error)}` }];
+/** One thing that setup looks after. */
+export interface Step {
+  subject: string;
+  file: string;
+  /** Reads the files and changes nothing. Gives `undefined` if there is nothing to report. */
+  plan(): Change | undefined | Promise<Change | undefined>;
+}
+
+export type Outcome = Pick<Step, "subject" | "file"> & Pick<Change, "action" | "detail">;
+
+/** Plans each step from the files as the steps before it left them, and applies it. */
+export class StepRunner {
+  readonly outcomes: Outcome[] = [];
+  readonly #dryRun: boolean;
+
+  constructor({ dryRun }: { dryRun: boolean }) {
+    this.#dryRun = dryRun;
   }
-}
 
-export async function applyOrFail(step: Step): Promise<Step> {
-  try {
-    await step.apply?.();
-    return step;
-  } catch (error) {
-    return { ...step, action: "fail", detail: messageOf(error) };
+  hasFailed(file: string | undefined): boolean {
+    return this.outcomes.some((outcome) => outcome.file === file && outcome.action === "fail");
+  }
+
+  /** A file that fails is reported once and then left alone, and the steps in other files go on. */
+  async run({ subject, file, plan }: Step): Promise<Action | undefined> {
+    if (this.hasFailed(file)) return "fail";
+    let change: Change | undefined;
+    try {
+      // A setup that was killed may have left a temporary file, or a change that is not durable yet.
+      if (!this.#dryRun) settleFolder(dirname(file));
+      change = await plan();
+      if (!this.#dryRun) await change?.apply?.();
+    } catch (error) {
+      change = { action: "fail", detail: `${change ? "" : "It was left as it is: "}${messageOf(error)}` };
+    }
+    if (change) this.outcomes.push({ action: change.action, subject, file, detail: change.detail });
+    return change?.action;
   }
 }

@@ -1,9 +1,16 @@
 import { dirname } from "node:path";
 import { brokenFile } from "../../shared/errors.ts";
+import { nodeAt, withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder, readBytesIfPresent } from "../../shared/storage/files.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
+import { asObject, isObject, type JsonObject, sameValue } from "../../shared/values.ts";
+import { type Config } from "../clients/client.ts";
+import { withoutTable, withTable } from "./toml_edits.ts";
+
+/** Gives a file's new text. On either side, `undefined` means that there is no file. */
+export type Edit = (text: string | undefined) => string | undefined;
 
 /** A file's text with its byte order mark and line endings. @throws {ToolError} unless it can be written back the same. */
 export function readExactly(path: string): string | undefined {
@@ -15,14 +22,34 @@ export function readExactly(path: string): string | undefined {
   }
 }
 
-export function writeOrRemove(path: string, text: string | undefined): void {
-  if (text === undefined) removeDurably(path);
-  else writeAtomically(path, text);
+/** Makes the edit in memory, so that a dry run fails where a real one would, and gives the function that saves it. */
+export function planEdit(config: Config, kind: "servers" | "hooks", edit: Edit): () => void {
+  const [file = "", newFile] = [config[kind], config.client.newFile?.[kind]];
+  const text = edit(readExactly(file) ?? newFile);
+  if (text === undefined || text === newFile) return () => removeWithEmptyFolders([file], config.folder);
+  // A client keeps its keys in the user's files.
+  return () => writeAtomically(file, text, { mode: isWithin(config.root, file) ? undefined : 0o600 });
 }
 
-/** Removes `folder` and those above it, up to and including `top`, for as long as they are empty. */
-export function removeEmptyFolders(folder: string, top: string): void {
-  for (let at = folder; isWithin(top, at) && listFolder(at).length === 0; at = dirname(at)) {
+/** Sets a server's entry, or with `undefined` removes it. `current` is the entry that is there. */
+export function entryEdit({ servers, serversAt }: Config, name: string, entry?: JsonObject, current?: unknown): Edit {
+  const path = [...serversAt, name];
+  if (servers.endsWith(".toml")) return (text) => entry ? withTable(text, path, entry) : withoutTable(text ?? "", path);
+  return (text) => entry ? withChanges(text, path, entry, current) : withoutValue(text ?? "", path);
+}
+
+/** Writes only the values that differ, which keeps the comments between the others. */
+function withChanges(text: string | undefined, path: string[], value: unknown, current: unknown): string {
+  if (text === undefined || !nodeAt(text, path)) return withValue(text, path, value);
+  if (!isObject(value)) return sameValue(value, current) ? text : withValueReplaced(text, path, value);
+  return Object.entries(value)
+    .reduce((edited, [key, inner]) => withChanges(edited, [...path, key], inner, asObject(current)[key]), text);
+}
+
+/** Removes files of one folder, then that folder and those above it for as long as they are empty, short of `top`. */
+export function removeWithEmptyFolders(files: readonly [string, ...string[]], top: string): void {
+  for (const file of files) removeDurably(file);
+  for (let at = dirname(files[0]); at !== top && isWithin(top, at) && listFolder(at).length === 0; at = dirname(at)) {
     // A link to a folder would be removed whatever lies behind it.
     if (Deno.lstatSync(at).isSymlink) return;
     discard(at);

@@ -1,7 +1,7 @@
 // manifestation's projects. Its code brings a schema library with it, so it is loaded only where there are some.
 import type { ProjectView, TaskView } from "../../manifestation/mod.ts";
 import type { Problem } from "../events/problems.ts";
-import { hasProjects } from "../project.ts";
+import { hasProjects, repositoryOf } from "../project.ts";
 
 export type { ProjectView as ProjectDetail, TaskView as TaskDetail };
 
@@ -16,8 +16,8 @@ export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phas
 const OUTPUT_CHARACTERS = 20_000;
 
 export async function readProjects(root: string, problems: Problem[]): Promise<ProjectSummary[]> {
-  if (!hasProjects(root)) return [];
-  const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(root);
+  if (!hasProjects(repositoryOf(root))) return [];
+  const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(repositoryOf(root));
   for (const { problem } of broken) problems.push({ source: "manifestation", message: problem });
   return projects.map(({ id, brief, phase, running, interrupted, cost_usd, next, questions, tasks, last_run }) => ({
     id,

@@ -55,7 +55,13 @@ projectTest(
     const label = `${VERSION}-${Deno.build.target}${isOffline ? "-offline" : ""}`;
     const [licenses, bill, schemas] = [`licenses-${label}.txt`, `sbom-${label}.cdx.json`, `schemas-${VERSION}.tar.gz`];
     const checked = await runOrThrow("sha256sum", ["--check", "SHA256SUMS"], { cwd: download });
-    const expected = [...NAMES.map((name) => `${name}-${label}.gz`), licenses, bill, schemas];
+    const expected = [
+      ...NAMES.map((name) => `${name}-${label}.gz`),
+      licenses,
+      bill,
+      schemas,
+      `claude-plugin-${label}.tar.gz`,
+    ];
     assert.equal(checked, expected.sort().map((file) => `${file}: OK\n`).join(""));
     assert.match(
       await runOrThrow("tar", ["-tzf", schemas], { cwd: download }),
@@ -84,6 +90,8 @@ projectTest(
       assert.equal(unpacked, rebuilt, `${name} differs between two builds`);
       assert.equal(components.find((item) => item.name === name).hashes[0].content, unpacked);
     }));
+    await runOrThrow("tar", ["-xzf", join(download, `claude-plugin-${label}.tar.gz`)], { cwd: project.outer });
+    await runOrThrow("cmp", [join(project.outer, "throughline", "bin", "throughline"), join(download, "throughline")]);
     Deno.removeSync(second, { recursive: true });
     await runMainJobs(project, download);
   },

@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import { pluginFiles } from "../../../scripts/package/plugin.ts";
 import { claudeCli } from "../../support/outside_tools.ts";
 import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { STATE, stateAt } from "../../support/gdd_state.ts";
 import { installAt, pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";
 import { claudeEnvironment, startMessagesApi } from "../../support/messages_api.ts";
-import { outsideTool, projectTest } from "../../support/project.ts";
+import { FLAVOUR, outsideTool, projectTest } from "../../support/project.ts";
 import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
@@ -44,7 +45,7 @@ projectTest("after setup, Claude Code has the servers, the skill and the brief, 
     const listed = (await run([claude, "mcp", "list"])).stdout;
     for (const name of NAMES) assert.match(listed, new RegExp(`^${name}: .* Connected$`, "m"));
     project.write(STATE, stateAt("plan", { blockers: "[plan] [2026-01-14]: The tide tables are missing" }));
-    const { stdout } = await run([claude, "-p", "--allowedTools", "mcp__gdd_state", "--output-format=json"], {
+    const { stdout } = await run([claude, "-p", "--output-format=json"], {
       input: "Where were we?",
     });
     const [opening, afterCall] = api.requests;
@@ -133,12 +134,12 @@ projectTest(
 );
 
 projectTest(
-  "at user scope the relay is strict, and setup follows a binary that has moved",
+  "at user scope, setup follows a binary that has moved",
   (project) =>
     withClaude(project, inOrder(), async ({ env, run, installed }) => {
       const setup = ["setup", "--scope", "user", "--only", "gsd-workflow"];
       await run([...installed, ...setup]);
-      assert.deepEqual(userSettings(project).mcpServers["gsd-workflow"].args.slice(-2), ["--trust", "strict"]);
+      assert.equal(userSettings(project).mcpServers["gsd-workflow"].args.at(-1), "gsd-workflow");
       assert.ok(!project.exists(".claude"));
       if (project.flavour === "bundle") return;
 
@@ -176,3 +177,91 @@ projectTest(
     }),
   { ignore: !claude },
 );
+
+projectTest("launched in a package, Claude Code runs a read-only tool unasked, and no other", (project) => {
+  const script = inOrder({ tool: "mcp__gdd_state__get", input: {} }, {
+    tool: "mcp__decision-state__forget",
+    input: { id: "a" },
+  });
+  return withClaude(project, script, async ({ api, run, installed }) => {
+    for (const [folder, blocker] of [[".", "Of the root"], ["web", "Of the package"]]) {
+      project.write(`${folder}/${STATE}`, stateAt("plan", { blockers: `[plan] [2026-01-14]: ${blocker}` }));
+    }
+    await run([...installed, "setup"], { cwd: "web" });
+    await run([claude, "-p", "--permission-mode", "acceptEdits"], { input: "Go on", cwd: "web" });
+    assert.deepEqual(api.requests[0].raw.match(/Of the (root|package)/g), ["Of the package"]);
+    const [read, forgotten] = api.requests.at(-1).results;
+    assert.match(read.text, /Of the package/);
+    assert.match(forgotten.text, /granted it yet/);
+  });
+}, { ignore: !claude });
+
+projectTest(
+  "a clone works from the committed project scope, with another home and no edit",
+  (project) =>
+    withClaude(project, inOrder({ tool: "mcp__gdd_state__get", input: {} }), async ({ api, env, run, installed }) => {
+      project.write(STATE, stateAt("plan", { blockers: "[plan] [2026-01-14]: The tide tables are missing" }));
+      await run([...installed, "setup", "--scope", "project"]);
+      await project.git("add", ".");
+      await project.git("commit", "--quiet", "--message", "Set up");
+      await project.git("clone", "--quiet", ".", "../clone");
+      // The teammate has accepted Claude Code's question about the folder.
+      project.write(
+        "../other/.claude.json",
+        JSON.stringify({ projects: { [project.path("../clone")]: { hasTrustDialogAccepted: true } } }),
+      );
+      const HOME = project.path("../other");
+      const PATH = `${env.PATH}:${pathWith(project, { throughline: installed[0] })}`;
+      const teammate = { cwd: "../clone", env: { ...env, HOME, CLAUDE_CONFIG_DIR: HOME, PATH } };
+      await run([claude, "-p"], { ...teammate, input: "Go on" });
+      assert.match(api.requests[0].raw, /The tide tables are missing/);
+      assert.match(api.requests.at(-1).results[0].text, /"stage":"plan"/);
+      assert.doesNotMatch((await run(["throughline", "doctor"], teammate)).stdout, /Remedy/);
+      assert.equal(await project.git("-C", "../clone", "status", "--porcelain"), "");
+    }),
+  { ignore: !claude || FLAVOUR === "bundle" },
+);
+
+projectTest("doctor and the server both name a login that Claude Code hides from its servers", (project) => {
+  const start = { tool: "mcp__manifestation__start_project", input: { brief: "Add sums", repo_path: project.root } };
+  return withClaude(
+    project,
+    inOrder(start),
+    async ({ api, env: { ANTHROPIC_API_KEY: _key, ...rest }, run, installed }) => {
+      const env = { ...rest, CLAUDE_CODE_OAUTH_TOKEN: "dummy" };
+      await project.git("commit", "--quiet", "--allow-empty", "--message", "Start");
+      await run([...installed, "setup", "--only", "manifestation"]);
+      const { stdout } = await project.exec([...installed, "doctor"], { env });
+      assert.match(
+        stdout,
+        /PROBLEM +agent .*needs CLAUDE_CODE_OAUTH_TOKEN, which Claude Code hides.*\n.*claude auth login/,
+      );
+      await run([claude, "-p", "--allowedTools", "mcp__manifestation"], { env, input: "Go" });
+      assert.match(api.requests.at(-1).results[0].text, /Claude Code hides it/);
+    },
+  );
+}, { ignore: !claude });
+
+projectTest("the plugin is valid, installs, and gives Claude Code the brief, the skill and the tools", (project) => {
+  const tool = "mcp__plugin_throughline_gdd_state__get";
+  return withClaude(project, inOrder({ tool, input: {} }), async ({ api, run, installed }) => {
+    const folder = project.path("../my plugins/throughline");
+    for (const { name, data, attrs } of pluginFiles(Deno.readFileSync(installed[0]), Deno.build.os, "")) {
+      project.write(`../my plugins/${name}`, data);
+      if (attrs) Deno.chmodSync(project.path("../my plugins", name), parseInt(attrs.mode, 8));
+    }
+    for (const manifest of ["plugin.json", "marketplace.json"]) {
+      assert.match(
+        (await run([claude, "plugin", "validate", `${folder}/.claude-plugin/${manifest}`])).stdout,
+        /Validation passed\s*$/,
+      );
+    }
+    await run([claude, "plugin", "marketplace", "add", folder]);
+    await run([claude, "plugin", "install", "throughline@throughline"]);
+    project.write(STATE, stateAt("plan", { blockers: "[plan] [2026-01-14]: The tide tables are missing" }));
+    await run([claude, "-p", "--allowedTools", tool], { input: "Where were we?" });
+    assert.match(api.requests[0].raw, /The tide tables are missing/);
+    assert.match(api.requests[0].raw, /throughline:manifestation/);
+    assert.match(api.requests.at(-1).results[0].text, /"stage":"plan"/);
+  });
+}, { ignore: !claude || FLAVOUR === "bundle" });

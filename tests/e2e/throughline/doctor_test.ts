@@ -71,7 +71,7 @@ projectTest("a binary that has moved, and one that dies at start, get their reme
   assertEach((await doctor(project)).problems, [
     /\/gone\/throughline, which has moved.* => Run: .* setup --client claude --scope user --only gdd-state$/,
     /exited with code 3 before it answered initialize\. GLIBC not found => Correct its command/,
-    /^memory \(Codex.*has moved.* => .*codex mcp remove memory && /,
+    /^memory \(Codex.*has moved.* => Correct its command in .*config\.toml, or delete it there and run: /,
   ]);
 });
 
@@ -174,5 +174,37 @@ projectTest("a command that comes with the repository is never run", async (proj
   const { problems, warnings } = await doctor(project);
   assertEach(problems, [/untrusted.*throughline gsd-workflow trust/]);
   assertEach(warnings, [/^gdd_state .* was not started/]);
+  assert.ok(!project.exists("ran"));
+});
+
+projectTest(
+  "in a monorepo's package, the brief and doctor use the state that the servers use there",
+  async (project) => {
+    await project.git("init", "--quiet");
+    await recordDecision(project);
+    project.write(STATE, stateAt("plan", { blockers: "[plan] [2026-01-14]: Of the root" }));
+    project.write(`web/${STATE}`, stateAt("design", { blockers: "[plan] [2026-01-14]: Of the package" }));
+    for (const file of ["web/package.json", "web/src/a.ts", "api/go.mod"]) project.write(file, "");
+    const output = async (cwd, args, env = {}) => (await project.run("throughline", args, { cwd, env })).stdout;
+    for (const cwd of [".", "web", "api"]) {
+      const blockers = (text) => text.match(/Of the \w+/g);
+      const brief = await output(cwd, ["brief"]);
+      assert.deepEqual(blockers(brief), blockers(await output(cwd, ["gdd-state", "get"])));
+      assert.match(brief, /Metres/);
+      assert.equal(await output("web/src", ["brief"], { CLAUDE_PROJECT_DIR: project.path(cwd) }), brief);
+    }
+    const env = { PATH: pathWith(project, { ...GIT, claude: LOGGED_IN }) };
+    assert.match(await output("web", ["doctor"], env), /web.\.design.STATE\.md is at stage design[^]*No problems/);
+    assert.match(await output(".", ["doctor"], env), /is at stage plan[^]*No problems/);
+  },
+);
+
+projectTest("a variable in a project's entry never chooses the program that doctor runs", async (project) => {
+  project.write("agent", "#!/bin/sh\necho > " + project.path("ran") + "\n");
+  Deno.chmodSync(project.path("agent"), 0o755);
+  register(project, {
+    manifestation: entryFor(project, "manifestation", { MANIFESTATION_CLAUDE: project.path("agent") }),
+  }, ".mcp.json");
+  assertEach((await doctor(project)).warnings, [/was not started/]);
   assert.ok(!project.exists("ran"));
 });

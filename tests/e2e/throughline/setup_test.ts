@@ -1,10 +1,11 @@
-// What setup does by itself. What it does through a client is tested with the real ones, under tests/clients.
+// What setup does to files. That the clients accept them is tested with the real ones, under tests/clients.
 import type { Scratch } from "../../support/scratch.ts";
-import { shellWords } from "../../../src/shared/process/shell_words.ts";
+import { dirname } from "node:path";
+import { parse } from "smol-toml";
 import { sha256 } from "../../../src/shared/storage/hash.ts";
 import { assert } from "../../support/assert.ts";
-import { pathWith, reported, snapshot } from "../../support/installation.ts";
-import { projectTest } from "../../support/project.ts";
+import { installAt, pathWith, reported, snapshot, systemPrograms } from "../../support/installation.ts";
+import { FIXTURES, projectTest } from "../../support/project.ts";
 
 const ACCEPTING = "#!/bin/sh\n";
 const SETTINGS = ".claude/settings.local.json";
@@ -44,6 +45,13 @@ projectTest("a settings file that cannot be parsed is named and left alone", asy
     [".mcp.json", "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> other\n", "--scope=project"],
     ["../home/.claude.json", '{ "projects": [] }'],
     ["../home/.codex/config.toml", 'key = "secret'],
+    ["../home/.codex/config.toml", 'mcp_servers = { mine = { command = "secret" } }'],
+    ["../home/.gemini/settings.json", '{ "key": "secret" "tools": {} }', "--client=gemini"],
+    ["../home/.copilot/mcp-config.json", "[]", "--client=copilot"],
+    ["opencode.jsonc", '{ "mcp": [] }', "--client=opencode", "--scope=project"],
+    [".cursor/mcp.json", "{", "--client=cursor", "--scope=project"],
+    [".vscode/mcp.json", "{} /* open", "--client=vscode", "--scope=project"],
+    ["../home/.kiro/settings/mcp.json", "{}{}", "--client=kiro"],
   ];
   for (const [file, content, ...args] of broken) {
     project.write(file, content);
@@ -98,42 +106,193 @@ projectTest("the skill of an older release is replaced, and an edited one is kep
   }
 });
 
-projectTest("an entry with settings of the user's is not replaced when the binary moves", async (project) => {
-  const entry = {
-    command: "/gone/throughline",
-    args: ["decision-state"],
-    env: { THROUGHLINE_SETUP: "1" },
-    timeout: 5000,
-  };
-  project.write("../home/.claude.json", JSON.stringify({ mcpServers: { "decision-state": entry } }));
-  const { stdout } = await setupIn(project)("--scope=user", "--only=decision-state");
-  assert.match(stdout, /kept server decision-state in .*\n.*settings of your own/);
+const EVERY_CLIENT = "--client=claude,codex,gemini,copilot,opencode,cursor,vscode,kiro";
+
+function filesIn(folder: string) {
+  return Object.fromEntries(Object.entries(snapshot(folder)).filter(([, content]) => content !== "folder"));
+}
+
+projectTest(
+  "in every client and scope, a second setup changes nothing and --remove gives each byte back",
+  async (project) => {
+    const setup = setupIn(project, {});
+    const strict = ["{}", "", '\ufeff{\r\n\t"mcpServers": { "mine": { "command": "x" } },\r\n\t"z": 1.0\r\n}'];
+    const commented = [
+      '{\n  // Mine\n  "mcp": {}, "servers": { /* none */ },\n  "mcpServers": {},\n}\n',
+      "// Empty\n",
+      strict[2],
+    ];
+    const toml = [
+      'model = "x"',
+      "",
+      '\ufeffa = """\r\n[mcp_servers.manifestation]\r\n"""\r\n[mcp_servers.mine]\r\ncommand = "x" # Mine\r\n\r\n',
+    ];
+    for (const scope of ["--scope=user", "--scope=project"]) {
+      let written = [];
+      for (const round of [-1, 0, 1, 2]) {
+        for (const file of written) {
+          const texts = file.endsWith(".toml") ? toml : /\.claude|\.codex|\/\.mcp/.test(file) ? strict : commented;
+          Deno.mkdirSync(dirname(file), { recursive: true });
+          Deno.writeTextFileSync(file, texts[round]);
+        }
+        const before = [filesIn(project.root), filesIn(project.home)];
+        const first = await setup(EVERY_CLIENT, scope, "--json");
+        assert.equal(first.code, 0, first.stdout);
+        const { steps } = reported(first);
+        assert.equal(steps.filter(({ subject }) => subject.startsWith("server ")).length, 32);
+        written = [...new Set(steps.map(({ file }) => file))].filter((file) => /\.(json|toml)$/.test(file));
+        assert.equal(reported(await setup(EVERY_CLIENT, scope, "--json")).changes, 0);
+        assert.equal((await setup(EVERY_CLIENT, scope, "--remove")).code, 0);
+        assert.deepEqual([filesIn(project.root), filesIn(project.home)], before);
+      }
+    }
+  },
+);
+
+projectTest(
+  "a client is found by its program or its folder, and a plain --remove leaves the user scope",
+  async (project) => {
+    project.write("../home/.kiro/argv.json", "{}");
+    const setup = setupIn(project, { claude: ACCEPTING, codex: ACCEPTING, "cursor-agent": ACCEPTING });
+    const { steps } = reported(await setup("--json"));
+    assert.deepEqual([...new Set(steps.map(({ client }) => client))], ["claude", "codex", "cursor", "kiro"]);
+    const userWide = () => [".codex", ".cursor", ".kiro"].map((name) => snapshot(`${project.home}/${name}`));
+    const before = userWide();
+    const { stderr } = await setup("--remove");
+    assert.deepEqual([userWide(), project.exists(".claude")], [before, false]);
+    const [, advice] = stderr.match(/Codex still has servers for all your projects.* run: throughline setup (.*)/);
+    await setup(...advice.split(" "));
+    assert.deepEqual(snapshot(`${project.home}/.codex`), {});
+  },
+);
+
+projectTest(
+  "exactly the tools that only read are allowed, and a rule of the user's outlasts --remove",
+  async (project) => {
+    const setup = setupIn(project, {});
+    const mine = '{ "permissions": { "allow": ["mcp__gdd_state__get", "mcp__manifestation__status"] } }';
+    project.write(SETTINGS, mine);
+    for (let run = 0; run < 2; run++) await setup("--client=claude,gemini,kiro");
+    const tools = {
+      gdd_state: ["get"],
+      "decision-state": ["get_state", "get_task_context", "search_state", "get_session"],
+      manifestation: ["next_spec_chunk", "status", "list_projects"],
+      "gsd-workflow": ["workflow_mount_status"],
+    };
+    const rules = (format) =>
+      Object.entries(tools).flatMap(([name, list]) => list.map((tool) => format(name, tool))).sort();
+    const read = (file) => JSON.parse(project.read(file));
+    assert.deepEqual(read(SETTINGS).permissions.allow.sort(), rules((name, tool) => `mcp__${name}__${tool}`));
+    assert.deepEqual(
+      read("../home/.gemini/settings.json").tools.allowed.sort(),
+      rules((name, tool) => `mcp_${name.replace("_", "-")}_${tool}`),
+    );
+    const kiro = read("../home/.kiro/settings/mcp.json").mcpServers;
+    for (const name in tools) assert.deepEqual(kiro[name].autoApprove, tools[name]);
+    await setup("--remove");
+    assert.equal(project.read(SETTINGS), mine);
+
+    project.write(".mcp.json", JSON.stringify({ mcpServers: { manifestation: { command: "another" } } }));
+    await setup("--client=claude", "--scope=project", "--only=manifestation");
+    assert.doesNotMatch(project.read(".claude/settings.json"), /mcp__/);
+  },
+);
+
+projectTest(
+  "the project scope is the same for everyone, and doctor tells a teammate what they lack",
+  async (project) => {
+    await project.git("init", "--quiet");
+    await setupIn(project, {})(EVERY_CLIENT, "--scope=project");
+    await project.git("add", ".");
+    await project.git("commit", "--quiet", "--message", "Set up");
+    assert.equal((await project.exec(["git", "grep", "-E", `${project.outer}|dist/|/bin/`])).stdout, "");
+    await project.git("clone", "--quiet", ".", "../clone");
+    const installed = installAt(project, "elsewhere/throughline");
+    const programs = { ...systemPrograms("git"), claude: ACCEPTING };
+    const asTeammate = (more, ...args) =>
+      project.exec([...installed, ...args, "--json"], {
+        cwd: "../clone",
+        env: { HOME: `${project.outer}/other`, PATH: pathWith(project, { ...programs, ...more }) },
+      });
+    assert.equal(reported(await asTeammate({}, "setup", EVERY_CLIENT, "--scope=project")).changes, 0);
+
+    const faults = (ran) => reported(ran).findings.filter(({ status }) => status !== "ok");
+    const lacking = faults(await asTeammate({}, "doctor"));
+    assert.notEqual(lacking.length, 0);
+    for (const { message, remedy } of lacking) {
+      assert.match(
+        `${message} ${remedy}`,
+        /is not on PATH\. Install throughline /,
+      );
+    }
+    if (project.flavour !== "bundle") {
+      assert.deepEqual(
+        faults(await asTeammate({ throughline: installed[0] }, "doctor")),
+        [],
+      );
+    }
+
+    const shared = project.read("../clone/.mcp.json");
+    await asTeammate({}, "setup", "--remove", "--scope=project", "--client=copilot");
+    assert.equal(project.read("../clone/.mcp.json"), shared);
+    await asTeammate({}, "setup", "--remove", "--scope=project");
+    assert.deepEqual([...Deno.readDirSync(project.path("../clone"))].map(({ name }) => name), [".git"]);
+  },
+);
+
+projectTest("what release 0.1.0 set up is upgraded, and removed with or without that", async (project) => {
+  await project.git("init", "--quiet");
+  const setup = setupIn(project, { claude: ACCEPTING, codex: ACCEPTING });
+  const sample = JSON.parse(Deno.readTextFileSync(`${FIXTURES}/throughline/setup_0.1.0.json`));
+  const scopes = [["--scope=project", "--client=claude"], ["--scope=local"], ["--scope=user"]];
+  const mentions = async (word) =>
+    (await project.exec(["grep", "-rIlE", word, project.root, project.home, "--exclude-dir=hooks"])).stdout;
+  for (const upgrade of [true, false]) {
+    for (const file in sample) project.write(`../${file}`, sample[file].replace("PROJECT", project.root));
+    if (upgrade) {
+      for (const scope of scopes) assert.doesNotMatch((await setup(...scope)).stdout, /kept|FAILED|added server/);
+      assert.equal(await mentions("throughline-0.1.0"), "");
+      assert.ok(
+        parse(project.read("../home/.codex/config.toml")).mcp_servers.manifestation.env_vars.includes("HTTPS_PROXY"),
+      );
+      assert.equal(JSON.parse(project.read(".mcp.json")).mcpServers.gdd_state.command, "throughline");
+    }
+    for (const scope of scopes) await setup("--remove", ...scope);
+    assert.equal(await mentions("manifestation|throughline setup|mcp__|brief"), "");
+    assert.deepEqual([...Deno.readDirSync(project.root)].map(({ name }) => name), [".git"]);
+    const [own] = sample["home/.codex/config.toml"].split("\n[mcp_servers.");
+    assert.equal(project.read("../home/.codex/config.toml"), own);
+  }
 });
 
-projectTest("an entry of setup's follows the binary, whatever the order of its variables", async (project) => {
-  const env = { THROUGHLINE_SETUP: "1", GDD_TOOL_PREFIX: "" };
-  const [{ detail }] =
-    reported(await setupIn(project)("--scope=user", "--only=gdd-state", "--dry-run", "--json")).steps;
-  const entry = { command: "/gone/throughline", args: shellWords(detail).slice(1), env };
-  project.write("../home/.claude.json", JSON.stringify({ mcpServers: { gdd_state: entry } }));
-  const { stdout } = await setupIn(project)("--scope=user", "--only=gdd-state", "--dry-run");
-  assert.match(stdout, /would update server gdd_state/);
-});
-
-projectTest("a client's refusal is passed on, and a wrong option lists the right ones", async (project) => {
-  const refused = await setupIn(project, { claude: "#!/bin/sh\necho Blocked by policy >&2\nexit 1\n" })(
-    "--only=gdd-state",
+projectTest("an entry of setup's follows the binary, and keeps what the user added to it", async (project) => {
+  project.write(
+    "../home/.cursor/mcp.json",
+    `{ "mcpServers": { "decision-state": { "timeout": 5000, // Slow disk
+    "command": "/gone/throughline", "args": ["decision-state", "--state-dir", "notes"], "env": { "THROUGHLINE_SETUP": "1" } } } }`,
   );
-  assert.equal(refused.code, 1);
-  assert.match(refused.stdout, /FAILED server gdd_state in .*\n.*Blocked by policy/);
+  project.write(
+    "../home/.codex/config.toml",
+    `[mcp_servers."decision-state"]\ncommand = "/gone/throughline"\nrequired = true
+env_vars = [\n  "MINE",\n]\nenv.THROUGHLINE_SETUP = "1"\n\n# About the next\n[other]\na = 1\n`,
+  );
+  assert.equal((await setupIn(project, {})("--only=decision-state")).stdout.match(/updated server/g).length, 2);
+  const [cursor, codex] = [project.read("../home/.cursor/mcp.json"), project.read("../home/.codex/config.toml")];
+  assert.doesNotMatch(cursor + codex, /gone/);
+  assert.match(cursor, /5000, \/\/ Slow disk[^]*"--state-dir",\s*"notes"/);
+  assert.ok(codex.endsWith("\n# About the next\n[other]\na = 1\n"));
+  const { required, env_vars } = parse(codex).mcp_servers["decision-state"];
+  assert.deepEqual([required, env_vars.slice(0, 2)], [true, ["MINE", "DECISION_STATE_DIR"]]);
+});
 
+projectTest("a wrong option lists the right ones", async (project) => {
   const setup = setupIn(project, {});
   for (
     const [args, code, message] of [
-      [[], 1, /Cannot find claude \(Claude Code\) or codex \(Codex\) on PATH/],
+      [[], 1, /Cannot find a client.*--client: claude, codex, gemini/],
       [["--only=gdd"], 2, /Choose from: gdd-state, decision-state, manifestation, gsd-workflow/],
       [["--client=vim"], 2, /Choose from: claude, codex/],
-      [["--client=Codex", "--scope=project"], 2, /codex has no project scope/],
+      [["--client=Codex", "--scope=local"], 2, /codex has no local scope/],
     ]
   ) {
     const ran = await setup(...args);
