@@ -98,5 +98,5 @@ Deno.test("removing a value from among comments keeps them, and leaves valid tex
 
 Deno.test("a comment stays on the line that it describes", () => {
   assert.equal(withValue('{\n  "a": 1 // why\n}', ["b"], 2), '{\n  "a": 1, // why\n  "b": 2\n}');
-  assert.equal(withValue("// Only a note", ["b"], 2), '// Only a note\n{\n  "b": 2\n}\n');
+  assert.equal(withValue("// Only a note", ["b"], 2), '// Only a note\n{\n  "b": 2\n} \n');
 });

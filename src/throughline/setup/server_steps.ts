@@ -5,6 +5,7 @@ import { attempt } from "../../shared/try_fs.ts";
 import { asObject, type JsonObject, ownValue, sameValue } from "../../shared/values.ts";
 import { type Config, type Launch, launchOf } from "../clients/client.ts";
 import { readList, readServers, readSettings } from "../clients/config_file.ts";
+import { findHooks } from "../clients/hooks.ts";
 import { ALLOWED_BEFORE, commandFor, isOwnLaunch, registeredName, wantedLaunch } from "../clients/own_entries.ts";
 import { SERVERS } from "../servers.ts";
 import type { Change, Step } from "./step.ts";
@@ -74,6 +75,8 @@ export class ServerSteps {
     return this.#rulesStep((at, rules) => {
       const missing = this.#readOnlyTools.filter((tool) => !rules.includes(this.#rule(tool)));
       if (missing.length === 0) return { action: "none" };
+      // Throws if the file's hooks are malformed, before anything has been written to it.
+      for (const hook of this.#config.client.hooks ?? []) findHooks(this.#config, hook);
       const edit = (text?: string): string | undefined =>
         missing.reduce((edited, tool) => withValue(edited, [...at, 0], this.#rule(tool)), text);
       return { action: "add", detail: missing.join(", "), apply: planEdit(this.#config, "hooks", edit) };

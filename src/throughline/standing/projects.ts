@@ -5,7 +5,8 @@ import { hasProjects, repositoryOf } from "../project.ts";
 
 export type { ProjectView as ProjectDetail, TaskView as TaskDetail };
 
-export interface ProjectSummary extends Pick<ProjectView, "id" | "brief" | "phase" | "running" | "interrupted" | "cost_usd" | "next"> {
+export interface ProjectSummary
+  extends Pick<ProjectView, "id" | "brief" | "phase" | "running" | "interrupted" | "cost_usd" | "next"> {
   /** Those of the interview that await an answer. */
   questions: string[];
   /** Why the last run stopped, if that was an error. */

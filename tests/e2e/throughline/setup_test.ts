@@ -85,10 +85,10 @@ projectTest("a hook of the user's that runs the brief is neither doubled nor rem
   const hooks = [{ type: "command", command: "throughline brief --max-chars 900" }];
   project.write(SETTINGS, JSON.stringify({ hooks: { SessionStart: [{ hooks }] } }));
   const before = project.read(SETTINGS);
-  for (const args of [[], ["--remove"]]) {
-    await setup("--only=gdd-state", ...args);
-    assert.equal(project.read(SETTINGS), before);
-  }
+  await setup("--only=gdd-state");
+  assert.deepEqual(JSON.parse(project.read(SETTINGS)).hooks, JSON.parse(before).hooks);
+  await setup("--only=gdd-state", "--remove");
+  assert.equal(project.read(SETTINGS), before);
 });
 
 projectTest("the skill of an older release is replaced, and an edited one is kept", async (project) => {
