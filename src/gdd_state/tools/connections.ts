@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { asObject, ownValue, quote } from "../../shared/values.ts";
 import { readConnections, setValue } from "../document/key_values.ts";
 import { connectionsSchema } from "../state.ts";
@@ -21,7 +21,7 @@ const probeResult = z.preprocess(asObject, z.object({ name, status: outcome }));
 export const probeConnections = defineTool({
   name: "probe_connections",
   description: "Record which outside tools are available. Connections not named stay as they are.",
-  annotations: ADDITIVE,
+  annotations: DESTRUCTIVE,
   input: z.object({ probe_results: z.array(probeResult).min(1, "expected at least one {name, status}") }),
   output: z.object({ updated: z.array(z.string()), connections: connectionsSchema }),
   codes: {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { jsonObject } from "../../shared/tools/fields.ts";
 import { type JsonObject, ownValue, quote } from "../../shared/values.ts";
 import { readFrontmatter, type Scalar, setValue } from "../document/key_values.ts";
@@ -9,7 +9,7 @@ import { type Context, mutateWith } from "./context.ts";
 export const frontmatterUpdate = defineTool({
   name: "frontmatter_update",
   description: "Set frontmatter keys, all or none. Not stage or pipeline_state_version.",
-  annotations: ADDITIVE,
+  annotations: DESTRUCTIVE,
   input: z.object({ patch: jsonObject().describe("Keys with string, number or boolean values") }),
   output: z.object({ frontmatter: z.record(z.string(), z.unknown()), keys: z.array(z.string()) }),
   codes: { patch: "VALIDATION_MISSING_FIELD" },

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
+import { ADDITIVE, defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import type { JsonObject } from "../../shared/values.ts";
 import type { StateDocument } from "../document/frame.ts";
 import { readPosition, setValue } from "../document/key_values.ts";
@@ -37,7 +37,7 @@ function setPosition(
 export const setStatus = defineTool({
   name: "set_status",
   description: "Set the current stage's status.",
-  annotations: ADDITIVE,
+  annotations: DESTRUCTIVE,
   input: z.object({ status: statusField.describe(STATUSES) }),
   output: z.object({ status: z.string() }),
   codes: { status: "VALIDATION_STATUS_INVALID" },
@@ -48,7 +48,7 @@ export const setStatus = defineTool({
 export const updateProgress = defineTool({
   name: "update_progress",
   description: "Set the task progress, the status, or both.",
-  annotations: ADDITIVE,
+  annotations: DESTRUCTIVE,
   input: z.object({
     task_progress: z.string().regex(/^[0-9]+\/[0-9]+$/, "expected done/total, such as 2/5").optional()
       .describe("Done/total, such as 2/5"),

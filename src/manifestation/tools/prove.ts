@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { ADDITIVE, defineTool } from "../../shared/tools/define_tool.ts";
+import { defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { oneOrMany } from "../../shared/tools/fields.ts";
 import type { Context } from "../context.ts";
 import { formatText } from "../prove/format.ts";
@@ -18,7 +18,7 @@ export const proveChange = defineTool({
   name: "prove_change",
   description: "Check that a test fails without a source change and passes with it, and that nothing broke. " +
     "Default: the working tree against the default branch. Needs no project.",
-  annotations: { ...ADDITIVE, openWorldHint: true },
+  annotations: { ...DESTRUCTIVE, openWorldHint: true },
   input: z.object({
     repo_path: text,
     base: text,
