@@ -66,12 +66,12 @@ claudeTest(
       "spec writer": inOrder(answer({ sections: [{ title: "Behaviour", text: "add sums two numbers." }] })),
       "planner": inOrder(answer({ tasks: [task("add")] })),
       "tester": inOrder(
-        { tool: "Write", input: { file_path: project.path("tests/add_test.sh"), content: ADD_TEST } },
+        { tool: "Write", input: { file_path: "tests/add_test.sh", content: ADD_TEST } },
         answer({ summary: "Wrote it" }),
       ),
       "implementer": inOrder(
-        { tool: "Write", input: { file_path: project.path("add.sh"), content: "add() { echo $(($1 - $2)); }\n" } },
-        { tool: "Edit", input: { file_path: project.path("add.sh"), old_string: "-", new_string: "+" } },
+        { tool: "Write", input: { file_path: "add.sh", content: "add() { echo $(($1 - $2)); }\n" } },
+        { tool: "Edit", input: { file_path: "add.sh", old_string: "-", new_string: "+" } },
         {
           tool: "Bash",
           input: {
@@ -82,8 +82,8 @@ claudeTest(
         answer({ summary: "Built it" }),
       ),
       "reviewer": inOrder(
-        { tool: "Read", input: { file_path: project.path("add.sh") } },
-        { tool: "Write", input: { file_path: project.path("review.txt"), content: "x" } },
+        { tool: "Read", input: { file_path: "add.sh" } },
+        { tool: "Write", input: { file_path: "review.txt", content: "x" } },
         { tool: "Bash", input: { command: `touch ${project.outer}/ran-reviewer` } },
         { tool: "WebFetch", input: { url: `${url()}/v1/messages`, prompt: "x" } },
         { tool: "Agent", input: { description: "x", prompt: "x" } },
@@ -119,9 +119,9 @@ claudeTest(
       tasks: [{ attempts: 1, proof: { replay: "confirmed" } }],
     }, run.reason);
     assert.ok(run.cost_usd > 0);
-    assert.deepEqual([await filesOf(project, "HEAD~1"), await filesOf(project, "HEAD")], [["tests/add_test.sh"], [
-      "add.sh",
-    ]]);
+    const branch = `manifestation/${project_id}`;
+    assert.deepEqual(await filesOf(project, `${branch}~1`), ["tests/add_test.sh"]);
+    assert.deepEqual(await filesOf(project, branch), ["add.sh"]);
 
     const last = (role: string) => requests.findLast((request) => roleOf(request) === role)!;
     assert.match(last("implementer").results[2].text, /^ok 1 - add\n\[\]\[forwarded\]/m);

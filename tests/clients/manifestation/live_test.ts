@@ -17,6 +17,7 @@ projectTest("a live model takes one small task from brief to DONE", async (proje
   const project_id = await approveEverything(client, project.root, brief);
   const run: any = await client.data("run", { project_id, max_agent_calls: 12, max_budget_usd: 2, wait_seconds: 1800 });
   assert.equal(run.stopped, "done", JSON.stringify(run));
+  await project.git("switch", "-q", `manifestation/${project_id}`);
   const check = "import('./double.js').then(({ double }) => console.log(String(double(4321))))";
   assert.equal((await project.exec(["node", "-e", check])).stdout, "8642\n");
 }, { ignore: !live });
