@@ -58,7 +58,7 @@ export const proveCommand: Command = {
 
 const verify: Command = {
   name: "verify",
-  summary: "Prove in a throwaway worktree that a test command fails at one commit and passes at the next. " +
+  summary: "Prove in a throwaway workspace that a test command fails at one commit and passes at the next. " +
     "It needs no model and leaves the checkout alone.",
   options: {
     test: { value: "COMMAND", description: "Required. The test command" },

@@ -27,6 +27,7 @@ const MISSING_NAME = new RegExp(
     "ModuleNotFoundError|ImportError",
     "cannot load such file|error\\[E0\\d+\\]|^error: could not compile|\\[(build|setup) failed\\]",
     "undefined: \\w|no required module provides|is not in (std|GOROOT)|no non-test Go files",
+    "no targets specified in the manifest|can't find .* at `|couldn't read .*\\.rs|failed to load manifest for workspace",
     "cannot find symbol|undefined reference|undeclared|\\.h: No such file",
   ].join("|"),
   "m",

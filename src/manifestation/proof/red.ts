@@ -78,6 +78,10 @@ export async function findProof(runner: TestRunner, files: readonly ChangedFile[
   const problem = verdict.kind !== "assertion" &&
     await missingDependency(runner.workspace.store, range, newOutput(red, green));
   if (problem) return { ...none, problem };
+  // A test file that throws as it loads leaves a stack trace. A linter in front of the tests does not.
+  const isOtherStep = green.results && executed(red.results) === 0 && failures(red).length === 0 &&
+    verdict.kind === "unclassified" && !/^(\s+at |Traceback)/m.test(red.output);
+  if (isOtherStep) return { ...none, problem: `the command fails with exit ${red.code} before any test runs` };
 
   let mended = without(mendedFailures(red, green), runs.flaky);
   const first = mended;
@@ -104,15 +108,10 @@ export async function findProof(runner: TestRunner, files: readonly ChangedFile[
 function mendedFailures(red: TestRun, green: TestRun): string[] {
   const { failed = [], broken = [] } = red.results ?? {};
   const mended = [...passing(green, failed), ...without(broken, failures(green))];
-  const isUnnamed = failures(red).length === 0 && red.code !== 0;
-  const failedTests = red.results?.counts.failed ?? 0;
-  // Where every test passed at RED, what failed is something else in the command, such as a coverage threshold.
-  const isMended = failedTests > 0
-    ? failedTests > (green.results?.counts.failed ?? 0)
-    : green.results
-    ? executed(green.results) > executed(red.results)
-    : green.code === 0;
-  return isUnnamed && isMended ? [red.command] : mended;
+  if (failures(red).length > 0 || red.code === 0) return mended;
+  if (!green.results) return green.code === 0 ? [red.command] : [];
+  // Where as many tests passed at RED, what failed is something else in the command, such as a coverage threshold.
+  return green.results.counts.passed > (red.results?.counts.passed ?? 0) ? [red.command] : [];
 }
 
 /** The tests that RED did not get to. The new ones say most, so the rest are given only if there are none. */
@@ -124,10 +123,8 @@ function testsNotLoaded({ before, red, green }: Runs): string[] {
 
 /** The tests inside a new Rust module, which the base's source does not declare and so does not compile. */
 function testsOfNewModules(files: readonly ChangedFile[], { red, green }: Runs): string[] {
-  const modules = files.filter(({ kind, status, inlineTests }) =>
-    kind === "source" && status === "added" && inlineTests
-  )
-    .map(({ path }) => posix.basename(path.replace(/(\/mod)?\.rs$/, "")));
+  const added = files.filter(({ status, inlineTests }) => status === "added" && inlineTests);
+  const modules = pathsOf(added, "source").map((path) => posix.basename(path.replace(/(\/mod)?\.rs$/, "")));
   return without(green.results?.passed ?? [], namesIn(red))
     .filter((name) => name.split(/ > |::/).some((part) => modules.includes(part)));
 }

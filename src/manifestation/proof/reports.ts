@@ -51,13 +51,15 @@ export function requestReports(workspace: Workspace, command: string, folder: st
   const xmlFiles = (): string[] => namedXmlFiles(command, join(root, folder), root);
   const stale = new Map(xmlFiles().map((path) => [path, statIfPresent(path)?.mtime?.getTime()]));
   const isNew = (path: string): boolean => stale.get(path) !== statIfPresent(path)?.mtime?.getTime();
+  // Under Node's permission model, a process may not read the preloaded file.
+  const mayPreload = !/--(experimental-)?permission\b/.test(command + readTextFile(join(root, folder, "package.json")));
   const reached = join(reports, "last-step");
   const flagged = FLAGS.reduce((text, [place, flag]) => text.replace(place, flag), command);
   return {
     command: flagged.replace(LAST_TEST_STEP, (steps) => `${steps} : > ${shellLine([reached])} &&`),
     stopsAtFailure: () => FAIL_FAST.test(command) || (LAST_TEST_STEP.test(command) && !statIfPresent(reached)),
     env: {
-      NODE_OPTIONS: extended("NODE_OPTIONS", `--require ${JSON.stringify(preload)}`),
+      ...mayPreload && { NODE_OPTIONS: extended("NODE_OPTIONS", `--require ${JSON.stringify(preload)}`) },
       PYTEST_ADDOPTS: extended("PYTEST_ADDOPTS", "-rfEpX --continue-on-collection-errors"),
       GOFLAGS: extended("GOFLAGS", "-test.v"),
       // A task that a monorepo tool replays from its cache has not run.

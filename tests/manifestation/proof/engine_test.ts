@@ -112,6 +112,11 @@ projectTest(
   },
 );
 
+projectTest("a linter in front of the tests proves nothing by failing at RED", async (project) => {
+  const { prove } = await repositoryWith(project, { ...BASE, "lib.sh": "A=1 # TODO" });
+  assert.equal((await prove(`! grep TODO lib.sh && ${RUN}`, { "lib.sh": "A=1" })).verdict, "inconclusive");
+});
+
 projectTest("a linter that already fails may gain no complaint about a changed file", async (project) => {
   const { runner, base, commit } = await repositoryWith(project, { "a.txt": "TODO old\n", "b.txt": "fine\n" });
   const check = async (files) =>

@@ -113,6 +113,17 @@ Deno.test("the summaries of Maven and the JUnit console are read", () => {
   assert.equal(ran("ok\nall good\n").results, undefined);
 });
 
+Deno.test("a failure of tape, AVA or Jasmine is named by its test, without its message", () => {
+  const failed = (output) => ran(output).results!.failed;
+  assert.deepEqual(failed("# one\nok 1 is equal\n# two\nnot ok 2 is equal\n1..2\n# tests 2\n# pass  1\n"), [
+    "two > is equal",
+  ]);
+  assert.deepEqual(failed("  ✘ [fail]: adds two wrong sum\n  ─\n\n  adds two\n\n  wrong sum\n\n  1 test failed\n"), [
+    "adds two",
+  ]);
+  assert.deepEqual(failed("Failures:\n1) sums adds\n  Message:\n    no\n\n3 specs, 1 failure\n"), ["sums adds"]);
+});
+
 Deno.test("JUnit XML is parsed, so that a test's output cannot pass for a test", () => {
   const { results } = ran(
     `<testsuite><testcase classname='a.B' name="x &amp; y"><system-out><![CDATA[<failure/><testcase name="z"/>]]>` +

@@ -62,6 +62,16 @@ projectTest("node:test: a missing module is RED, but a missing dependency or an 
   assert.match((await checkRed(runner, { base, red, command: "node --test" })).problem, /dependency left-pad/);
 }, { ignore: !node });
 
+projectTest("asking for reports does not disturb Deno or Node where they run with no permissions", async (project) => {
+  const files = { "a_test.ts": 'Deno.test("a", () => {});', "b.js": "" };
+  const { runner, base } = await repositoryWith(project, files, [node!, Deno.execPath()]);
+  const { code, results } = await runner.run(
+    "deno test --no-check && node --permission --allow-fs-read=$PWD b.js",
+    base,
+  );
+  assert.deepEqual([code, results?.passed], [0, ["a_test.ts > a"]]);
+}, { ignore: !node });
+
 const pytest = await outsideTool("pytest", tools.pytestProgram);
 projectTest(
   "pytest and unittest name their tests, and an old failure that stops a run is reported",

@@ -1,4 +1,4 @@
-// The other runners for JavaScript: Mocha, AVA, bun, Deno and Playwright.
+// The other runners for JavaScript: Mocha, Jasmine, AVA, bun, Deno and Playwright.
 import {
   captures,
   joinName,
@@ -8,6 +8,8 @@ import {
   type Outcome,
   Outline,
   type Reading,
+  sumOf,
+  tallyOfTotal,
   type Test,
   unique,
   wordedTally,
@@ -28,14 +30,25 @@ export function mocha(output: string): Reading | undefined {
   };
 }
 
+export function jasmine(output: string): Reading | undefined {
+  const summary = linesMatching(output, /^\d+ specs?, \d+ failures?.*/gm);
+  if (!summary) return undefined;
+  const { failed, skipped } = wordedTally(summary);
+  return {
+    tests: named("failed", captures(output, /^\d+\) (.*)\n {2}Message:/gm)),
+    tally: tallyOfTotal(sumOf(summary, /^(\d+) spec/gm), failed, skipped),
+  };
+}
+
 export function ava(output: string): Reading | undefined {
   if (!/^ {2}\d+ (tests? (passed|failed|skipped|todo)|uncaught exceptions?)$/m.test(output)) return undefined;
+  // A failure's line runs on into its message. The details below have the title alone.
+  const details = new Set(captures(output, /^ {2}(\S.*)$/gm));
+  const titleIn = (line: string): string =>
+    [...line.matchAll(/ |$/g)].map(({ index }) => line.slice(0, index)).findLast((start) => details.has(start)) ?? line;
   const tests = [
     ...named("passed", captures(output, /^ {2}✔ (?!\[expected fail\])(.*?)(?: \([\d. ms]+\))?$/gm)),
-    ...named(
-      "failed",
-      captures(output, /^ {2}✘ \[fail\]: (.*?)(?: (?:Rejected promise returned by|Error thrown in) test)?$/gm),
-    ),
+    ...named("failed", captures(output, /^ {2}✘ \[fail\]: (.*)$/gm).map(titleIn)),
     ...named("skipped", captures(output, /^ {2}- \[(?:skip|todo)\] (.*)$/gm)),
   ];
   const broken = unique(captures(output, /^ {2}Uncaught exception in (.*)$/gm));

@@ -2,7 +2,7 @@
 import type { TestResults } from "../results.ts";
 import { cargo, nextest } from "./cargo.ts";
 import { go, withoutGoJson } from "./go.ts";
-import { ava, bun, deno, mocha, playwright } from "./javascript.ts";
+import { ava, bun, deno, jasmine, mocha, playwright } from "./javascript.ts";
 import { jest, vitest } from "./jest.ts";
 import { junitXml } from "./junit.ts";
 import { splitStreams } from "./prefixes.ts";
@@ -17,6 +17,7 @@ const READERS: Record<string, Reader> = {
   jest,
   vitest,
   mocha,
+  jasmine,
   ava,
   bun,
   deno,
@@ -33,6 +34,9 @@ const READERS: Record<string, Reader> = {
   maven,
   junitConsole,
 };
+
+/** What runners print only because they were asked for a report. */
+const OWN_LINES = new RegExp(`^((. )?${FILE_MARKER}|Test results written to: |JSON report written to ).*\n`, "gm");
 
 /** A report that a runner wrote to a file. It replaces what that runner has printed. */
 export interface Report {
@@ -66,7 +70,7 @@ export function readOutput(
   readings.push(...own.map(({ reading }) => reading));
   const xml = [...reports.filter(({ runner }) => !runner).map(({ reading }) => reading), junitXml(printed) ?? []]
     .flat();
-  const output = streams.map(({ text }) => text).join("\n").replace(new RegExp(`^.*${FILE_MARKER}.*\n`, "gm"), "");
+  const output = streams.map(({ text }) => text).join("\n").replace(OWN_LINES, "");
   if (readings.length + xml.length === 0) return { output, results: undefined };
   // XML repeats what was printed, so it is used only in place of output that may leave tests unnamed.
   const isXmlFuller = xml.length > 0 && !readings.some(({ tally }) => !tally);

@@ -36,6 +36,7 @@ export function tap(output: string): Reading | undefined {
   if (!/^(1\.\.\d+|# tests +\d+$)/m.test(output)) return undefined;
   const tree = new Tree();
   const lines = output.split("\n");
+  const isTape = /^# pass {2}\d+$/m.test(output) && !output.includes("# Subtest");
   let detailsIndent: string | undefined;
   for (const [at, line] of lines.entries()) {
     // An error's text, in the YAML under a result, may itself look like TAP.
@@ -47,6 +48,8 @@ export function tap(output: string): Reading | undefined {
     tree.file = line.match(FILE_LINE)?.[1] ?? (/^TAP version/.test(line) ? undefined : tree.file);
     const subtest = line.match(/^( *)# Subtest: (.*)/);
     if (subtest) tree.outline.open(subtest[1]?.length ?? 0, tapTitle(subtest[2] ?? ""));
+    // tape reports each assertion, under a comment that names its test.
+    if (isTape && line.startsWith("# ")) tree.outline.open(-1, line.slice(2));
     const [, indent, not, text = ""] = line.match(TAP_RESULT) ?? [];
     if (indent === undefined) continue;
     if (/# time=\S+ \{$/.test(text)) {
