@@ -107,13 +107,18 @@ export async function filesOf(project: Scratch, commit: string) {
   return (await project.git("show", "--format=", "--name-only", commit)).split("\n");
 }
 
-/** Nothing uncommitted but the state folders, no worktree, and no temporary folder. */
-export async function assertTidy(project: Scratch, untracked = "") {
+/** Nothing uncommitted but the state folders, and no worktree. */
+export async function assertUntouched(project: Scratch, untracked = "") {
   assert.equal(
     await project.git("status", "--porcelain", "--", ".", ":!.manifestation", ":!.claude-state", ":!.design"),
     untracked,
   );
   assert.ok(!project.exists(".git/worktrees"), "a worktree is left");
+}
+
+/** The same, and no temporary folder. An unfinished run keeps its workspaces there. */
+export async function assertTidy(project: Scratch, untracked = "") {
+  await assertUntouched(project, untracked);
   assert.deepEqual(
     [...Deno.readDirSync(`${project.outer}/tmp`)].filter(({ name }) => name.startsWith("manifestation-")),
     [],

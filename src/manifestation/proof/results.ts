@@ -28,6 +28,8 @@ export interface TestRun {
   durationMs: number;
   /** Tracked files that the command rewrote or deleted. */
   modified: string[];
+  /** The new files that it left, and that git does not ignore. */
+  created: string[];
   /** Both streams, without colours. Secrets are not redacted. */
   output: string;
   /** `undefined` where only the exit code can be read. */

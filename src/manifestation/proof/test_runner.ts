@@ -113,6 +113,7 @@ export class TestRunner {
       code,
       timedOut,
       durationMs,
+      created: changes.filter(({ kind }) => kind === "added").map(({ path }) => path),
       modified: changes.filter(({ kind }) => kind !== "added").map(({ path }) => path),
       output,
       results: results && await this.#judgeWholeFiles(results, commit, `${command}\n${output}`),

@@ -119,8 +119,11 @@ export class Journal {
   announce(taskId: string | undefined, activity: string): void {
     this.#activities.delete(undefined);
     this.#activities.set(taskId, redactText(activity));
-    for (const listener of this.listeners) listener(this.activity);
+    this.tell(this.activity);
   }
+
+  /** Tells those who listen of something that passes, such as a set-up command. */
+  readonly tell = (message: string): void => this.listeners.forEach((listener) => listener(message));
 
   /** The task is no longer in hand. */
   dismiss(taskId: string): void {

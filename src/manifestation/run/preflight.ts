@@ -3,7 +3,6 @@ import { redact } from "../../shared/storage/redact.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { Plan } from "../model/plan.ts";
 import { branchOf } from "../project/next.ts";
-import { baselineProblem } from "../proof/mod.ts";
 import { listed } from "../text.ts";
 import {
   commitHooks,
@@ -15,7 +14,7 @@ import {
 } from "../workspace/mod.ts";
 import type { Journal } from "./journal.ts";
 import type { Services } from "./services.ts";
-import { cannotJudge } from "./steps/prove.ts";
+import { requireUsable } from "./steps/baseline.ts";
 
 /** The quick checks, after which the project's branch exists. @throws {ToolError} with the remedy. */
 export async function prepareBranch(repository: Repository, agent: Agent, journal: Journal): Promise<void> {
@@ -45,8 +44,7 @@ export async function recordBaseline(
     const results = [];
     for (const command of plan.quality_commands) {
       const run = await runner.run(command, tip, { purpose: "baseline" });
-      const problem = baselineProblem(run);
-      if (problem) throw cannotJudge("The quality command", run, problem);
+      requireUsable(run);
       results.push({ command, exit_code: run.code, failed: redact(run.results?.failed.slice(0, 100) ?? []) });
     }
     return results;

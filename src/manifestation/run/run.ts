@@ -65,6 +65,7 @@ async function inWorkspaces(input: RunInput): Promise<Ending> {
   const workspaces = await Workspaces.open(repository, journal.project.id, {
     setupCommand: plan.setup_command ?? undefined,
     copyFiles: plan.copy_files,
+    onProgress: journal.tell,
     signal,
   });
   const services = createServices({ ...input, workspaces, jobs: limits.jobs });

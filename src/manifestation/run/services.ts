@@ -18,6 +18,8 @@ export interface Services {
   readonly branch: Branch;
   /** Whoever holds its one item may land a task. */
   readonly landing: Pool<"turn">;
+  /** Files that the plan's commands were seen to create, such as a report that nobody ignored. */
+  readonly byproducts: ReadonlySet<string>;
   agentWorkspace(name: string): Workspace;
   /** Runs commands in a workspace that no agent has been in, once it is this caller's turn. */
   judge<T>(taskId: string | undefined, work: (runner: TestRunner) => Promise<T>): Promise<T>;
@@ -43,6 +45,7 @@ export interface ServiceOptions {
 export function createServices(options: ServiceOptions): Services {
   const { repository, workspaces, plan, jobs, agent, budget, journal, signal } = options;
   const cache = new RunCache();
+  const byproducts = new Set<string>();
   // Test suites share ports and databases, so by default there is one place to run them.
   const verdictWorkspaces = new Pool(
     Array.from({ length: plan.parallel_tests ? jobs : 1 }, (_, at) => workspaces.workspace(`verdict-${at + 1}`)),
@@ -53,11 +56,18 @@ export function createServices(options: ServiceOptions): Services {
     store: workspaces.store,
     branch: new Branch(repository, workspaces.store, journal.project.id),
     landing: new Pool(["turn"]),
+    byproducts,
     agentWorkspace: (name) => workspaces.workspace(name, { forAgent: true }),
     judge: (taskId, work) =>
       verdictWorkspaces.use((workspace) =>
         work(
-          new TestRunner(workspace, { cache, onFinish: (run, purpose) => journal.recordCommand(taskId, run, purpose) }),
+          new TestRunner(workspace, {
+            cache,
+            onFinish: (run, purpose) => {
+              for (const path of run.created) byproducts.add(path);
+              journal.recordCommand(taskId, run, purpose);
+            },
+          }),
         )
       ),
     ask: (role, workspace, prepare) =>

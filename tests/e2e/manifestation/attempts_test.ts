@@ -1,6 +1,6 @@
 import { which } from "../../../src/shared/process/which.ts";
 import { assert } from "../../support/assert.ts";
-import { ADD, ADD_TEST, approved, assertTidy, MUL, MUL_TEST, plan, task } from "../../support/manifestation.ts";
+import { ADD, ADD_TEST, approved, assertUntouched, MUL, MUL_TEST, plan, task } from "../../support/manifestation.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
 
 const node = await outsideTool("Node", () => which("node"));
@@ -29,7 +29,7 @@ projectTest(
     assert.deepEqual([stopped, add.attempts, add.findings.length], ["done", 4, 1]);
     assert.match(agent.calls("implementer")[3].prompt, /Use the arguments/);
     assert.equal(agent.calls("tester").length, 1);
-    await assertTidy(project);
+    await assertUntouched(project);
   },
 );
 
@@ -118,6 +118,11 @@ projectTest("a set-up or a quality command that cannot run stops the run before 
     const [commands, cause] of [
       [{ setup_command: "echo No registry; false" }, /No registry/],
       [{ quality_commands: ["no-such-linter ."] }, /no-such-linter.*not found/],
+      [{ quality_commands: ["echo 'runner: bad option: --all'; exit 9"] }, /fails as it starts.*--all/],
+      [
+        { tasks: [task("add", { test_command: "no-such-runner tests" })] },
+        /task add.*no-such-runner: command not found/,
+      ],
       [{ quality_commands: ["echo 1..2; echo not ok 1 - old; echo 'Bail out!'; exit 1"] }, /early/],
     ] as const
   ) {
@@ -164,7 +169,7 @@ for (
     const { tasks: [add, mul] } = await call("run", { max_agent_calls: 6 });
     assert.deepEqual([add.status, mul.proof], ["DONE", null]);
     assert.match(mul.findings[0], finding);
-    await assertTidy(project);
+    await assertUntouched(project);
   });
 }
 

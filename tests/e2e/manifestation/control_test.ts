@@ -1,6 +1,15 @@
 import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
-import { ADD, ADD_TEST, approved, assertTidy, hangOnce, isRunning, plan, task } from "../../support/manifestation.ts";
+import {
+  ADD,
+  ADD_TEST,
+  approved,
+  assertUntouched,
+  hangOnce,
+  isRunning,
+  plan,
+  task,
+} from "../../support/manifestation.ts";
 import { eventually, projectTest } from "../../support/project.ts";
 
 /** A project whose implementer hangs until it is stopped or released. */
@@ -29,7 +38,7 @@ projectTest(
     });
     assert.match(capped.reason, /max_agent_calls \(1\)/);
     assert.equal(agent.calls().length, 5);
-    await assertTidy(project);
+    await assertUntouched(project);
     assert.match((await refusal("run", { until: "div" })).message, /next, done, add, mul/);
     assert.partialDeepStrictEqual(await call("run", { until: "next" }), { stopped: "until", agent_calls: 3 });
     assert.partialDeepStrictEqual(await call("run", { until: "add" }), { stopped: "until", agent_calls: 0 });
@@ -133,7 +142,7 @@ for (const how of ["cancelling the call", "the end of input", "SIGTERM"]) {
       agent_calls: 2,
       tasks: [{ attempts: 1 }],
     });
-    await assertTidy(project);
+    await assertUntouched(project);
   });
 }
 
@@ -153,7 +162,7 @@ projectTest(
       const run = await call("run");
       assert.partialDeepStrictEqual(run, { stopped: "error", code, tasks: [{ status: "IN_PROGRESS", attempts: 0 }] });
       assert.match(run.reason, remedy);
-      await assertTidy(project);
+      await assertUntouched(project);
     };
     const pass = { verdict: "PASS", findings: [] };
     await stops({ stdout: "LGTM!" }, "AGENT_OUTPUT_INVALID", /LGTM.*Try again/);

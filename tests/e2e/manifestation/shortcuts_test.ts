@@ -1,6 +1,6 @@
 import type { Script, Turn } from "../../support/scripted_agent.ts";
 import { assert } from "../../support/assert.ts";
-import { ADD, ADD_TEST, approved, assertTidy, plan, type Setup, task } from "../../support/manifestation.ts";
+import { ADD, ADD_TEST, approved, assertUntouched, plan, type Setup, task } from "../../support/manifestation.ts";
 import { projectTest } from "../../support/project.ts";
 
 /** One attempt is enough to see the finding, so the calls are capped at what that takes. */
@@ -12,7 +12,7 @@ function refuses(name: string, calls: number, finding: RegExp, script: Script, s
     assert.partialDeepStrictEqual(add, { status: "IN_PROGRESS", attempts: 1, proof: null });
     assert.match(add.findings.join("\n"), finding);
     assert.deepEqual(await commits(), []);
-    await assertTidy(project);
+    await assertUntouched(project);
   });
 }
 

@@ -1,18 +1,9 @@
 // RED and GREEN: the server runs the task's command itself, on commits alone.
-import { ToolError } from "../../../shared/errors.ts";
 import { redact } from "../../../shared/storage/redact.ts";
 import { headOf, type Work, type Writer } from "../../model/progress.ts";
 import { EXIT_CODE_ONLY, type Proof, provenTests } from "../../model/proof.ts";
 import { probeChange, probeWarnings } from "../../probes/mod.ts";
-import {
-  baselineProblem,
-  checkRed,
-  isDependencyManifest,
-  type ProofRequest,
-  type ProofResult,
-  proveChange,
-  type TestRun,
-} from "../../proof/mod.ts";
+import { checkRed, isDependencyManifest, type ProofRequest, type ProofResult, proveChange } from "../../proof/mod.ts";
 import { listed } from "../../text.ts";
 import { pathMatcher } from "../../workspace/mod.ts";
 import {
@@ -27,21 +18,6 @@ import {
 
 /** Beyond this many, the names of a refactor's tests are not stored, and its command is run after each later task. */
 const MOST_STORED_NAMES = 200;
-
-/** Stops the run, before a writer is paid, if an old failure keeps the task's command from running its tests. */
-export async function checkBaseline({ services, task, work }: StepInput): Promise<StepResult> {
-  const run = task.test_command &&
-    await services.judge(task.id, (runner) => runner.run(task.test_command, work.base, { purpose: "base" }));
-  const problem = run && run.results?.stoppedEarly && run.results.failed.length > 0 && baselineProblem(run);
-  if (problem) throw cannotJudge(`The test command of task ${task.id}`, run, problem);
-  return { work: { ...work, step: firstOpenStep(task, work) } };
-}
-
-export function cannotJudge(subject: string, run: TestRun, problem: string): ToolError {
-  const { text } = finding([], `${subject}, \`${run.command}\`, cannot be used: ${problem}`, run);
-  const remedy = "Put that right on the branch and call run again, or call make_plan to change the commands.";
-  return new ToolError("operation_failed", "COMMAND_UNUSABLE", text.replace(/$/m, ` ${remedy}`));
-}
 
 export function proveRed(input: StepInput): Promise<StepResult> {
   const { services, journal, task, work } = input;

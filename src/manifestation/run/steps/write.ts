@@ -67,8 +67,12 @@ async function commitWork(
   const snapshot = await services.agentWorkspace(input.workspace).commit(message, { listed: isListed });
   const everything = await store.changes(parent, snapshot.commit);
   const secrets = await secretFiles(store, snapshot.commit, everything, task);
-  const changes = everything.filter(({ path }) => !secrets.includes(path));
-  const asWritten = await undoing(snapshot.commit, secrets);
+  const byproducts = everything.filter(({ path, kind }) =>
+    kind === "added" && services.byproducts.has(path) && !isListed(path)
+  );
+  const omitted = [...secrets, ...byproducts.map(({ path }) => path)];
+  const changes = everything.filter(({ path }) => !omitted.includes(path));
+  const asWritten = await undoing(snapshot.commit, omitted);
   const notes = [
     secrets.length > 0 && `${listed(secrets)} may hold secrets, and was left out of task ${task.id}'s commits.`,
     snapshot.leftOut.length > 0 &&

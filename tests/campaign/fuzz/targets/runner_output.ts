@@ -54,6 +54,7 @@ export const runnerOutput: Target = {
       command: "sh sum_test.py",
       commit: "",
       durationMs: 0,
+      created: [],
       modified: [],
       code,
       timedOut: false,
