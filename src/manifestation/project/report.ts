@@ -34,7 +34,7 @@ export function renderReport(project: Project): string {
     facts([
       ["Branch", `${codeSpan(branchOf(project))}, neither pushed nor merged`],
       ["Commit", state.tip && codeSpan(state.tip)],
-      ["Finished", state.last_run?.ended_at],
+      ["Written", state.last_run?.ended_at],
       ["Spent", describeSpending(state.agent_calls, state)],
       ["Final review", state.final_review?.verdict],
       ["Quality commands", codeSpans(state.plan?.quality_commands) || "none"],

@@ -15,6 +15,11 @@ export interface TaskCommits {
   green: string;
 }
 
+/** The line that marks each of a project's commits. */
+export function projectTrailer(projectId: string): string {
+  return `Manifestation-Project: ${projectId}`;
+}
+
 export class Branch {
   readonly name: string;
   readonly #projectId: string;
@@ -33,7 +38,7 @@ export class Branch {
     const tip = await readBranch(this.#repository, this.name);
     if (tip) return tip;
     const message =
-      `The branch ${this.name} was deleted during the run. Restore it, or call run to start it from HEAD.`;
+      `The branch ${this.name} was deleted during the run. Restore it, or call run, which makes it again.`;
     throw new ToolError("state_conflict", "BRANCH_DELETED", message, { branch: this.name });
   }
 
@@ -69,10 +74,12 @@ export class Branch {
 
   /** Finds a task's latest commits by their trailers, which a rebase keeps. */
   async findCommits(task: Task, tip: string): Promise<TaskCommits | undefined> {
-    const marker = `--grep=Manifestation-Project: ${this.#projectId}`;
+    const marker = `--grep=${projectTrailer(this.#projectId)}`;
     const entries = await this.#store.git.list(["log", "-z", "--format=%H %P %n%B", "--fixed-strings", marker, tip]);
+    // A squash joins the messages of the commits that it replaces.
+    const unsquashed = entries.filter((entry) => entry.split("Manifestation-Step:").length === 2);
     const latest = (kind: CommitKind): string[] =>
-      entries.find((entry) => entry.includes(this.#trailers(task, kind)))?.split(" ") ?? [];
+      unsquashed.find((entry) => entry.includes(this.#trailers(task, kind)))?.split(" ") ?? [];
     const [green, greenParent] = latest("implementation");
     const [red, redParent] = latest("tests");
     const base = task.kind === "tdd" ? redParent : greenParent;
@@ -100,6 +107,6 @@ export class Branch {
   }
 
   #trailers(task: Task, kind: CommitKind): string {
-    return `Manifestation-Project: ${this.#projectId}\nManifestation-Task: ${task.id}\nManifestation-Step: ${kind}`;
+    return `${projectTrailer(this.#projectId)}\nManifestation-Task: ${task.id}\nManifestation-Step: ${kind}`;
   }
 }

@@ -3,6 +3,7 @@ import { redact } from "../../shared/storage/redact.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { Plan } from "../model/plan.ts";
 import { branchOf } from "../project/next.ts";
+import type { Project } from "../project/project.ts";
 import { listed } from "../text.ts";
 import {
   commitHooks,
@@ -10,8 +11,10 @@ import {
   readBranch,
   type Repository,
   requireIdentity,
+  resolveCommit,
   uncommittedPaths,
 } from "../workspace/mod.ts";
+import { projectTrailer } from "./branch.ts";
 import type { Journal } from "./journal.ts";
 import type { Services } from "./services.ts";
 import { requireUsable } from "./steps/baseline.ts";
@@ -22,7 +25,7 @@ export async function prepareBranch(repository: Repository, agent: Agent, journa
   await agent.check(repository.root);
   const branch = branchOf(journal.project);
   if (!await readBranch(repository, branch)) {
-    const commit = await repository.git.run(["rev-parse", "HEAD"]);
+    const commit = await startingCommit(repository, journal.project);
     await moveBranch(repository, branch, { from: undefined, to: commit });
     journal.event("branch.created", { branch, commit });
   }
@@ -32,11 +35,20 @@ export async function prepareBranch(repository: Repository, agent: Agent, journa
   }
 }
 
+/** HEAD, unless that lacks the DONE tasks and their commits are here, as in a clone or after the branch was deleted. */
+async function startingCommit({ git }: Repository, { id, state }: Project): Promise<string> {
+  const proven = [];
+  for (const { proof } of state.progress) if (proof && await resolveCommit(git, proof.green)) proven.push(proof.green);
+  const isMerged = (): Promise<string> => git.run(["log", "-1", "--fixed-strings", `--grep=${projectTrailer(id)}`]);
+  if (proven.length === 0 || await isMerged()) return await git.run(["rev-parse", "HEAD"]);
+  return (await git.run(["merge-base", "--independent", ...proven])).replace(/\n[^]*/, "");
+}
+
 /** Tries the set-up and the quality commands at `tip`, and records what fails there already. */
 export async function recordBaseline(
   { services, journal, plan, repository }: { services: Services; journal: Journal; plan: Plan; repository: Repository },
-  tip: string,
 ): Promise<void> {
+  const tip = await services.branch.tip();
   journal.announce(undefined, "Preparing a workspace, and trying the quality commands");
   const runs = await services.judge(undefined, async (runner) => {
     // A command checks its commit out, which runs the set-up.

@@ -1,21 +1,28 @@
 // After the user rewrites the branch, the DONE tasks are proved again on their new commits.
 import { redactText } from "../../shared/storage/redact.ts";
+import type { Plan } from "../model/plan.ts";
 import { newWork, type Work } from "../model/progress.ts";
 import type { Proof } from "../model/proof.ts";
 import { passesByName } from "../proof/mod.ts";
 import { nextAttempt } from "./attempts.ts";
+import type { Journal } from "./journal.ts";
+import type { Services } from "./services.ts";
 import { proveGreen } from "./steps/prove.ts";
 import { finding } from "./steps/step.ts";
 import { type Job, markDone, stepInput } from "./task.ts";
 
 /** Does nothing for a task whose proof names commits of the branch. A task whose proof is lost becomes BLOCKED. */
-export async function reproveIfRewritten(job: Job, tip: string): Promise<void> {
+export async function reproveRewrittenTasks(services: Services, journal: Journal, plan: Plan): Promise<void> {
+  const tip = await services.branch.tip();
+  for (const task of plan.tasks) await reproveIfRewritten({ services, journal, plan, task, workspace: "" }, tip);
+}
+
+async function reproveIfRewritten(job: Job, tip: string): Promise<void> {
   const { services: { store, branch }, journal, task } = job;
   const { status, proof, work, history } = journal.progress(task.id);
   // The user may have mended the branch since the proof was lost.
   const wasLost = status !== "DONE" && !work && history.at(-1)?.step === "replay";
-  const isStale = status === "DONE" && proof &&
-    !(await store.has(proof.green) && await store.isAncestor(proof.green, tip));
+  const isStale = status === "DONE" && proof && !await store.isAncestor(proof.green, tip);
   if (!wasLost && !isStale) return;
 
   journal.announce(undefined, `Proving task ${task.id} again, since the branch was rewritten`);

@@ -17,7 +17,7 @@ import { type Budget, type Caps, LimitReached } from "./budget.ts";
 import type { Journal } from "./journal.ts";
 import { recordBaseline } from "./preflight.ts";
 import { finalReviewPrompt } from "./prompts.ts";
-import { reproveIfRewritten } from "./reprove.ts";
+import { reproveRewrittenTasks } from "./reprove.ts";
 import { reviewer } from "./roles.ts";
 import { runJobs } from "./schedule.ts";
 import { createServices, type Services } from "./services.ts";
@@ -68,7 +68,7 @@ async function inWorkspaces(input: RunInput): Promise<Ending> {
     onProgress: journal.tell,
     signal,
   });
-  const services = createServices({ ...input, workspaces, jobs: limits.jobs });
+  const services = createServices({ ...input, workspaces, jobs: Math.min(limits.jobs, plan.tasks.length) });
   const warn = (error: unknown): void => journal.warn(messageOf(error));
   let ending: Ending | undefined;
   try {
@@ -83,11 +83,10 @@ async function workThroughPlan(input: RunInput, services: Services): Promise<End
   const { plan, limits: { until, jobs }, journal, budget } = input;
   const { project } = journal;
   await settleUnprovenCommits(services, journal);
-  const tip = await services.branch.tip();
-  for (const task of plan.tasks) await reproveIfRewritten({ services, journal, plan, task, workspace: "" }, tip);
+  await reproveRewrittenTasks(services, journal, plan);
 
   const tasks = tasksToRun(input);
-  if (readyTasks(project.state).some((task) => tasks.includes(task))) await recordBaseline({ ...input, services }, tip);
+  if (readyTasks(project.state).some((task) => tasks.includes(task))) await recordBaseline({ ...input, services });
   await runJobs({
     state: project.state,
     tasks,
@@ -96,6 +95,8 @@ async function workThroughPlan(input: RunInput, services: Services): Promise<End
     beforeStarting: () => refuseEditedPages(project),
     workOn: (task, workspace) => workOn({ services, journal, plan, task, workspace }),
   });
+  // The user may have rebased the branch while the jobs ran.
+  await reproveRewrittenTasks(services, journal, plan);
 
   const isDone = ({ id }: Task): boolean => journal.progress(id).status === "DONE";
   if (plan.tasks.every(isDone)) {

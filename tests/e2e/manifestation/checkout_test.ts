@@ -108,13 +108,22 @@ projectTest(
     await amend(`# Mended\n${MUL}`);
     assert.partialDeepStrictEqual(await call("run"), { stopped: "done", phase: "DONE" });
 
+    const messages = await project.git("log", "--format=%B", "main..");
     await project.git("reset", "-q", "--soft", "main");
-    await project.git("commit", "-qm", "Squashed");
+    await project.git("commit", "-qm", messages);
     const squashed = await call("run");
     assert.equal(squashed.stopped, "done");
     assert.match(squashed.warnings[0].message, /as after a squash.*still pass/);
   },
 );
+
+projectTest("a branch that was deleted half way is made again where the DONE tasks ended", async (project) => {
+  const { call, branch } = await approved(project, TWO);
+  const { tasks: [{ proof }] } = await call("run", { until: "add" });
+  await project.git("branch", "-D", branch);
+  assert.partialDeepStrictEqual(await call("run", { max_agent_calls: 0 }), { tasks: [{ status: "DONE", proof }] });
+  assert.equal(await project.git("rev-parse", branch), proof.green);
+});
 
 /** The frozen sample: `add` is DONE, and the tests of `mul` are committed on the branch, which is checked out. */
 async function halfDone(project: Scratch, script = {}) {
