@@ -67,7 +67,9 @@ function taskFacts(task: Task, { proof, history, quality = [], review, allow_fil
     ["Files that you allowed", codeSpans(allow_files)],
     ["Attempts", String(history.length)],
     ...history.flatMap(({ number, findings }) =>
-      findings.map((finding): Fact => [`Finding in attempt ${number}, since settled`, plain(finding)])
+      findings.map((
+        finding,
+      ): Fact => [`Finding in attempt ${number}, since settled`, plain(finding.split("\nOutput:")[0] ?? "")])
     ),
   ];
 }

@@ -16,6 +16,9 @@ import { phaseSchema, progressOf, type State, tasksWith } from "../model/state.t
 /** Clients cut a reply at about 10,000 characters. */
 export const REPLY_CHARACTERS = 9000;
 
+/** Enough for the error below the finding that a task has still to deal with. */
+const OPEN_FINDING_CHARACTERS = 1000;
+
 export const replySchema = z.object({ project_id: z.string(), phase: phaseSchema, next: z.string() });
 
 export const taskSummarySchema = z.object({
@@ -99,7 +102,9 @@ export function summarize(state: State, { id, title }: Task, mostFindings: numbe
     status,
     step: stepOf(progress),
     attempts: history.length,
-    findings: findingsOf(state, id).slice(-mostFindings).map((finding) => clip(finding, 400)),
+    findings: findingsOf(state, id).slice(-mostFindings).map((finding, at, all) =>
+      clip(finding, status !== "DONE" && at === all.length - 1 ? OPEN_FINDING_CHARACTERS : 400)
+    ),
     saved_as: status === "BLOCKED" ? history.findLast(({ saved_as }) => saved_as)?.saved_as : undefined,
     proof: proof && shortened(proof),
   };

@@ -99,7 +99,8 @@ export const run = defineTool({
 /** Reports progress until the run ends or the time is up. Cancelling the call stops the run. */
 async function follow({ journal, control, ended }: StartedRun, call: Call, seconds: number): Promise<void> {
   const stop = (): void => control.abort();
-  const heartbeat = setInterval(() => call.progress(journal.activity), HEARTBEAT_MS);
+  // A client may give up on a silent call. A terminal needs each line only once.
+  const heartbeat = setInterval(() => call.via === "mcp" && call.progress(journal.activity), HEARTBEAT_MS);
   journal.listeners.add(call.progress);
   call.progress(journal.activity);
   if (call.signal.aborted) stop();
