@@ -1,16 +1,7 @@
 // Compares a command's run at the head with its run at the base, test by test.
 import { listed } from "../text.ts";
 import { whyNotRun } from "./diagnosis.ts";
-import {
-  common,
-  executed,
-  failures,
-  identityOf,
-  nameMatcher,
-  namesEveryPass,
-  type TestRun,
-  without,
-} from "./results.ts";
+import { common, executed, failures, namesEveryPass, type TestRun, without } from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
 export interface Comparison {
@@ -76,23 +67,6 @@ export function failureOf(run: TestRun, names: readonly string[] = failures(run)
 export function passing({ results }: TestRun, names: readonly string[]): string[] {
   if (!results) return [];
   return namesEveryPass(results) ? common(names, results.passed) : without(names, results.failed, results.skipped);
-}
-
-/** Tests that passed at the base and that the head skips or lacks. One that has only moved to another file is kept. */
-export function removedTests(base: TestRun, head: TestRun, allowed: readonly string[] = []): string[] {
-  const [before, now] = [base.results, head.results];
-  if (!before || !now) return [];
-  if (!namesEveryPass(before) || !namesEveryPass(now)) {
-    const lost = executed(before) - executed(now) - allowed.length;
-    return lost > 0 ? [`${lost} of the ${executed(before)} tests that ran before (the runner does not name them)`] : [];
-  }
-  const arrived = without(now.passed, before.passed, before.failed, before.skipped).map(identityOf);
-  const isAllowed = nameMatcher(allowed);
-  return without(before.passed, now.passed, now.failed).filter((name) => {
-    const twin = now.skipped.includes(name) ? -1 : arrived.indexOf(identityOf(name));
-    if (twin !== -1) arrived.splice(twin, 1);
-    return twin === -1 && !isAllowed(name);
-  });
 }
 
 /** Why old failures keep a run from showing a regression, if they do. */

@@ -1,14 +1,15 @@
 // Says which tests fail without a change's source and pass with it, from commits alone.
 import { listed } from "../text.ts";
 import { isDependencyManifest } from "../workspace/mod.ts";
-import { type ChangedFile, classifyChange, pathsOf, type SplitOptions, withSourceOf, withTestsOf } from "./change.ts";
-import { compareRuns, type Comparison, passing, removedTests, stoppedByOldFailure } from "./comparison.ts";
+import { type ChangedFile, classifyChange, pathsOf, type SplitOptions, withSourceOf } from "./change.ts";
+import { compareRuns, type Comparison, stoppedByOldFailure } from "./comparison.ts";
 import { missingDependency } from "./dependencies.ts";
 import { newOutput, type RedKind, whyNoTests, whyNotRun, withoutOldErrors } from "./diagnosis.ts";
 import { findEvasion } from "./evasion.ts";
+import { checkOldTests, type OldTests } from "./old_tests.ts";
 import { isCode } from "./paths.ts";
 import { findProof, type Proof } from "./red.ts";
-import { common, executed, failures, nameMatcher, namesEveryPass, type TestRun, without } from "./results.ts";
+import { common, executed, failures, type TestRun, without } from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
 export interface ProofRequest extends SplitOptions {
@@ -162,43 +163,6 @@ async function judgeHead(
 
   const evasion = await findEvasion(runner.workspace.store, files, { before, red, green });
   return evasion ? failing(evasion) : undefined;
-}
-
-type OldTests = Pick<ProofResult, "removed" | "weakened" | "changedExpectations" | "evidence">;
-
-/** Runs the base's tests on the head's source, to see what the change's edits to them hide. */
-async function checkOldTests(
-  runner: TestRunner,
-  request: ProofRequest,
-  files: readonly ChangedFile[],
-  { before, green }: { before: TestRun; green: TestRun },
-): Promise<OldTests> {
-  const { command, allowRemoved = [] } = request;
-  const removed = removedTests(before, green, allowRemoved);
-  const tests = files.filter(({ kind, inlineTests, path }) =>
-    kind === "test" || inlineTests || (kind === "config" && !isDependencyManifest(path))
-  );
-  const isEdited = tests.some(({ status }) => status !== "added");
-  if (!before.results || !files.some(({ kind }) => kind === "source") || (!isEdited && removed.length === 0)) {
-    return { removed, weakened: [], changedExpectations: [] };
-  }
-
-  const commit = await withTestsOf(runner.workspace.store, request, tests);
-  const old = await runner.run(command, commit, { purpose: "old-tests" });
-  const isAllowed = nameMatcher(allowRemoved);
-  const broken = without(old.results?.failed ?? [], failures(before)).filter((name) => !isAllowed(name));
-  if (!namesEveryPass(before.results)) {
-    const isHiding = removed.length > 0 && (broken.length > 0 || executed(old.results) < executed(before.results));
-    const weakened = !isHiding ? [] : broken.length > 0 ? broken : removed;
-    return { removed, weakened, changedExpectations: without(broken, weakened), evidence: old };
-  }
-  // Where as many tests ran as before, one that is absent has a name that the source gives it.
-  const isRenaming = executed(old.results) >= executed(before.results);
-  const unpassed = without(removed, old.results?.passed ?? []);
-  const weakened = unpassed.filter((name) =>
-    !isRenaming || broken.includes(name) || old.results?.skipped.includes(name)
-  );
-  return { removed, weakened, changedExpectations: passing(green, broken), evidence: old };
 }
 
 function conclude(

@@ -18,6 +18,6 @@ export { errorExcerpt } from "./excerpt.ts";
 export { isCode, looksLikeTest } from "./paths.ts";
 export { checkRed, judgeProbe } from "./red.ts";
 export { baselineProblem, checkRegressions, type Regressions } from "./regressions.ts";
-export { type Counts, nameMatcher, passesByName, type TestResults, type TestRun } from "./results.ts";
+export { type Counts, passesByName, type TestResults, type TestRun } from "./results.ts";
 export { changedRunnerConfig, holdsRunnerConfig, isRunnerConfig } from "./runner_config.ts";
 export { RunCache, TestRunner } from "./test_runner.ts";

@@ -1,9 +1,10 @@
 // Judges any command, be it a test suite or a linter, by what it said before a change.
 import { listed } from "../text.ts";
-import { compareRuns, failureOf, passing, removedTests, stoppedByOldFailure } from "./comparison.ts";
+import { compareRuns, failureOf, stoppedByOldFailure } from "./comparison.ts";
 import { missingPackages } from "./dependencies.ts";
 import { linesBeyond, newOutput, whyNotRun, withoutOldErrors } from "./diagnosis.ts";
-import { executed, failures, identityOf, nameMatcher, type TestRun, without } from "./results.ts";
+import { removedTests } from "./old_tests.ts";
+import { executed, failures, type TestRun } from "./results.ts";
 import type { TestRunner } from "./test_runner.ts";
 
 export interface RegressionRequest {
@@ -11,8 +12,6 @@ export interface RegressionRequest {
   head: string;
   command: string;
   allowRemoved?: readonly string[];
-  /** Tests that must pass by name, whatever they did at the base. */
-  mustPass?: readonly string[];
 }
 
 export interface Regressions {
@@ -37,17 +36,13 @@ export interface Regressions {
  * ```
  */
 export async function checkRegressions(runner: TestRunner, request: RegressionRequest): Promise<Regressions> {
-  const { base, head, command, allowRemoved = [], mustPass = [] } = request;
+  const { base, head, command, allowRemoved } = request;
   const before = await runner.run(command, base, { purpose: "base" });
   const first = await runner.run(command, head, { purpose: "quality" });
   const { run, regression, newlyFailing, oldFailures, flaky } = await compareRuns(runner, before, first);
   const changed = (await runner.workspace.store.changes(base, head)).map(({ path }) => path);
 
-  const isAllowed = nameMatcher(allowRemoved);
-  const passed = new Set(without(run.results?.passed ?? [], mustPass).map(identityOf));
-  const lapsed = without(mustPass, passing(run, mustPass), flaky)
-    .filter((name) => !isAllowed(name) && !passed.has(identityOf(name)));
-  const removed = regression ? [] : [...new Set([...removedTests(before, run, allowRemoved), ...lapsed])];
+  const removed = regression ? [] : removedTests(before, run, allowRemoved);
   // A failing test's traceback names files too, but tests are judged by name.
   const isLinting = run.code !== 0 && failures(run).length === 0;
   const complaints = isLinting ? linesBeyond(complaintsOf(run, changed), complaintsOf(before, changed)) : [];

@@ -71,25 +71,3 @@ export function common(names: readonly string[], others: readonly string[]): str
 export function passesByName({ results }: TestRun, names: readonly string[]): boolean {
   return names.length > 0 && without(names, results?.passed ?? []).length === 0;
 }
-
-/** A time, an id or an address, which a test's name may get anew in each run. */
-const GENERATED =
-  /\d{4}-\d\d-\d\d[T ][\d:.]+|\b1\d{9}(\d{3})?\b|0\.\d{9,}|0x[\da-f]{8,}|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
-
-/** What is left of a name when its test is moved to another file or package, or is run again. */
-export function identityOf(name: string): string {
-  return name.replace(/^.*?( > |::)/, "").replace(/^(\w+) \([\w.]+\)$/, "$1").replace(GENERATED, "…");
-}
-
-/** Matches a test by its whole name or by whole parts of it: its title, its group or its file. */
-export function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
-  const start = /(^| > |::|[/#.(])$/;
-  const end = /^($| > |::|[/[)]| \(| #\d+$)/;
-  return (name) =>
-    patterns.filter(Boolean).some((pattern) => {
-      for (let at = name.indexOf(pattern); at !== -1; at = name.indexOf(pattern, at + 1)) {
-        if (start.test(name.slice(0, at)) && end.test(name.slice(at + pattern.length))) return true;
-      }
-      return false;
-    });
-}

@@ -1,6 +1,7 @@
 // The fixtures are what real runners printed for one small project in several states, without stack frames.
 import { judgeRed } from "../../../src/manifestation/proof/diagnosis.ts";
-import { baselineProblem, errorExcerpt, judgeProbe, nameMatcher } from "../../../src/manifestation/proof/mod.ts";
+import { baselineProblem, errorExcerpt, judgeProbe } from "../../../src/manifestation/proof/mod.ts";
+import { nameMatcher } from "../../../src/manifestation/proof/old_tests.ts";
 import { readOutput } from "../../../src/manifestation/proof/runners/mod.ts";
 import { plainText } from "../../../src/manifestation/workspace/mod.ts";
 import { assert } from "../../support/assert.ts";
