@@ -35,6 +35,7 @@ Deno.test("functions are found under each way of naming them", async () => {
         "package a\nfunc (c *Cart[T]) Total() (n int) { return 1 }\nfunc New() (*Cart, error) { return nil, nil }",
         "Cart.Total New",
       ],
+      ["a.py", "def empty(): ...\nclass P(Protocol):\n  def declared(self): ...\n", "empty"],
       ["a.rs", "impl<T> Display for A<T> { fn fmt(&self) {} }\ntrait T { fn bare(); }\n#[test] fn t() {}", "A.fmt"],
     ]
   ) {

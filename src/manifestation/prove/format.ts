@@ -11,6 +11,7 @@ const MAX_ITEMS = 8;
 function listsOf(outcome: Outcome): [label: string, items: string[]][] {
   const { base, head, command, folder } = outcome;
   const isUnnoticed = outcome.verdict === "unproven" && outcome.probes === null;
+  const unusable = outcome.probes?.not_compiled ?? 0;
   const lists: [string, string[]][] = [
     ["change", [`${base.slice(0, 7)}..${head?.slice(0, 7) ?? "working tree"}`]],
     ["command", command === null ? [] : [describeCommand({ command, folder })]],
@@ -19,6 +20,7 @@ function listsOf(outcome: Outcome): [label: string, items: string[]][] {
     ["weakened", outcome.weakened],
     ["fail to pass", outcome.fail_to_pass],
     ["untested", isUnnoticed ? outcome.source_files : outcome.untested.map(describeLocation)],
+    ["probes", unusable > 0 ? [`${unusable} did not build or load`] : []],
     ["looks hard-coded", outcome.hard_coded.map((found) => `${describeLocation(found)}: ${found.values.join(", ")}`)],
     ["expectation changed", outcome.changed_expectations],
     ["removed or renamed", outcome.removed],

@@ -25,10 +25,12 @@ function javascript(file: ParsedFile, _node: SyntaxNode, body: SyntaxNode): Edit
   return insertion(callsSuper?.to ?? body.from + 1, `; if (Boolean(1)) return ${value};`);
 }
 
-function python(file: ParsedFile, _node: SyntaxNode, body: SyntaxNode): Edit | undefined {
+function python(file: ParsedFile, node: SyntaxNode, body: SyntaxNode): Edit | undefined {
   const statements = childrenOf(body).filter((child) => child.name !== ":" && !isComment(child));
-  // A docstring stays first, since it may hold doctests. A body of `...` only declares a type.
-  const first = statements.find((statement) => !/^([rR]?["']|\.\.\.$)/.test(textOf(file, statement)));
+  // A docstring stays first, since it may hold doctests.
+  const firstAction = statements.find((statement) => !/^([rR]?["']|\.\.\.$)/.test(textOf(file, statement)));
+  // In a class or under a decorator, a body that does nothing only declares a type.
+  const first = firstAction ?? (node.parent?.type.isTop ? statements.at(-1) : undefined);
   if (!first) return undefined;
   const indent = file.text.slice(file.text.lastIndexOf("\n", first.from) + 1, first.from);
   return insertion(first.from, indent.trim() ? "return; " : `return\n${indent}`);

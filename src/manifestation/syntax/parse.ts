@@ -38,7 +38,7 @@ const PARSERS: ReadonlyArray<[name: RegExp, language: Language, load: () => Prom
   [/\.([cm]?js|jsx)$/, "javascript", () => javascript("jsx")],
   [/\.[cm]?ts$/, "typescript", () => javascript("ts")],
   [/\.tsx$/, "typescript", () => javascript("ts jsx")],
-  [/\.pyi?$/, "python", async () => (await import("@lezer/python")).parser],
+  [/\.py$/, "python", async () => (await import("@lezer/python")).parser],
   [/\.go$/, "go", async () => (await import("@lezer/go")).parser],
   [/\.rs$/, "rust", rust],
 ];

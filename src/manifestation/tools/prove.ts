@@ -3,6 +3,7 @@ import * as z from "zod";
 import { defineTool, DESTRUCTIVE } from "../../shared/tools/define_tool.ts";
 import { oneOrMany } from "../../shared/tools/fields.ts";
 import type { Context } from "../context.ts";
+import { HEARTBEAT_MS } from "../design/background_call.ts";
 import { formatText } from "../prove/format.ts";
 import { EXIT_CODES, outcomeSchema } from "../prove/outcome.ts";
 import { prove } from "../prove/prove.ts";
@@ -35,8 +36,11 @@ export const proveChange = defineTool({
   waits: true,
   run: async ({ repo_path = ".", ...options }, { cwd, env }: Context, call) => {
     call.stepAside();
-    const outcome = await prove(await openRepository(resolve(cwd, repo_path), env), options, call);
-    if (call.via === "cli") return outcome;
+    const repository = await openRepository(resolve(cwd, repo_path), env);
+    if (call.via === "cli") return await prove(repository, options, call);
+    // Some clients give up on a call that reports nothing for a minute.
+    const heartbeat = setInterval(() => call.progress("The tests are still running"), HEARTBEAT_MS);
+    const outcome = await prove(repository, options, call).finally(() => clearInterval(heartbeat));
     const long = Object.entries(outcome).flatMap(([key, items]) =>
       Array.isArray(items) && items.length > MAX_ITEMS ? [{ key, items }] : []
     );

@@ -42,5 +42,6 @@ export const scenarios: readonly Scenario[] = [
     }),
     slow: false,
   },
+  setup("setup --prove", ["--prove"], () => {}),
   setup("setup --remove", ["--remove"], () => {}),
 ];
