@@ -1,6 +1,7 @@
 // Proves what an agent changed in one conversation, for the Stop hook.
 import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
+import { isShuttingDown } from "../../shared/process/shutdown.ts";
 import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
@@ -65,8 +66,8 @@ export async function followConversation(
     const outcome = await proveRange(store, { base, head }, options, observer);
     return { text: formatText({ ...outcome, base: "start", head: null }), isBad: EXIT_CODES[outcome.verdict] === 1 };
   } finally {
-    // Also after an error or a time-out, which would otherwise be waited for at every stop.
-    save(base, tree);
+    // Also after an error or a time-out, which would otherwise be waited for at every stop. Not after an interrupt.
+    if (!isShuttingDown()) save(base, tree);
   }
 }
 
