@@ -13,8 +13,10 @@ const STYLES = join(SOURCE, "styles");
 export const PAGE_ENTRY: string = join(SOURCE, "main.tsx");
 export const PAGE_FOLDER: string = join(DIST, "page");
 
-/** Writes the bundled `script`, and the style sheets joined in the order of their names. */
-export async function writePage(script: string): Promise<void> {
+/** Writes the `bundled` script, and the style sheets joined in the order of their names. */
+export async function writePage(bundled: string): Promise<void> {
+  // The Markdown parser has this in strings and patterns, where the escape means the same.
+  const script = bundled.replaceAll("<!--", String.raw`<!\x2d-`);
   const sheets = listFolder(STYLES).map(({ name }) => name).filter((name) => name.endsWith(".css")).sort();
   const style = sheets.map((name) => readTextFile(join(STYLES, name))).join("");
   // Both go inline, where these would end their element early.

@@ -20,6 +20,7 @@ export type { Phase } from "./model/state.ts";
 export type { NextCall } from "./project/next.ts";
 export type { ProjectView, TaskView } from "./project/overview.ts";
 export { PROJECTS_FOLDER };
+export { hideCopiedSecrets } from "./workspace/mod.ts";
 export { type HookOptions, OptIn } from "./prove/opt_in.ts";
 export { homeFolder } from "./settings.ts";
 export { SKILL_TEXT, skillPath } from "./skills/host.ts";
@@ -37,8 +38,6 @@ export interface ReadOptions {
   env?: Variables;
   /** How much of each RED, GREEN and quality output to give: its start and its end. The default, 0, reads none. */
   outputCharacters?: number;
-  /** How much of each task's diff to give. The default, 0, runs no git. */
-  diffCharacters?: number;
   /** Read only the project with this id. */
   only?: string;
 }
@@ -54,13 +53,13 @@ export interface ReadOptions {
  */
 export async function readProjects(
   root: string,
-  { env = Deno.env.toObject(), outputCharacters = 0, diffCharacters = 0, only }: ReadOptions = {},
+  { env = Deno.env.toObject(), outputCharacters = 0, only }: ReadOptions = {},
 ): Promise<{ projects: ProjectView[]; broken: BrokenProject[] }> {
   const projects: ProjectView[] = [];
   const broken: BrokenProject[] = [];
   for (const ref of projectsIn(realLocation(root)).filter(({ id }) => id === (only ?? id))) {
     try {
-      projects.push(await readProjectView(ref, { env, outputCharacters, diffCharacters }));
+      projects.push(await readProjectView(ref, { env, outputCharacters }));
     } catch (error) {
       broken.push({ id: ref.id, problem: messageOf(error) });
     }

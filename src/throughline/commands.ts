@@ -91,7 +91,10 @@ export const commands: readonly Command[] = [
     name: "report",
     summary: "Write the dashboard as one self-contained file",
     operands: "FILE.html",
-    options: { json: { description: "Print the file's path and any broken stores as JSON" } },
+    options: {
+      force: { description: "Replace the file even if it is not a report" },
+      json: { description: "Print the file's path and any broken stores as JSON" },
+    },
     run: async (invocation) => await (await import("./dashboard/report_command.ts")).reportCommand(invocation),
   },
 ];

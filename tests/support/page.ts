@@ -21,7 +21,7 @@ export async function withPage(
   page.on("request", (request) => request.url().startsWith(own) || faults.push(`Requested ${request.url()}`));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => {
-    // One test stops the server under the page.
+    // Some tests stop the server under the page.
     if (message.type() === "error" && !message.text().includes("net::ERR_")) faults.push(message.text());
   });
   try {
@@ -43,13 +43,52 @@ export async function openView(page: Page, name: string) {
   await page.getByRole("heading", { name, level: 1 }).waitFor();
 }
 
-/** No accessibility violation, nothing wider than the screen, and no element or link made from stored text. */
+/** Waits until that text is nowhere on the page. */
+export async function hides(page: Page, text: string) {
+  await page.getByText(text).first().waitFor({ state: "detached" });
+}
+
+/** Presses Tab until the focus is on that text, where it must be visible, and then Enter. */
+export async function tabAndEnter(page: Page, text: string, key = "Tab") {
+  const focused = page.locator(":is(a, button, summary):focus", { hasText: text });
+  for (let presses = 0; await focused.count() === 0; presses++) {
+    assert.ok(presses < 40, `The keyboard cannot reach ${text}.`);
+    await page.keyboard.press(key);
+  }
+  assert.equal(await focused.evaluate((element) => getComputedStyle(element).outlineStyle), "solid");
+  await page.keyboard.press("Enter");
+}
+
+/** Doubles the size of the text, and fails if a word of a tab, a stage or a badge is split over two lines. */
+export async function assertWholeWordsInLargeText(page: Page) {
+  const broken = await page.evaluate(() => {
+    document.documentElement.style.fontSize = "200%";
+    const texts = [...document.querySelectorAll(".side nav a, .steps li, .badge")].flatMap((
+      one,
+    ) => [...one.childNodes]);
+    return texts.filter((node) => node instanceof Text).flatMap((node) =>
+      [...node.data.matchAll(/\w+/g)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        return range.getClientRects().length > 1;
+      }).map(String)
+    );
+  });
+  assert.deepEqual(broken, []);
+  await assertSound(page);
+}
+
+/** No accessibility violation, nothing wider than the screen, no stored HTML, and no link but to the page or the web. */
 export async function assertSound(page: Page) {
   if (!await page.evaluate("'axe' in globalThis")) await page.evaluate(axe.source);
   const faults = await page.evaluate(async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"] });
-    const tooWide = (element: Element) => element.getBoundingClientRect().right > innerWidth + 1;
-    const strays = document.querySelectorAll("#app :is(img, script, b, a:not([href^='#']))");
+    const tooWide = (element: Element) =>
+      element.getBoundingClientRect().right > innerWidth + 1 && !element.matches(".scroller *");
+    const strays = document.querySelectorAll(
+      "#app :is(img, script, b, a:not([href^='#'], .markdown [href^='https://']))",
+    );
     return [
       ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
       ...[...document.querySelectorAll("#app *")].filter(tooWide).map(({ outerHTML }) => `Too wide: ${outerHTML}`),

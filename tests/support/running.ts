@@ -6,6 +6,7 @@ import type { Scratch } from "./scratch.ts";
 export interface Running {
   /** The next line of its stdout. Rejects, with its stderr, if it ends first. */
   nextLine(): Promise<string>;
+  signal(name: Deno.Signal): void;
   /** Gives the exit code. */
   stop(): Promise<number>;
 }
@@ -29,6 +30,7 @@ export async function whileRunning<T>(
       if (done) throw new Error(`throughline ${args.join(" ")} ended: ${await stderr}`);
       return String(value);
     },
+    signal: (name) => child.kill(name),
     stop: () =>
       stopped ??= (async () => {
         try {

@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { composeBrief } from "../../src/throughline/brief/brief.ts";
-import type { Standing } from "../../src/throughline/standing/standing.ts";
+import type { ProjectOverview } from "../../src/throughline/overview/overview.ts";
 import { assert } from "../support/assert.ts";
 
-function standingWith(blockers: string[], constraints: string[]): Standing {
+function overviewWith(blockers: string[], constraints: string[]): ProjectOverview {
   const counts = { decisions: 0, evidence: 0, reflections: 0, sessions: 0, briefs: 0, updates: 0 };
   const next = { tool: "run", arguments: { project_id: "sums" }, sentence: "Call run." };
   return {
@@ -44,7 +44,7 @@ Deno.test("any text fits any limit, stays inside its quotes, and is either shown
   );
   const texts = fc.array(fc.array(piece).map((pieces) => pieces.join("")), { maxLength: 60, size: "max" });
   const property = fc.property(texts, texts, fc.nat(5000), (blockers, constraints, maxChars) => {
-    const brief = composeBrief(standingWith(blockers, constraints), maxChars);
+    const brief = composeBrief(overviewWith(blockers, constraints), maxChars);
     assert.ok(brief === "" || brief.length < maxChars);
     assert.doesNotMatch(brief, /(?!\n)[\p{Cc}\u2028\u202e]|^Goals:/mu);
     if (maxChars < 200) return;
@@ -57,18 +57,18 @@ Deno.test("any text fits any limit, stays inside its quotes, and is either shown
 
 Deno.test("a flood of blockers crowds out neither the next call nor the constraints", () => {
   const blockers = Array.from({ length: 5000 }, (_, number) => `Blocker ${number} ${"and so on ".repeat(100)}`);
-  const brief = composeBrief(standingWith(blockers, ["Works offline", "No cookies"]), 4000);
+  const brief = composeBrief(overviewWith(blockers, ["Works offline", "No cookies"]), 4000);
   assert.match(brief, /Blocker 0[^]*Continue with run\(\{"project_id":"sums"\}\)[^]*Works offline[^]*No cookies/);
   assert.match(brief, /Left out: 4,99\d more blockers \(gdd-state get\)\.$/);
 });
 
 Deno.test("a run comes before a newer interview, whose open questions are given", () => {
-  const standing = standingWith([], []);
-  standing.projects.unshift({
-    ...standing.projects[0],
+  const overview = overviewWith([], []);
+  overview.projects.unshift({
+    ...overview.projects[0],
     id: "export",
     phase: "DISCOVERY",
     questions: ["Which format?"],
   });
-  assert.match(composeBrief(standing, 4000), /^- sums .*\n- export .* The questions: "Which format\?"$/m);
+  assert.match(composeBrief(overview, 4000), /^- sums .*\n- export .* The questions: "Which format\?"$/m);
 });

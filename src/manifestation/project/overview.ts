@@ -1,6 +1,4 @@
 // A whole project as the brief, the dashboard and the report show it.
-import { Git } from "../../shared/process/git.ts";
-import { redactText } from "../../shared/storage/redact.ts";
 import { taskGraph } from "../model/graph.ts";
 import type { Task } from "../model/plan.ts";
 import { type Attempt, headOf, type Progress, type Review, type Step } from "../model/progress.ts";
@@ -37,8 +35,8 @@ export interface TaskView extends Task, Spending {
   /** Null until that step has run, and unless `outputCharacters` asks for it. */
   red_output: string | null;
   green_output: string | null;
-  /** The proven change, or a BLOCKED task's. Null unless `diffCharacters` asks for it and git has the commits. */
-  diff: string | null;
+  /** The commits of the proven change, or of a BLOCKED task's work, as `BASE..HEAD`. A clone may lack them. */
+  range: string | null;
 }
 
 /** One project. Its `cost_usd` is null where the agent did not report it. */
@@ -60,6 +58,8 @@ export interface ProjectView extends Spending {
   /** Whether this machine holds the approval of this plan and of these proofs. */
   approved_here: boolean;
   tasks: TaskView[];
+  /** The ignored files that each workspace gets. */
+  copy_files: string[];
   /** The review of the whole change, which only a plan of several tasks has. */
   final_review: NonNullable<State["final_review"]> | null;
   /** The repository's commit hooks, which did not run on the project's commits. */
@@ -77,7 +77,6 @@ export interface ProjectView extends Spending {
 interface ViewOptions {
   env: Variables;
   outputCharacters: number;
-  diffCharacters: number;
 }
 
 /** @throws {ToolError} naming a file that is broken. */
@@ -88,8 +87,7 @@ export async function readProjectView(ref: ProjectRef, options: ViewOptions): Pr
   const open = new Set(openChunks(project));
   const planned = state.plan?.tasks ?? [];
   const graph = taskGraph(planned);
-  const tasks = [];
-  for (const task of planned) tasks.push(await taskView(project, task, graph.get(task.id) ?? [], options));
+  const tasks = planned.map((task) => taskView(project, task, graph.get(task.id) ?? [], options));
   const isApprovedHere = !flags.unapproved && !flags.planPageEdited;
   return {
     id: project.id,
@@ -108,6 +106,7 @@ export async function readProjectView(ref: ProjectRef, options: ViewOptions): Pr
     plan_approved: isApprovedHere || (state.phase === "DONE" && tasks.every(({ proof }) => proof)),
     approved_here: isApprovedHere,
     tasks,
+    copy_files: state.plan?.copy_files ?? [],
     final_review: state.final_review ?? null,
     skipped_hooks: state.skipped_hooks ?? [],
     running: flags.running,
@@ -120,14 +119,15 @@ export async function readProjectView(ref: ProjectRef, options: ViewOptions): Pr
   };
 }
 
-async function taskView(
+function taskView(
   project: Project,
   task: Task,
   dependencies: readonly string[],
   options: ViewOptions,
-): Promise<TaskView> {
+): TaskView {
   const progress = progressOf(project.state, task.id);
   const { status, history, proof, review = null, quality = [], cost_usd, tokens } = progress;
+  const unlanded = status === "BLOCKED" && progress.work;
   const output = (log: string | undefined): string | null => {
     const text = options.outputCharacters > 0 ? readLog(project, log) : null;
     return text && excerpt(text, options.outputCharacters);
@@ -147,20 +147,8 @@ async function taskView(
     green_exit_code: progress.green_exit_code ?? proof?.green_exit_code ?? null,
     red_output: output(progress.red_log),
     green_output: output(progress.green_log),
-    diff: await diffOf(project, progress, options),
+    range: proof ? `${proof.base}..${proof.green}` : unlanded ? `${unlanded.base}..${headOf(unlanded)}` : null,
     cost_usd,
     tokens,
   };
-}
-
-async function diffOf(
-  { root }: Project,
-  { status, proof, work }: Progress,
-  options: ViewOptions,
-): Promise<string | null> {
-  const range = proof ? [proof.base, proof.green] : status === "BLOCKED" && work && [work.base, headOf(work)];
-  if (!range || options.diffCharacters === 0) return null;
-  const plainDiff = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
-  const { code, stdout } = await new Git(root, options.env).attempt([...plainDiff, ...range, "--"]);
-  return code === 0 ? excerpt(redactText(stdout), options.diffCharacters) : null;
 }

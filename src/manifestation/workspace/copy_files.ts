@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, posix } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { looksLikeGlob } from "../../shared/glob.ts";
+import { Git } from "../../shared/process/git.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { leadsInside, realLocation } from "../../shared/storage/paths.ts";
 import { registerSecrets } from "../../shared/storage/redact.ts";
@@ -19,7 +20,10 @@ const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'
  *
  * @throws {ToolError} `COPY_FAILED` for a path outside the repository, or one at which there is nothing.
  */
-export async function findCopyFiles({ git, root }: Repository, patterns: readonly string[]): Promise<string[]> {
+export async function findCopyFiles(
+  { git, root }: Pick<Repository, "git" | "root">,
+  patterns: readonly string[],
+): Promise<string[]> {
   if (patterns.length === 0) return [];
   const plain = patterns.map((pattern) => posix.normalize(pattern).replace(/\/$/, ""));
   for (const path of plain) {
@@ -41,13 +45,27 @@ export async function findCopyFiles({ git, root }: Repository, patterns: readonl
 export async function copyFiles(paths: readonly string[], from: string, to: string): Promise<void> {
   for (const path of paths.filter((path) => !entryAt(join(to, path)) && leadsInside(to, path))) {
     Deno.mkdirSync(dirname(join(to, path)), { recursive: true });
-    await copyTree(realLocation(join(from, path)), join(to, path), {
-      afterFile(file) {
-        const lines = ENV_FILE.test(basename(file)) ? readTextFile(file)?.matchAll(ASSIGNMENT) ?? [] : [];
-        for (const [, name = "", double, single, bare] of lines) {
-          registerSecrets({ [name]: double ?? single ?? bare ?? "" });
-        }
-      },
-    });
+    await copyTree(realLocation(join(from, path)), join(to, path), { afterFile: registerEnvFile });
   }
+}
+
+/**
+ * Hides the secrets of the env files that `patterns` name in all later output, for a process that copies nothing.
+ *
+ * @example
+ * ```ts
+ * await hideCopiedSecrets(root, [".env.test"]);
+ * ```
+ */
+export async function hideCopiedSecrets(root: string, patterns: readonly string[]): Promise<void> {
+  for (const pattern of patterns) {
+    // A clone lacks the ignored files.
+    const paths = await findCopyFiles({ git: new Git(root), root }, [pattern]).catch(() => []);
+    for (const path of paths) if (statIfPresent(join(root, path))?.isFile) registerEnvFile(join(root, path));
+  }
+}
+
+function registerEnvFile(file: string): void {
+  const lines = ENV_FILE.test(basename(file)) ? readTextFile(file)?.matchAll(ASSIGNMENT) ?? [] : [];
+  for (const [, name = "", double, single, bare] of lines) registerSecrets({ [name]: double ?? single ?? bare ?? "" });
 }

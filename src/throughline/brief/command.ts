@@ -4,8 +4,8 @@ import type { Invocation } from "../../shared/cli/program.ts";
 import { messageOf } from "../../shared/values.ts";
 import { hookOutput } from "../clients/hook_output.ts";
 import { packageRoot } from "../project.ts";
-import { readStanding } from "../standing/standing.ts";
-import { Stores } from "../standing/stores.ts";
+import { readOverview } from "../overview/overview.ts";
+import { Stores } from "../overview/stores.ts";
 import { composeBrief } from "./brief.ts";
 
 const DEFAULT_MAX_CHARS = 4000;
@@ -17,9 +17,9 @@ export async function briefCommand(invocation: Invocation): Promise<number> {
   try {
     const maxChars = wholeNumberOption(invocation, "max-chars") ?? DEFAULT_MAX_CHARS;
     const stores = new Stores(packageRoot(invocation), { watch: false });
-    const standing = await readStanding(stores, Math.ceil(Math.max(maxChars, DEFAULT_MAX_CHARS) / CHARS_PER_DECISION));
-    const text = composeBrief(standing, maxChars);
-    if (invocation.has("json")) print(JSON.stringify({ text, ...standing }));
+    const overview = await readOverview(stores, Math.ceil(Math.max(maxChars, DEFAULT_MAX_CHARS) / CHARS_PER_DECISION));
+    const text = composeBrief(overview, maxChars);
+    if (invocation.has("json")) print(JSON.stringify({ text, ...overview }));
     else if (text) print(invocation.has("hook") ? hookOutput("SessionStart", text) : text);
   } catch (error) {
     printNotice(`error: ${messageOf(error)}`);

@@ -1,9 +1,9 @@
 // What the brief has to say, most urgent first. Every piece of stored text passes through `Quoter`.
 import type { RecordSummary } from "../../decision_state/mod.ts";
 import { counted } from "../../shared/amounts.ts";
-import type { Pipeline } from "../standing/pipeline.ts";
-import type { ProjectSummary } from "../standing/projects.ts";
-import type { Standing } from "../standing/standing.ts";
+import type { Pipeline } from "../overview/pipeline.ts";
+import type { ProjectSummary } from "../overview/projects.ts";
+import type { ProjectOverview } from "../overview/overview.ts";
 import type { Quoter } from "./quoter.ts";
 
 export interface Section {
@@ -20,8 +20,8 @@ export interface Section {
 
 const PROBLEMS_PER_STORE = 3;
 
-export function sectionsOf(standing: Standing, q: Quoter): Section[] {
-  const { pipeline, decisions, projects, completions } = standing;
+export function sectionsOf(overview: ProjectOverview, q: Quoter): Section[] {
+  const { pipeline, decisions, projects, completions } = overview;
   const unfinished = projects.filter(({ next }) => next !== null)
     .sort((left, right) => Number(right.phase === "EXECUTE") - Number(left.phase === "EXECUTE"));
   const concerns = decisions?.concerns ?? { decisions: [], total: 0, rivals: [] };
@@ -34,7 +34,7 @@ export function sectionsOf(standing: Standing, q: Quoter): Section[] {
     { title, noun, rest, lines }
   );
   return [
-    ...problemSections(standing, q),
+    ...problemSections(overview, q),
     section(
       "Open blockers",
       "blocker",
@@ -92,7 +92,7 @@ export function sectionsOf(standing: Standing, q: Quoter): Section[] {
   ];
 }
 
-function problemSections({ problems }: Standing, q: Quoter): Section[] {
+function problemSections({ problems }: ProjectOverview, q: Quoter): Section[] {
   return [...new Set(problems.map(({ source }) => source))].map((source) => {
     const own = problems.filter((problem) => problem.source === source);
     return {
@@ -128,11 +128,13 @@ function pipelineLines(pipeline: Pipeline, q: Quoter): string[] {
     `${facts.filter(Boolean).join(", ")}.${gate?.needs.length === 0 ? ` The gate to ${gate.to} is open.` : ""}`,
     ...gate?.needs.map((need) => `The gate to ${gate.to} is closed: ${q.text(need)}`) ?? [],
     ...withStatus("fail").map(({ id, text }) => `Must-have ${q.name(id)} FAILED: ${q.text(text)}`),
+    ...withStatus("unclear").map(({ id, text }) => `Must-have ${q.name(id)} has an UNCLEAR status: ${q.text(text)}`),
   ];
 }
 
 function projectLine(project: ProjectSummary, q: Quoter): string {
-  const { id, brief, phase, tasks, running, interrupted, error, next, questions } = project;
+  const { id, brief, phase, tasks, running, interrupted, last_run, next, questions } = project;
+  const error = last_run?.stopped === "error" && !running && !interrupted && last_run.reason.split("\n")[0];
   const inHand = tasks.flatMap(({ id, step }) => step ? `${q.name(id)} (${step})` : []);
   const done = tasks.filter(({ status }) => status === "DONE").length;
   const facts = [

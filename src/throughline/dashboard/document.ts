@@ -1,7 +1,8 @@
 // The one HTML document of both the dashboard and the report. Stored text enters it only as JSON.
 import { printable } from "../../shared/cli/output.ts";
+import { redact } from "../../shared/storage/redact.ts";
 import { withLineFeeds } from "../../shared/storage/text_file.ts";
-import type { PageData } from "./answers.ts";
+import type { PageData } from "./api_types.ts";
 
 export interface PageDocument {
   html: string;
@@ -14,9 +15,17 @@ const ICON = encodeURIComponent(
     '<circle cx="12" cy="12" r="6"/></svg>',
 );
 
-/** JSON in which control characters have become visible text, and nothing can end a script element. */
+/** Every release's document has all of these. */
+const SIGNATURE = ["<title>Throughline</title>", '<script type="application/json" id="data">{"overview":'];
+
+/** Whether `html` is a document that this or an earlier release rendered. */
+export function isOwnDocument(html: string): boolean {
+  return SIGNATURE.every((part) => html.includes(part));
+}
+
+/** All that the page is given: JSON with no secret, no hidden control character and nothing that ends a script. */
 export function pageJson(value: unknown): string {
-  return JSON.stringify(value, (_key, item) => typeof item === "string" ? printable(withLineFeeds(item)) : item)
+  return JSON.stringify(redact(value), (_key, item) => typeof item === "string" ? printable(withLineFeeds(item)) : item)
     .replaceAll("<", "\\u003c");
 }
 

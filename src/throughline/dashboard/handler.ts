@@ -1,6 +1,7 @@
 import { sha256 } from "../../shared/storage/hash.ts";
+import { redactText } from "../../shared/storage/redact.ts";
 import { messageOf, ownValue } from "../../shared/values.ts";
-import type { Answerer, Question } from "./answers.ts";
+import type { Api, Query } from "./api_types.ts";
 import { pageJson, renderDocument } from "./document.ts";
 
 export interface Access {
@@ -11,7 +12,7 @@ export interface Access {
 const MAX_LIMIT = 10_000;
 
 /** The token travels in each URL and in no cookie, which a browser would also send to every other local port. */
-export async function handleRequest(request: Request, access: Access, answerer: Answerer): Promise<Response> {
+export async function handleRequest(request: Request, access: Access, api: Api): Promise<Response> {
   // A site whose name is pointed at 127.0.0.1 counts as its own origin, so only its `Host` gives it away.
   if (!ownHosts(access.port).includes(request.headers.get("host")?.toLowerCase() ?? "")) {
     return respond(403, "This dashboard answers only at the address that it printed.");
@@ -29,14 +30,14 @@ export async function handleRequest(request: Request, access: Access, answerer: 
   }
   try {
     if (pathname === "/") {
-      const { html, policy } = await renderDocument({ overview: await answerer.overview({}) });
+      const { html, policy } = await renderDocument({ overview: await api.overview({}) });
       return respond(200, html, { "content-type": "text/html; charset=utf-8" }, policy);
     }
-    const answer = ownValue<Answerer[keyof Answerer]>(answerer, pathname.match(/^\/api\/(\w+)$/)?.[1] ?? "");
-    if (!answer) return respond(404, "There is no such page.");
-    return respond(200, pageJson(await answer(questionIn(searchParams))), { "content-type": "application/json" });
+    const endpoint = ownValue<Api[keyof Api]>(api, pathname.match(/^\/api\/(\w+)$/)?.[1] ?? "");
+    if (!endpoint) return respond(404, "There is no such page.");
+    return respond(200, pageJson(await endpoint(queryIn(searchParams))), { "content-type": "application/json" });
   } catch (error) {
-    return respond(500, messageOf(error));
+    return respond(500, redactText(messageOf(error)));
   }
 }
 
@@ -44,11 +45,9 @@ function ownHosts(port: number): string[] {
   return ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
 }
 
-function questionIn(parameters: URLSearchParams): Question {
-  const [id, query, status, source] = ["id", "query", "status", "source"]
-    .map((name) => parameters.get(name) ?? undefined);
+function queryIn(parameters: URLSearchParams): Query {
   const limit = Math.floor(Number(parameters.get("limit")));
-  return { id, query, status, source, limit: limit > 0 ? Math.min(limit, MAX_LIMIT) : undefined };
+  return { ...Object.fromEntries(parameters), limit: limit > 0 ? Math.min(limit, MAX_LIMIT) : undefined };
 }
 
 function respond(

@@ -8,6 +8,7 @@ import type { EventLog } from "./logs.ts";
 export interface EventFilter {
   /** Milliseconds since the epoch. */
   since?: number;
+  until?: number;
   /** An event's type must start with one of these, if there are any. */
   types?: readonly string[];
 }
@@ -62,9 +63,9 @@ export async function latestEvents(
 export function wantedEvent(
   { source, isOwn }: EventLog,
   line: unknown,
-  { since = -Infinity, types = [] }: EventFilter,
+  { since = -Infinity, until = Infinity, types = [] }: EventFilter,
 ): TimelineEvent | undefined {
-  if (!isObject(line) || isOwn?.(line) === false || timeOf(line) < since) return undefined;
+  if (!isObject(line) || isOwn?.(line) === false || timeOf(line) < since || timeOf(line) > until) return undefined;
   const type = typeof line.type === "string" ? line.type.toLowerCase() : "";
   const isWanted = types.length === 0 || types.some((prefix) => type.startsWith(prefix.toLowerCase()));
   // A line nested that deep could not be printed, and is passed over like a torn one.

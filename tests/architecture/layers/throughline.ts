@@ -1,9 +1,9 @@
 import type { Layers } from "../import_graph.ts";
 
 export const layers: Layers = [
-  ["memo.ts", "project.ts", "servers.ts"],
+  ["project.ts", "servers.ts"],
   ["clients", "events"],
-  ["standing"],
+  ["overview"],
   ["brief"],
   ["dashboard", "doctor", "hook", "setup"],
   ["prove_hook.ts"],

@@ -5,7 +5,15 @@ import { type Running, withDashboard } from "../../support/running.ts";
 import type { Scratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { fullProjectTest, HOSTILE_SHOWN, recordDecision } from "../../support/full_project.ts";
-import { assertSound, openView, PHONE, shows, withPage } from "../../support/page.ts";
+import {
+  assertSound,
+  assertWholeWordsInLargeText,
+  openView,
+  PHONE,
+  shows,
+  tabAndEnter,
+  withPage,
+} from "../../support/page.ts";
 import { outsideTool } from "../../support/project.ts";
 
 const ignore = !await outsideTool("Chromium", findChromium);
@@ -37,17 +45,17 @@ async function tour(page: Page, check: (page: Page) => Promise<void>) {
   assert.equal(await page.locator(".sheet h2").innerText(), HOSTILE_SHOWN);
 
   await openView(page, "Projects");
-  await shows(page, "Overflow is not specified", "reset_task", "$0.75", "1 of 1 approved");
+  await shows(page, "Overflow is not specified", "reset_task", "1 of 1 approved");
   assert.match(
-    await page.locator(".board").innerText(),
-    /Pending 1\s+Build div[^]*Blocked 1\s+Build mul[^]*Done 1\s+Build add/,
+    await page.locator(".graph").innerText(),
+    /Build add[^]*Done\s+Build mul[^]*Blocked\s+Build div\s+div · Waits for mul\s+Pending/,
   );
-  await page.getByRole("link", { name: "Build div" }).click();
-  await shows(page, HOSTILE_SHOWN);
-  await page.getByRole("link", { name: "Build add" }).click();
-  await page.getByText("Behaviour").click();
+  await page.locator(".graph").getByText("Build div").click();
+  await expect(HOSTILE_SHOWN);
+  await page.locator(".graph").getByText("Build add").click();
+  await page.locator("summary", { hasText: "Behaviour" }).click();
   await expect("not ok 1 - add", "It does what the brief says.");
-  assert.match(await page.getByLabel("GREEN output").innerText(), /^ok 1 - add\n# <\/script><b>$/m);
+  assert.match(await page.getByLabel("After the change").innerText(), /^ok 1 - add\n# <\/script><b>$/m);
 
   await openView(page, "Timeline");
   await shows(page, "brief → explore", "task.blocked", "Round half up", HOSTILE_SHOWN);
@@ -67,17 +75,6 @@ async function search(page: Page, query: string) {
   await shows(page, "No decision matches");
 }
 
-/** Presses Tab until the focus is on that text, where it must be visible, and then Enter. */
-async function tabAndEnter(page: Page, text: string, key = "Tab") {
-  const focused = page.locator(":is(a, button, summary):focus", { hasText: text });
-  for (let presses = 0; await focused.count() === 0; presses++) {
-    assert.ok(presses < 40, `The keyboard cannot reach ${text}.`);
-    await page.keyboard.press(key);
-  }
-  assert.equal(await focused.evaluate((element) => getComputedStyle(element).outlineStyle), "solid");
-  await page.keyboard.press("Enter");
-}
-
 async function brightness(page: Page) {
   const colour = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   return Math.max(...colour.match(/\d+/g).map(Number));
@@ -92,9 +89,13 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
     await tour(page, assertSound);
   });
 
-  await step("every view is dark and fits at 375 px", async (page) => {
+  await step("every view is dark and fits at 375 px, also in large text", async (page) => {
     assert.ok(await brightness(page) < 50);
     await tour(page, assertSound);
+    for (const view of ["Overview", "Pipeline", "Decisions", "Timeline"]) {
+      await openView(page, view);
+      await assertWholeWordsInLargeText(page);
+    }
   }, { ...PHONE, colorScheme: "dark" });
 
   await step("search forgives a typo, and narrows by status", (page) => search(page, "totels"));
@@ -115,7 +116,7 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
     await shows(page, "Build add");
     await tabAndEnter(page, "Build add");
     await page.locator("article:focus", { hasText: "not ok 1 - add" }).waitFor();
-    await tabAndEnter(page, "Behaviour");
+    await tabAndEnter(page, "Behaviour", "Shift+Tab");
     await shows(page, "It does what the brief says.");
   });
 

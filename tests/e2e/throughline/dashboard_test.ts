@@ -37,6 +37,7 @@ projectTest("the dashboard answers only reads that carry its token and its own H
     for (const [expected, requestLine, host] of cases) {
       const { status, text } = await send(url, requestLine, host);
       assert.deepEqual([status, text.includes("Logo missing")], [expected, expected === 200], `${requestLine} ${host}`);
+      assert.ok(!text.includes(SECRET));
       assert.match(text, /^content-security-policy: default-src 'none'(?!.*unsafe-)/m);
     }
 
@@ -48,7 +49,7 @@ projectTest("the dashboard answers only reads that carry its token and its own H
   });
 });
 
-projectTest("a report leaves out secrets, and never replaces a file that is not HTML", async (project) => {
+projectTest("a report and the brief leave out secrets, and a report replaces only a report", async (project) => {
   project.write(STATE, BLOCKED);
   const [made, ...refused] = await Promise.all(
     [["review.html"], [STATE], []].map((args) => project.run("throughline", ["report", ...args])),
@@ -58,4 +59,17 @@ projectTest("a report leaves out secrets, and never replaces a file that is not 
   assert.ok(!project.read("review.html").includes(SECRET));
   assert.deepEqual(refused.map(({ code }) => code), [2, 2]);
   assert.equal(project.read(STATE), BLOCKED);
+  assert.match((await project.run("throughline", ["brief"])).stdout, /ask with \[REDACTED:github_pat\]/);
+
+  const mine = "<!doctype html>\n<title>Throughline</title>\n<h1>My page</h1>\n";
+  for (const file of ["index.html", "forced.html"]) project.write(file, mine);
+  project.write("empty.html", "");
+  const [kept, ...written] = await Promise.all(
+    [["index.html"], ["forced.html", "--force"], ["empty.html"], ["review.html"]]
+      .map((args) => project.run("throughline", ["report", ...args])),
+  );
+  assert.deepEqual([kept.code, project.read("index.html")], [1, mine]);
+  assert.match(kept.stderr, /index\.html exists and is not a Throughline report.*--force/);
+  assert.deepEqual(written.map(({ code }) => code), [0, 0, 0]);
+  for (const file of ["forced.html", "empty.html"]) assert.match(project.read(file), /Logo missing/);
 });

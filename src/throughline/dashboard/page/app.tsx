@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Standing } from "../answers.ts";
-import { clock, day, label } from "./format.ts";
+import type { ProjectOverview, Snapshot } from "../api_types.ts";
+import { label, moment, shortHash } from "./format.ts";
 import { Icon } from "./parts/icon.tsx";
 import { Notice } from "./parts/layout.tsx";
+import { useQuery } from "./query.ts";
 import { linkTo, useRoute } from "./route.ts";
-import { useAnswer } from "./source.ts";
 import { attentionCount } from "./views/attention.tsx";
 import { DecisionsView } from "./views/decisions.tsx";
 import { OverviewView } from "./views/overview.tsx";
@@ -15,17 +15,16 @@ import { TimelineView } from "./views/timeline.tsx";
 
 const VIEWS = ["overview", "pipeline", "decisions", "projects", "timeline"] as const;
 
-/** `madeAt` is set in a report. */
-export function App({ first, madeAt }: { first: Standing; madeAt?: string }): JSX.Element {
-  const { answer: standing = first, failure } = useAnswer("overview");
-  const [named, id, task] = useRoute();
-  const view = VIEWS.find((known) => known === named) ?? "overview";
+export function App({ first, report }: { first: ProjectOverview; report?: Snapshot }): JSX.Element {
+  const { data: overview = first, failure } = useQuery("overview");
+  const route = useRoute();
+  const view = VIEWS.find((known) => known === route.path[0]) ?? "overview";
   const main = useRef<HTMLElement>(null);
   const shown = useRef(view);
-  const alerts = attentionCount(standing);
+  const alerts = attentionCount(overview);
 
   useLayoutEffect(() => {
-    document.title = `${label(view)} · ${standing.name} · Throughline`;
+    document.title = `${label(view)} · ${overview.name} · Throughline`;
     if (shown.current === view) return;
     shown.current = view;
     main.current?.focus();
@@ -44,35 +43,58 @@ export function App({ first, madeAt }: { first: Standing; madeAt?: string }): JS
         <div class="brand">
           <Icon name="logo" />
           <div>
-            <strong>{standing.name}</strong>
-            <span>Throughline</span>
+            <strong>{overview.name}</strong>
+            <span title={overview.branch}>{overview.branch ?? "Throughline"}</span>
           </div>
         </div>
         <nav aria-label="Views">
           {VIEWS.map((name) => (
-            <a key={name} href={linkTo(name)} aria-current={name === view ? "page" : undefined}>
+            <a key={name} href={linkTo([name])} aria-current={name === view ? "page" : undefined}>
               <Icon name={name} />
               {label(name)}
               {name === "overview" && alerts > 0 && <span class="tally bad" aria-hidden="true">{alerts}</span>}
             </a>
           ))}
         </nav>
-        <p class={`pulse ${madeAt ? "plain" : failure ? "bad" : "good"}`} role="status">
-          {madeAt ? `${day(madeAt)}, ${clock(madeAt).slice(0, -3)}` : failure ? "Disconnected" : "Live"}
+        <p class={`pulse ${report ? "plain" : failure ? "bad" : "good"}`} role="status">
+          {report ? "Report" : failure ? "Disconnected" : "Live"}
         </p>
       </header>
       <main id="main" ref={main} tabIndex={-1}>
+        {report && <ReportOrigin branch={overview.branch} report={report} />}
         {failure !== undefined && (
-          <Notice title="This page is no longer updating">
-            Run <code>throughline dashboard</code> again, and open the address that it prints.
-          </Notice>
+          <div class="pinned">
+            <Notice title="This page is no longer updating">
+              {failure} If it has stopped, run <code>throughline dashboard</code> and open the new address.
+            </Notice>
+          </div>
         )}
-        {view === "overview" && <OverviewView standing={standing} />}
-        {view === "pipeline" && <PipelineView standing={standing} />}
-        {view === "decisions" && <DecisionsView standing={standing} id={id || undefined} />}
-        {view === "projects" && <ProjectsView standing={standing} id={id || undefined} task={task || undefined} />}
-        {view === "timeline" && <TimelineView isReport={madeAt !== undefined} />}
+        {view === "overview" && <OverviewView overview={overview} />}
+        {view === "pipeline" && <PipelineView overview={overview} />}
+        {view === "decisions" && <DecisionsView overview={overview} route={route} />}
+        {view === "projects" && <ProjectsView overview={overview} route={route} />}
+        {view === "timeline" && <TimelineView overview={overview} route={route} />}
       </main>
     </div>
+  );
+}
+
+function ReportOrigin({ branch, report: { commit, madeAt } }: { branch?: string; report: Snapshot }): JSX.Element {
+  return (
+    <p class="origin detail">
+      Report made <time dateTime={madeAt}>{moment(madeAt)}</time>
+      {branch && (
+        <>
+          {" on branch "}
+          <code>{branch}</code>
+        </>
+      )}
+      {commit && (
+        <>
+          {" at commit "}
+          <code title={commit}>{shortHash(commit)}</code>
+        </>
+      )}
+    </p>
   );
 }

@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Problem } from "../../answers.ts";
+import type { Problem } from "../../api_types.ts";
 import { Icon, type IconName } from "./icon.tsx";
+import { Markdown } from "./markdown.tsx";
 
 interface Titled {
   title: string;
@@ -42,14 +43,32 @@ export function Empty({ title, icon, command, children }: Titled & { icon: IconN
   );
 }
 
-export function Notice({ title, children }: Titled): JSX.Element {
+export function Notice({ title, tone = "bad", children }: Titled & { tone?: "bad" | "warn" }): JSX.Element {
   return (
-    <div class="notice bad" role="alert">
+    <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "note"}>
       <Icon name="warning" />
       <div>
         <strong>{title}</strong>
-        <p>{children}</p>
+        <p class="prose">{children}</p>
       </div>
+    </div>
+  );
+}
+
+/** Stands in for a response that has not come. It is empty until the request fails or is late. */
+export function Unavailable({ what, failure }: { what: string; failure?: string }): JSX.Element {
+  return <>{failure !== undefined && <Notice title={`${what} cannot be loaded`}>{failure}</Notice>}</>;
+}
+
+export function NotOnBranch({ kind, id, branch }: { kind: string; id: string; branch?: string }): JSX.Element {
+  return (
+    <div class="empty">
+      <Icon name="decisions" />
+      <h2>Not on this branch</h2>
+      <p>
+        There is no {kind} “{id}”{" "}
+        {branch ? `on ${branch}` : "here"}. Check the address, or switch to the branch that has it.
+      </p>
     </div>
   );
 }
@@ -100,13 +119,13 @@ export function Row(
   return href ? <a class="row" href={href}>{content}</a> : <div class="row">{content}</div>;
 }
 
-/** A titled part of a longer text. It is left out when it has no content. */
+/** A titled part of a longer text. Text is read as Markdown. With no content, the part is left out. */
 export function Part({ title, children }: Titled): JSX.Element | null {
   if (!children || (Array.isArray(children) && children.length === 0)) return null;
   return (
     <section class="part">
       <h3>{title}</h3>
-      {typeof children === "string" ? <p class="prose">{children}</p> : children}
+      {typeof children === "string" ? <Markdown text={children} /> : children}
     </section>
   );
 }

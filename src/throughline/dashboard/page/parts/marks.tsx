@@ -1,15 +1,16 @@
 // How a state is shown. Colour never stands alone: each mark has a word or a shape as well.
 import type { JSX } from "preact";
-import type { ProjectSummary, RecordSummary } from "../../answers.ts";
+import type { ProjectSummary, RecordSummary } from "../../api_types.ts";
 import { label } from "../format.ts";
+import { staleLabel, taskStatus } from "../status.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 export type Tone = "good" | "warn" | "bad" | "accent" | "plain";
 
 const TONES: Record<Tone, string[]> = {
   good: ["accepted", "success", "pass", "done", "completed", "available"],
-  warn: ["partial", "deprecated"],
-  bad: ["failure", "fail", "blocked", "unavailable"],
+  warn: ["partial", "deprecated", "unknown", "stopped"],
+  bad: ["failure", "fail", "unclear", "blocked", "unavailable"],
   accent: ["proposed", "in_progress"],
   plain: [],
 };
@@ -36,12 +37,14 @@ export function Mark({ tone, icon, meaning }: { tone: Tone; icon: IconName; mean
 
 /** In a list, `accepted` is the usual case, and goes unsaid. */
 export function DecisionBadges({ decision, inFull }: { decision: RecordSummary; inFull?: boolean }): JSX.Element {
-  const { status, outcome, stale } = decision;
+  const { status, outcome, stale, uncertain } = decision;
   return (
     <>
-      {status && (inFull || status !== "accepted") && <Status word={status} />}
+      {uncertain
+        ? <Badge tone="warn">Uncertain</Badge>
+        : status && (inFull || status !== "accepted") && <Status word={status} />}
       {outcome && <Status word={outcome} />}
-      {stale && <Badge tone="warn">Stale evidence</Badge>}
+      {stale && <Badge tone="warn">{staleLabel(decision)}</Badge>}
     </>
   );
 }
@@ -70,7 +73,7 @@ export function doneCount({ tasks }: { tasks: { status: string }[] }): number {
 export function TaskBar({ project }: { project: ProjectSummary }): JSX.Element {
   return (
     <span class="bar" aria-hidden="true">
-      {project.tasks.map(({ id, status }) => <i key={id} class={toneOf(status)} />)}
+      {project.tasks.map((task) => <i key={task.id} class={toneOf(taskStatus(task, project))} />)}
     </span>
   );
 }

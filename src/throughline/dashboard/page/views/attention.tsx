@@ -1,66 +1,104 @@
 import type { JSX } from "preact";
 import { counted } from "../../../../shared/amounts.ts";
-import type { RecordSummary, Standing } from "../../answers.ts";
-import { day, dotted, label } from "../format.ts";
+import type { Pipeline, ProjectOverview, ProjectSummary, RecordSummary } from "../../api_types.ts";
+import { day, dotted, label, titleOf } from "../format.ts";
 import { Card, Row, Rows } from "../parts/layout.tsx";
 import { Badge, Mark } from "../parts/marks.tsx";
 import { linkTo } from "../route.ts";
+import { haltOf, staleLabel, staleSentence } from "../status.ts";
 
 interface Item {
-  kind: string;
   tone: "bad" | "warn";
+  kind: string;
   title: string;
   detail: string;
   href?: string;
 }
 
-function itemsOf({ problems, pipeline, projects, decisions, completions }: Standing): Item[] {
-  const item = (tone: Item["tone"], kind: string, title: string, detail: string, href?: string): Item => (
-    { tone, kind, title, detail, href }
-  );
+function item(tone: Item["tone"], kind: string, title: string, detail: string, href?: string): Item {
+  return { tone, kind, title, detail, href };
+}
+
+/** The most urgent first. */
+function itemsOf({ problems, pipeline, projects, decisions, completions }: ProjectOverview): Item[] {
   return [
     ...problems.map(({ source, message }) => item("bad", "Unreadable", `${source} has a broken file`, message)),
-    ...(pipeline?.blockers ?? []).map(({ text, stage, date }) =>
-      item("bad", "Blocker", text, dotted(stage && `Raised in ${stage}`, day(date)), linkTo("pipeline"))
-    ),
-    ...projects.flatMap((project) =>
-      project.tasks.filter(({ status }) => status === "BLOCKED").map(({ id, title, attempts, lastFinding }) => {
-        const detail = dotted(counted(attempts, "attempt"), lastFinding);
-        return item("bad", "Blocked task", title, detail, linkTo("projects", project.id, id));
-      })
-    ),
-    ...(pipeline?.mustHaves ?? []).filter(({ status }) => status === "fail")
-      .map(({ id, text }) => item("bad", "Failed must-have", text, id, linkTo("pipeline"))),
-    ...(decisions?.concerns.decisions ?? []).map((decision) => {
-      const kind = decision.outcome === "failure" ? "Failed decision" : "Stale evidence";
-      return item("warn", kind, decision.title, doubt(decision), linkTo("decisions", decision.id));
+    ...pipeline ? pipelineItems(pipeline) : [],
+    ...projects.flatMap(projectItems),
+    ...decisions ? decisionItems(decisions) : [],
+    ...completions.map(({ task, verdict, detail, ts }) => {
+      const href = linkTo(["timeline"], { source: "gsd-workflow", until: ts });
+      return item("warn", label(verdict), `The GSD completion of ${task ?? "a task"} did not land`, detail, href);
     }),
-    ...completions.map(({ task, verdict, detail }) =>
-      item("warn", label(verdict), `The GSD completion of ${task ?? "a task"} did not land`, detail, linkTo("timeline"))
+  ].sort((left, right) => Number(right.tone === "bad") - Number(left.tone === "bad"));
+}
+
+function pipelineItems({ blockers, mustHaves }: Pipeline): Item[] {
+  const href = linkTo(["pipeline"]);
+  return [
+    ...blockers.map(({ text, stage, date }) =>
+      item("bad", "Blocker", text, dotted(stage && `Raised in ${stage}`, day(date)), href)
     ),
+    ...mustHaves.filter(({ status }) => status === "fail" || status === "unclear")
+      .map(({ id, text, status }) =>
+        item("bad", `${status === "fail" ? "Failed" : "Unclear"} must-have`, text, id, href)
+      ),
   ];
 }
 
-function doubt({ outcome, stale = [] }: RecordSummary): string {
-  return dotted(
-    outcome === "failure" && "Its latest outcome was a failure",
-    ...stale.map(({ path, reason }) => `${path} ${reason === "missing" ? "is missing" : "has changed"}`),
-  );
+function projectItems(project: ProjectSummary): Item[] {
+  const halt = haltOf(project);
+  return [
+    ...halt ? [item(halt.tone, halt.kind, titleOf(project.brief), halt.reason, linkTo(["projects", project.id]))] : [],
+    ...project.tasks.filter(({ status }) => status === "BLOCKED").map(({ id, title, attempts, lastFinding }) => {
+      const detail = dotted(counted(attempts, "attempt"), lastFinding);
+      return item("bad", "Blocked task", title, detail, linkTo(["projects", project.id, id]));
+    }),
+  ];
 }
 
-function unlisted({ decisions }: Standing): number {
+function decisionItems({ concerns, unimported }: NonNullable<ProjectOverview["decisions"]>): Item[] {
+  const notImported = `${counted(unimported.length, "decision record")} not imported`;
+  return [
+    ...concerns.rivals.map(({ superseded: { id, title }, successors }) => {
+      const detail = `Superseded by each of: ${successors.map((one) => one.title).join("; ")}`;
+      return item("warn", "Conflict", title, detail, linkTo(["decisions", id]));
+    }),
+    ...concerns.decisions.map(doubtfulDecision),
+    ...unimported.length > 0
+      ? [
+        item(
+          "warn",
+          "Not imported",
+          notImported,
+          `Run decision-state import-adr for ${unimported.slice(0, 3).join(", ")}`,
+        ),
+      ]
+      : [],
+  ];
+}
+
+function doubtfulDecision(decision: RecordSummary): Item {
+  const { id, title, outcome, uncertain, stale = [] } = decision;
+  const hasFailed = outcome === "failure";
+  const kind = uncertain ? "Uncertain" : hasFailed ? "Failed decision" : staleLabel(decision);
+  const detail = dotted(uncertain, hasFailed && "Its latest outcome was a failure", ...stale.map(staleSentence));
+  return item("warn", kind, title, detail, linkTo(["decisions", id]));
+}
+
+function unlisted({ decisions }: ProjectOverview): number {
   return decisions ? decisions.concerns.total - decisions.concerns.decisions.length : 0;
 }
 
-export function attentionCount(standing: Standing): number {
-  return itemsOf(standing).length + unlisted(standing);
+export function attentionCount(overview: ProjectOverview): number {
+  return itemsOf(overview).length + unlisted(overview);
 }
 
-export function Attention({ standing }: { standing: Standing }): JSX.Element | null {
-  const items = itemsOf(standing);
+export function Attention({ overview }: { overview: ProjectOverview }): JSX.Element | null {
+  const items = itemsOf(overview);
   if (items.length === 0) return null;
   return (
-    <Card title="Needs attention" aside={counted(items.length + unlisted(standing), "item")}>
+    <Card title="Needs attention" aside={counted(items.length + unlisted(overview), "item")}>
       <Rows
         items={items}
         first={8}
@@ -70,9 +108,9 @@ export function Attention({ standing }: { standing: Standing }): JSX.Element | n
           </Row>
         )}
       />
-      {unlisted(standing) > 0 && (
+      {unlisted(overview) > 0 && (
         <p class="none">
-          And {counted(unlisted(standing), "older decision")} in doubt. <code>decision-state check</code>{" "}
+          And {counted(unlisted(overview), "older decision")} in doubt. <code>decision-state check</code>{" "}
           lists all stale evidence.
         </p>
       )}

@@ -1,28 +1,44 @@
 import type { JSX } from "preact";
-import type { DecisionDetail } from "../../answers.ts";
+import type { DecisionDetail } from "../../api_types.ts";
 import { day, dotted, label } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";
-import { bullets, Part } from "../parts/layout.tsx";
+import { bullets, Notice, NotOnBranch, Part, Unavailable } from "../parts/layout.tsx";
+import { Markdown } from "../parts/markdown.tsx";
 import { Badge, DecisionBadges, Status } from "../parts/marks.tsx";
-import { linkTo, useFocusOn } from "../route.ts";
-import { useAnswer } from "../source.ts";
+import { useQuery } from "../query.ts";
+import { useFocusOn } from "../route.ts";
+import { staleSentence } from "../status.ts";
 
-export function Decision({ id, isChosen }: { id: string; isChosen: boolean }): JSX.Element | null {
-  const { answer: story } = useAnswer("decision", { id });
-  const article = useFocusOn(isChosen && story?.summary.id === id ? id : undefined);
-  if (story === undefined) return null;
+interface Linked {
+  /** The address of a decision, or of the list, under the present search. */
+  linkWithin(id?: string): string;
+}
+
+export function Decision(
+  { id, isChosen, branch, linkWithin }: Linked & { id: string; isChosen: boolean; branch?: string },
+): JSX.Element | null {
+  const { data: detail, failure } = useQuery("decision", { id });
+  const hasSettled = detail !== undefined || failure !== undefined;
+  const article = useFocusOn(isChosen && hasSettled ? id : undefined);
+  if (!hasSettled) return null;
   return (
     <article class="card sheet" ref={article} tabIndex={-1}>
-      <a class="back" href={linkTo("decisions")}>
+      <a class="back" href={linkWithin()}>
         <Icon name="back" />All decisions
       </a>
-      {story ? <Story story={story} /> : <p>This decision is not in the project. Choose another from the list.</p>}
+      {detail && <Content detail={detail} linkWithin={linkWithin} />}
+      {detail === null && <NotOnBranch kind="decision" id={id} branch={branch} />}
+      {detail === undefined && <Unavailable what="This decision" failure={failure} />}
     </article>
   );
 }
 
-function Story({ story }: { story: DecisionDetail }): JSX.Element {
-  const { summary, chain, files, tags } = story;
+function Content({ detail, linkWithin }: Linked & { detail: DecisionDetail }): JSX.Element {
+  const { summary, text, chain, files, tags, revisions } = detail;
+  const outdated = summary.stale?.find(({ path }) => path === summary.source_path);
+  // An imported record's fields are extracts of its text, unless they have been changed since.
+  const own = (field: string = ""): string => text?.includes(field.replace(/ …$/, "")) ? "" : field;
+  const alternatives = detail.alternatives.map(({ option, reason }) => reason ? `${option}: ${reason}` : option);
   return (
     <>
       <h2>{summary.title}</h2>
@@ -30,34 +46,70 @@ function Story({ story }: { story: DecisionDetail }): JSX.Element {
         <DecisionBadges decision={summary} inFull />
         <span class="detail">{dotted(day(summary.date), tags.join(", "))}</span>
       </p>
-      <p class="prose lead">{story.decision}</p>
-      <Part title="History">{chain.length > 1 && <Chain story={story} />}</Part>
-      <Part title="Context">{story.context}</Part>
-      <Part title="Rationale">{story.rationale}</Part>
-      <Part title="Outcomes">{story.outcomes.map((one) => <Outcome key={one.id} outcome={one} />)}</Part>
-      <Part title="Evidence">{story.evidence.map((one) => <Evidence key={one.id} evidence={one} />)}</Part>
-      <Part title="Alternatives">
-        {bullets(story.alternatives.map(({ option, reason }) => reason ? `${option}: ${reason}` : option))}
-      </Part>
-      <Part title="Consequences">{bullets(story.consequences)}</Part>
+      {summary.uncertain && <Notice tone="warn" title="This decision may not hold">{summary.uncertain}</Notice>}
+      {outdated && (
+        <Notice tone="warn" title={`${staleSentence(outdated)} since it was imported`}>
+          Run <code>decision-state import-adr</code> again to bring this copy up to date.
+        </Notice>
+      )}
+      {own(detail.decision) && (
+        <div class="lead">
+          <Markdown text={detail.decision} />
+        </div>
+      )}
+      <Part title="History">{chain.length > 1 && <Chain detail={detail} linkWithin={linkWithin} />}</Part>
+      <Part title="Revisions">{revisions.toReversed().map((one) => <Revision key={one.id} revision={one} />)}</Part>
+      <Part title="Context">{own(detail.context)}</Part>
+      <Part title="Rationale">{own(detail.rationale)}</Part>
+      {text && (
+        <div class="record">
+          <Markdown text={text} breaks={false} />
+        </div>
+      )}
+      <Part title="Outcomes">{detail.outcomes.map((one) => <Outcome key={one.id} outcome={one} />)}</Part>
+      <Part title="Evidence">{detail.evidence.map((one) => <Evidence key={one.id} evidence={one} />)}</Part>
+      <Part title="Alternatives">{!text && markdownList(alternatives)}</Part>
+      <Part title="Consequences">{!text && markdownList(detail.consequences)}</Part>
+      <Part title="Applies when">{bullets(detail.applies_when)}</Part>
       <Part title="Governs">
         {files.length > 0 && <p class="badges">{files.map((file) => <code key={file}>{file}</code>)}</p>}
       </Part>
-      <p class="footnote">{dotted(story.path, summary.source_path && `Imported from ${summary.source_path}`)}</p>
+      <p class="footnote">{dotted(detail.path, summary.source_path && `Imported from ${summary.source_path}`)}</p>
     </>
   );
 }
 
-function Chain({ story: { chain, summary } }: { story: DecisionDetail }): JSX.Element {
+function markdownList(items: string[]): string {
+  return items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`).join("\n");
+}
+
+function Chain({ detail: { chain, summary }, linkWithin }: Linked & { detail: DecisionDetail }): JSX.Element {
   return (
     <ol class="chain">
-      {chain.map(({ id, title, status, date }, at) => (
+      {chain.map(({ id, title, status, date, uncertain }, at) => (
         <li key={at} aria-current={id === summary.id}>
-          {id === summary.id ? <strong>{title}</strong> : <a href={linkTo("decisions", id)}>{title}</a>}
-          <span class="detail">{dotted(status && label(status), day(date))}</span>
+          {id === summary.id ? <strong>{title}</strong> : <a href={linkWithin(id)}>{title}</a>}
+          <span class="detail">{dotted(uncertain ? "Uncertain" : status && label(status), day(date))}</span>
         </li>
       ))}
     </ol>
+  );
+}
+
+function Revision({ revision }: { revision: DecisionDetail["revisions"][number] }): JSX.Element {
+  const { date, reason, changes, reconfirmed } = revision;
+  const shown = (value: unknown): string => [value ?? []].flat().join(", ") || "nothing";
+  return (
+    <div class="inset">
+      <p class="badges">
+        <strong class="prose">{reason}</strong>
+        <span class="detail">{day(date)}</span>
+      </p>
+      {bullets([
+        ...changes.map(({ field, from, to }) => `${label(field)}: ${shown(from)} → ${shown(to)}`),
+        ...reconfirmed ? ["Its evidence was confirmed again."] : [],
+      ])}
+    </div>
   );
 }
 

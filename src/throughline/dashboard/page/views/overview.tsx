@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { counted, dollars } from "../../../../shared/amounts.ts";
-import type { ProjectSummary, RecordSummary, Standing } from "../../answers.ts";
+import type { ProjectOverview, ProjectSummary, RecordSummary } from "../../api_types.ts";
 import { day, dotted, label } from "../format.ts";
 import { Card, Heading, Row, Rows } from "../parts/layout.tsx";
 import { DecisionBadges, doneCount, Mark, TaskBar } from "../parts/marks.tsx";
@@ -17,9 +17,9 @@ const FIRST_STEPS = [
   { icon: "projects", title: "Build a feature", detail: "Spec, plan, then tests first", command: "/manifestation" },
 ] as const;
 
-export function OverviewView({ standing }: { standing: Standing }): JSX.Element {
-  const { pipeline, decisions, projects } = standing;
-  const alerts = attentionCount(standing);
+export function OverviewView({ overview }: { overview: ProjectOverview }): JSX.Element {
+  const { pipeline, decisions, projects } = overview;
+  const alerts = attentionCount(overview);
   const { constraints = [], goals = [], recent = [] } = decisions ?? {};
   if (!pipeline && alerts + projects.length + constraints.length + goals.length + recent.length === 0) {
     return <Welcome />;
@@ -31,12 +31,12 @@ export function OverviewView({ standing }: { standing: Standing }): JSX.Element 
       </Heading>
       <div class="columns overview">
         <div class="stack">
-          <Attention standing={standing} />
+          <Attention overview={overview} />
           {decisions && recent.length > 0 && <RecentDecisions recent={recent} total={decisions.counts.decisions} />}
         </div>
         <div class="stack">
           {pipeline && (
-            <Card title="Pipeline" aside={<a href={linkTo("pipeline")}>Details</a>}>
+            <Card title="Pipeline" aside={<a href={linkTo(["pipeline"])}>Details</a>}>
               <PipelineSteps pipeline={pipeline} />
               <p class="none gate detail">{dotted(pipeline.cycle, pipelineFacts(pipeline))}</p>
             </Card>
@@ -56,11 +56,11 @@ export function OverviewView({ standing }: { standing: Standing }): JSX.Element 
 
 function RecentDecisions({ recent, total }: { recent: RecordSummary[]; total: number }): JSX.Element {
   return (
-    <Card title="Recent decisions" aside={<a href={linkTo("decisions")}>{counted(total, "decision")}</a>}>
+    <Card title="Recent decisions" aside={<a href={linkTo(["decisions"])}>{counted(total, "decision")}</a>}>
       <Rows
         items={recent.slice(0, RECENT_DECISIONS)}
         row={(decision) => (
-          <Row title={decision.title} detail={day(decision.date)} href={linkTo("decisions", decision.id)}>
+          <Row title={decision.title} detail={day(decision.date)} href={linkTo(["decisions", decision.id])}>
             <DecisionBadges decision={decision} />
           </Row>
         )}
@@ -79,11 +79,17 @@ function Texts({ title, items }: { title: string; items: string[] }): JSX.Elemen
 }
 
 function ProjectRow({ project }: { project: ProjectSummary }): JSX.Element {
-  const { id, brief, phase, tasks, running, cost_usd } = project;
+  const { id, brief, phase, tasks, running, cost_usd, uncovered, finalVerdict } = project;
   const progress = tasks.length > 0 && `${doneCount(project)} of ${counted(tasks.length, "task")}`;
-  const detail = dotted(running ? "Running now" : label(phase), progress, dollars(cost_usd));
+  const detail = dotted(
+    running ? "Running now" : label(phase),
+    progress,
+    uncovered > 0 && `${counted(uncovered, "spec section")} not built`,
+    finalVerdict === "FAIL" && "The final review failed",
+    dollars(cost_usd),
+  );
   return (
-    <Row title={brief} detail={detail} href={linkTo("projects", id)}>
+    <Row title={brief} detail={detail} href={linkTo(["projects", id])}>
       <TaskBar project={project} />
     </Row>
   );

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import type { Pipeline, Standing } from "../../answers.ts";
+import type { Pipeline, ProjectOverview } from "../../api_types.ts";
 import { day, dotted, label } from "../format.ts";
 import { Card, Empty, Heading, Problems, Row, Rows } from "../parts/layout.tsx";
 import { Badge, Mark, Status, Steps } from "../parts/marks.tsx";
-import { useAnswer } from "../source.ts";
+import { useQuery } from "../query.ts";
 
 const MUST_HAVE_TONES = { pass: "good", fail: "bad", pending: "plain", unclear: "bad" } as const;
 
@@ -15,10 +15,10 @@ export function PipelineSteps({ pipeline: { stages, stage, isFinished } }: { pip
   return <Steps name="Stages" steps={stages} current={isFinished ? stages.length : stages.indexOf(stage)} />;
 }
 
-export function PipelineView({ standing }: { standing: Standing }): JSX.Element {
-  const { answer } = useAnswer("pipeline");
-  const pipeline = answer ?? standing.pipeline;
-  const problems = standing.problems.filter(({ source }) => source === "gdd-state");
+export function PipelineView({ overview }: { overview: ProjectOverview }): JSX.Element {
+  const { data } = useQuery("pipeline");
+  const pipeline = data ?? overview.pipeline;
+  const problems = overview.problems.filter(({ source }) => source === "gdd-state");
   return (
     <>
       <Heading title="Pipeline">{pipeline && dotted(pipeline.cycle, pipelineFacts(pipeline))}</Heading>

@@ -1,15 +1,20 @@
 // Where a project stands, over all its stores.
 import { basename, sep } from "node:path";
 import type { Concerns, DecisionOverview } from "../../decision_state/mod.ts";
-import type { Completion } from "../../gsd_workflow/mod.ts";
+import { type Completion, unlandedCompletions } from "../../gsd_workflow/mod.ts";
+import { redact } from "../../shared/storage/redact.ts";
+import { currentBranch, findRepositoryRoot } from "../../shared/storage/repository.ts";
+import { attempt } from "../../shared/try_fs.ts";
 import { type Pipeline, readPipeline } from "./pipeline.ts";
 import { type Problem, readOrReport } from "../events/problems.ts";
 import { type ProjectSummary, readProjects } from "./projects.ts";
 import type { Stores } from "./stores.ts";
 
-export interface Standing {
+export interface ProjectOverview {
   /** The name of the project's folder. */
   name: string;
+  /** Absent outside a repository, and on a detached head. */
+  branch?: string;
   problems: Problem[];
   pipeline?: Pipeline;
   decisions?: Omit<DecisionOverview, "broken"> & { concerns: Concerns };
@@ -20,7 +25,7 @@ export interface Standing {
 }
 
 /** `listed` is how many recent decisions to give, and how many for each kind of concern. Never throws. */
-export async function readStanding(stores: Stores, listed: number): Promise<Standing> {
+export async function readOverview(stores: Stores, listed: number): Promise<ProjectOverview> {
   const { root } = stores;
   const problems: Problem[] = [];
   const pipeline = await readOrReport("gdd-state", problems, () => readPipeline(root));
@@ -32,8 +37,21 @@ export async function readStanding(stores: Stores, listed: number): Promise<Stan
     return { ...overview, concerns: await store.concerns({ limit: listed }) };
   });
   const projects = await readOrReport("manifestation", problems, () => readProjects(root, problems)) ?? [];
-  const completions = await readOrReport("gsd-workflow", problems, () => stores.completions()) ?? [];
-  return { name: basename(root), problems: relativeTo(root, problems), pipeline, decisions, projects, completions };
+  const completions = await readOrReport(
+    "gsd-workflow",
+    problems,
+    () => unlandedCompletions(root, Deno.env.toObject()),
+  );
+  // A file that was edited by hand may hold a secret, and the brief cuts texts short.
+  return redact({
+    name: basename(root),
+    branch: attempt(() => currentBranch(findRepositoryRoot(root) ?? root)),
+    problems: relativeTo(root, problems),
+    pipeline,
+    decisions,
+    projects,
+    completions: completions ?? [],
+  });
 }
 
 /** Shorter to read, and a report that is passed on does not tell where its author keeps things. */

@@ -1,12 +1,9 @@
 import { Decisions, locateDecisions } from "../../decision_state/mod.ts";
-import { type Completion, eventSource, unlandedCompletions } from "../../gsd_workflow/mod.ts";
-import { fileStamps, Memo } from "../memo.ts";
 
-/** The stores that are slow to read afresh, kept open between reads. Every read still sees the files as they are. */
+/** A project's stores. The decisions stay open between reads, and every read still sees the files as they are. */
 export class Stores {
   readonly root: string;
   readonly #watch: boolean;
-  readonly #completions = new Memo<Completion[]>();
   #open: { folder: string; decisions: Decisions } | undefined;
 
   /** `watch` suits a process that reads many times. */
@@ -24,11 +21,5 @@ export class Stores {
       this.#open = { folder, decisions: new Decisions(this.root, { watch: this.#watch }) };
     }
     return this.#open.decisions;
-  }
-
-  async completions(): Promise<Completion[]> {
-    const env = Deno.env.toObject();
-    const log = await eventSource(this.root, env);
-    return log ? await this.#completions.get(fileStamps([log.path]), () => unlandedCompletions(this.root, env)) : [];
   }
 }
