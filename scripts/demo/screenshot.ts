@@ -1,5 +1,7 @@
-// scripts/run screenshot: runs the demo, then photographs its project's dashboard into docs/images.
+// scripts/run screenshot: runs the demo, then photographs its project's dashboard, and the review of a larger feature,
+// into docs/images.
 import { join } from "node:path";
+import type { Browser } from "playwright-core";
 import { playDemo } from "./play.ts";
 import { findChromium, withBrowser } from "../../tests/support/browser.ts";
 import { buildWhatIsPossible } from "../lib/build.ts";
@@ -7,35 +9,75 @@ import { EXECUTABLES } from "../lib/executables.ts";
 import { runScript } from "../lib/main.ts";
 import { ROOT } from "../lib/project.ts";
 import { withDashboard } from "../../tests/support/running.ts";
-import { withScratch } from "../../tests/support/scratch.ts";
+import { type Scratch, withScratch } from "../../tests/support/scratch.ts";
+import { approveEverything, ScriptedAgent } from "../../tests/support/scripted_agent.ts";
+import { BRIEF, INVOICE_EXPORT, pathWithNode } from "../../tests/support/invoice_export.ts";
 
-/** `follow` is the text of a link on the overview. */
-const SHOTS: { file: string; colorScheme: "light" | "dark"; follow?: string; shownWhen: string }[] = [
-  { file: "dashboard.png", colorScheme: "light", shownWhen: "Needs attention" },
+interface Shot {
+  file: string;
+  colorScheme?: "light" | "dark";
+  /** The texts of the links to follow from the overview. */
+  follow?: string[];
+  shownWhen: string;
+  /** The picture ends above this heading. */
+  endsAt?: string;
+}
+
+const DEMO_SHOTS: Shot[] = [
+  { file: "dashboard.png", shownWhen: "Needs attention" },
   { file: "dashboard-dark.png", colorScheme: "dark", shownWhen: "Needs attention" },
-  { file: "decisions.png", colorScheme: "light", follow: "Stale evidence", shownWhen: "Stale: changed" },
+  { file: "decisions.png", follow: ["Stale evidence"], shownWhen: "Stale: changed" },
 ];
 
+const REVIEW_SHOT: Shot = {
+  file: "review.png",
+  follow: [BRIEF, "Format amounts"],
+  shownWhen: "No test notices this",
+  endsAt: "Test runs",
+};
+
 const SCREEN = { viewport: { width: 1200, height: 600 }, deviceScaleFactor: 1.5, locale: "en-GB" };
+
+async function runInvoiceExport(project: Scratch): Promise<void> {
+  await project.git("init", "--quiet");
+  project.write("export/units.mjs", "export const CENTS = 100;\n");
+  await project.git("add", "--all");
+  await project.git("commit", "--quiet", "--message", "Start the export");
+  const env = { ...new ScriptedAgent(project, INVOICE_EXPORT).env, PATH: await pathWithNode(project) };
+  const id = await approveEverything(await project.connect("manifestation", { env }), project.root, BRIEF);
+  await project.run("manifestation", ["run", "--project-id", id], { env });
+}
+
+async function photograph(browser: Browser, url: string, shot: Shot): Promise<void> {
+  const { file, colorScheme, follow = [], shownWhen, endsAt } = shot;
+  const page = await browser.newPage({ ...SCREEN, colorScheme });
+  await page.goto(url);
+  for (const name of follow) await page.getByRole("link", { name }).first().click();
+  await page.getByText(shownWhen).first().waitFor();
+  await page.evaluate("scrollTo(0, 0)");
+  const end = endsAt ? await page.getByRole("heading", { name: endsAt }).boundingBox() : null;
+  const height = Math.floor(end?.y ?? Number(await page.evaluate("document.body.scrollHeight")));
+  await page.setViewportSize({ ...SCREEN.viewport, height });
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: join(ROOT, "docs", "images", file) });
+  console.log(`Wrote docs/images/${file}`);
+}
 
 await runScript(async () => {
   findChromium();
   const [flavour] = await buildWhatIsPossible(EXECUTABLES);
-  await withScratch(flavour, async (project) => {
-    await playDemo(project, EXECUTABLES);
-    await withDashboard(project, (url) =>
-      withBrowser(async (browser) => {
-        for (const { file, colorScheme, follow, shownWhen } of SHOTS) {
-          const page = await browser.newPage({ ...SCREEN, colorScheme });
-          await page.goto(url);
-          if (follow) await page.getByRole("link", { name: follow }).first().click();
-          await page.getByText(shownWhen).first().waitFor();
-          const height = Math.ceil(Number(await page.evaluate("document.body.scrollHeight")));
-          await page.setViewportSize({ ...SCREEN.viewport, height });
-          await page.mouse.move(0, 0);
-          await page.screenshot({ path: join(ROOT, "docs", "images", file) });
-          console.log(`Wrote docs/images/${file}`);
-        }
-      }));
+  const scenes: [(project: Scratch) => Promise<void>, Shot[]][] = [
+    [(project) => playDemo(project, EXECUTABLES), DEMO_SHOTS],
+    [runInvoiceExport, [REVIEW_SHOT]],
+  ];
+  await withBrowser(async (browser) => {
+    for (const [prepare, shots] of scenes) {
+      await withScratch(flavour, async (project) => {
+        await prepare(project);
+        await withDashboard(project, async (url) => {
+          for (const shot of shots) await photograph(browser, url, shot);
+        });
+      });
+    }
   });
 });

@@ -12,6 +12,7 @@ import { readOverview, relativeTo } from "../overview/overview.ts";
 import { readPipeline } from "../overview/pipeline.ts";
 import { readProjectDetail } from "../overview/projects.ts";
 import type { Stores } from "../overview/stores.ts";
+import { repositoryOf } from "../project.ts";
 import type { Api, Query, Responses, TimelineRow } from "./api_types.ts";
 import { readDiff } from "./diff.ts";
 
@@ -49,7 +50,7 @@ export function createApi(stores: Stores): Api {
       const project = await readProjectDetail(root, id);
       if (!project?.tasks.some((task) => task.range === range)) return null;
       // A writer may have put a value from an env file into the source.
-      await (await import("../../manifestation/mod.ts")).hideCopiedSecrets(root, project.copy_files);
+      await (await import("../../manifestation/mod.ts")).hideCopiedSecrets(repositoryOf(root), project.copy_files);
       return await readDiff(root, range);
     },
 

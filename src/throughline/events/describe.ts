@@ -47,7 +47,7 @@ const SENTENCES: Record<string, (payload: JsonObject) => string> = {
       inBrackets(timed_out ? "timed out" : withLabel("exit", exit_code)),
     ),
   "red.judged": ({ problem, kind }) => withLabel("not RED:", problem) || joinParts(" ", "RED", inBrackets(kind)),
-  "green.judged": ({ problem }) => withLabel("not GREEN:", problem) || "GREEN",
+  "green.judged": ({ problem }) => toText(problem) || "GREEN",
   "replay.judged": ({ replay }) => toText(replay),
   "review.judged": ({ verdict, findings }) => joinParts(": ", verdict, firstLines(findings)),
   "gate.judged": ({ passed }) => passed ? "passed" : "failed",

@@ -1,12 +1,13 @@
-// Where a project stands, over all its stores.
+// A summary of all of a project's stores, for the brief and the page.
 import { basename, sep } from "node:path";
 import type { Concerns, DecisionOverview } from "../../decision_state/mod.ts";
 import { type Completion, unlandedCompletions } from "../../gsd_workflow/mod.ts";
 import { redact } from "../../shared/storage/redact.ts";
-import { currentBranch, findRepositoryRoot } from "../../shared/storage/repository.ts";
+import { currentBranch } from "../../shared/storage/repository.ts";
 import { attempt } from "../../shared/try_fs.ts";
-import { type Pipeline, readPipeline } from "./pipeline.ts";
 import { type Problem, readOrReport } from "../events/problems.ts";
+import { repositoryOf } from "../project.ts";
+import { type Pipeline, readPipeline } from "./pipeline.ts";
 import { type ProjectSummary, readProjects } from "./projects.ts";
 import type { Stores } from "./stores.ts";
 
@@ -45,7 +46,7 @@ export async function readOverview(stores: Stores, listed: number): Promise<Proj
   // A file that was edited by hand may hold a secret, and the brief cuts texts short.
   return redact({
     name: basename(root),
-    branch: attempt(() => currentBranch(findRepositoryRoot(root) ?? root)),
+    branch: attempt(() => currentBranch(repositoryOf(root))),
     problems: relativeTo(root, problems),
     pipeline,
     decisions,

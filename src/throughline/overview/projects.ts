@@ -1,7 +1,7 @@
 // manifestation's projects. Its code brings a schema library with it, so it is loaded only where there are some.
 import type { ProjectView, Review, TaskView } from "../../manifestation/mod.ts";
 import type { Problem } from "../events/problems.ts";
-import { hasProjects } from "../project.ts";
+import { hasProjects, repositoryOf } from "../project.ts";
 
 export interface TaskDetail extends TaskView {
   /** Its `step` in words. */
@@ -24,8 +24,8 @@ export interface ProjectSummary extends Pick<ProjectView, Summarized> {
 const OUTPUT_CHARACTERS = 20_000;
 
 export async function readProjects(root: string, problems: Problem[]): Promise<ProjectSummary[]> {
-  if (!hasProjects(root)) return [];
-  const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(root);
+  if (!hasProjects(repositoryOf(root))) return [];
+  const { projects, broken } = await (await import("../../manifestation/mod.ts")).readProjects(repositoryOf(root));
   for (const { problem } of broken) problems.push({ source: "manifestation", message: problem });
   return projects.map(summarize);
 }
@@ -44,7 +44,8 @@ function summarize(project: ProjectView): ProjectSummary {
 
 export async function readProjectDetail(root: string, id: string): Promise<ProjectDetail | undefined> {
   const { readProjects, STEP_DESCRIPTIONS } = await import("../../manifestation/mod.ts");
-  const [project] = (await readProjects(root, { only: id, outputCharacters: OUTPUT_CHARACTERS })).projects;
+  const [project] =
+    (await readProjects(repositoryOf(root), { only: id, outputCharacters: OUTPUT_CHARACTERS })).projects;
   return project &&
     {
       ...project,

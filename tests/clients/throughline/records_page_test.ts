@@ -60,7 +60,7 @@ async function prepare(project: Scratch) {
   const successor = await record("Round to even", { supersedes: [old] });
   const alternatives = [{ option: "Print on A4" }, { option: "Print on Letter" }];
   const paper = await record("Print on A4", { alternatives, rationale: `${"> ".repeat(3900)}Deep` });
-  await server.data("revise_decision", { decision_id: paper, status: "deprecated", reason: "Nobody prints" });
+  await server.data("revise_decision", { id: paper, status: "deprecated", reason: "Nobody prints" });
   await server.close();
 
   const call = { call: "c1", tool: "gsd_task_complete", task: "M001/S01/T02" };
