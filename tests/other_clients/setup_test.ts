@@ -44,7 +44,7 @@ const CLIENTS = {
 for (const [id, client] of Object.entries(CLIENTS)) {
   for (const scope of ["user", "project"]) {
     projectTest(
-      `${id}, ${scope} scope: the brief, the skill and decisions arrive, and a tool runs unasked`,
+      `${id}, ${scope} scope: a tool runs unasked, and the skill and any hooks reach the model`,
       async (project) => {
         await project.git("init", "--quiet");
         project.write(STATE, stateAt("plan", { blockers: `[plan] [2026-01-14]: ${BLOCKER}` }));
@@ -62,6 +62,11 @@ for (const [id, client] of Object.entries(CLIENTS)) {
             const ran = await project.exec(line, { env });
             assert.equal(ran.code, 0, ran.stdout + ran.stderr);
           };
+          // OpenCode has hooks only through a plugin of the user's, once it has fetched this package.
+          const hasHooks = id !== "opencode" || scope === "user";
+          if (id === "opencode" && hasHooks) {
+            project.write("../home/.config/opencode/node_modules/@opencode-ai/plugin/package.json", "{}");
+          }
           await run(throughline, "setup", "--client", id, "--scope", scope);
           await project.git("add", ".");
           await project.git("commit", "--quiet", "--message", "Start");
@@ -70,9 +75,9 @@ for (const [id, client] of Object.entries(CLIENTS)) {
           const turns = api.requests.filter(({ body }) => body.tools?.length > 0);
           const [first, last] = [turns[0], turns.at(-1)];
           const arrived = [BLOCKER, "Design first, then build", PENCE, GAUGE].map((text) => first.raw.includes(text));
-          assert.deepEqual(arrived, [true, true, true, false]);
+          assert.deepEqual(arrived, [hasHooks, true, hasHooks, false]);
           assert.match(last.results[0].text, /"stage":"plan"/);
-          assert.ok(last.raw.includes(GAUGE));
+          assert.equal(last.raw.includes(GAUGE), hasHooks);
           assert.equal(await project.git("status", "--porcelain"), "");
         } finally {
           await api.close();

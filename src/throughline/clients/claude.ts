@@ -32,5 +32,5 @@ export const claude: Client = {
   allowList: { at: ["permissions", "allow"], rule: (name, tool) => `mcp__${name}__${tool}` },
   passesVariable: (name) => name !== "CLAUDE_CODE_OAUTH_TOKEN",
   loginRemedy: "Run claude auth login, or set ANTHROPIC_API_KEY.",
-  trust: { project: "Claude Code asks each person to trust this folder and approve its servers." },
+  notes: { project: "Claude Code asks each person to trust this folder and approve its servers." },
 };

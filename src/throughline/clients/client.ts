@@ -57,16 +57,16 @@ export interface Client {
   /** What a new file starts as. The layout is one that nobody types, so that it tells setup's file from the user's. */
   newFile?: { servers?: string; hooks?: string };
   hooks?: readonly Hook[];
-  /** The source of a plugin that runs `command`, for a client that has no hooks in its settings. */
-  plugin?(command: CommandLine): string;
+  /** The source of a plugin that runs `command`, if a client without hooks can load one from `folder`. */
+  plugin?(command: CommandLine, folder: string): string | undefined;
   /** The list in the hooks' file of the tools that run without asking. */
   allowList?: { at: readonly string[]; rule(name: string, tool: string): string };
   /** Whether a server inherits this variable. By default it inherits all. */
   passesVariable?(name: string, entry: JsonObject): boolean;
   /** How to log in, for a client that manifestation can use as its agent. */
   loginRemedy?: string;
-  /** What the user must approve before a scope's servers or hooks run. */
-  trust?: Partial<Record<Scope, string>>;
+  /** What the user must do, such as give their trust, before a scope's servers or hooks run. */
+  notes?: Partial<Record<Scope, string>>;
 }
 
 /** One scope of one client, for one project. Its paths are absolute. */

@@ -33,7 +33,7 @@ export const codex: Client = {
   hooks: CLAUDE_HOOKS,
   passesVariable: (name, { env_vars }) => ALWAYS_PASSED.test(name) || [env_vars].flat().includes(name),
   loginRemedy: "Run codex login.",
-  trust: { user: TRUST_HOOKS, project: `Each person must trust this project in Codex. ${TRUST_HOOKS}` },
+  notes: { user: TRUST_HOOKS, project: `Each person must trust this project in Codex. ${TRUST_HOOKS}` },
 };
 
 /** The variables that hold the keys of the user's own model providers. */

@@ -25,5 +25,5 @@ export const copilot: Client = {
     { event: "PreCompact", args: ["hook"] },
   ],
   passesVariable: (name) => !/^(ANTHROPIC_API_KEY|OPENAI_API_KEY)$/.test(name),
-  trust: { project: "Copilot CLI loads a project's servers and hooks only once each person trusts the folder." },
+  notes: { project: "Copilot CLI loads a project's servers and hooks only once each person trusts the folder." },
 };

@@ -31,7 +31,7 @@ export const gemini: Client = {
   ],
   allowList: { at: ["tools", "allowed"], rule: (name, tool) => `mcp_${name}_${tool}` },
   passesVariable: (name) => !/TOKEN|SECRET|PASSWORD|KEY|AUTH|CREDENTIAL/i.test(name),
-  trust: {
+  notes: {
     user: "Gemini CLI starts servers only in a folder that you trust.",
     project: "Gemini CLI loads a project's servers and hooks only once each person trusts the folder.",
   },

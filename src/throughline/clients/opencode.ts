@@ -10,12 +10,8 @@ export const opencode: Client = {
   paths(root, env): ReturnType<Client["paths"]> {
     const folder = join(userFolder(env, ".config", env.XDG_CONFIG_HOME), "opencode");
     return {
-      project: {
-        folder: root,
-        servers: configIn(root),
-        plugin: ".opencode/plugins/throughline.js",
-        skills: ".opencode/skills",
-      },
+      // Nothing goes into .opencode, since OpenCode would fetch packages into that folder in every clone.
+      project: { folder: root, servers: configIn(root), skills: ".agents/skills" },
       user: { folder, servers: configIn(folder), plugin: "plugins/throughline.js", skills: "skills" },
     };
   },
@@ -23,7 +19,14 @@ export const opencode: Client = {
   entry: ({ line, env }) => ({ type: "local", command: line, environment: env }),
   // OpenCode writes this key into a file that lacks it, which would change a committed one.
   newFile: { servers: '{ "$schema": "https://opencode.ai/config.json"\n}\n' },
-  plugin: (command) => source.replace('["throughline"]', () => JSON.stringify(command)),
+  // Given any plugin, OpenCode waits at every start until it has this package, which takes minutes with no network.
+  plugin: (command, folder) =>
+    isPresent(join(folder, "node_modules/@opencode-ai/plugin"))
+      ? source.replace('["throughline"]', () => JSON.stringify(command))
+      : undefined,
+  notes: {
+    user: "OpenCode gets the brief through a plugin, which setup adds once OpenCode has been run with a network.",
+  },
 };
 
 function configIn(folder: string): string {

@@ -92,7 +92,7 @@ function whatIsNext({ client, scope, root }: Config, { prove }: SetupOptions): s
       (which("throughline") ? "." : ", and it is not on yours."),
     scope === "local" && !findRepositoryRoot(root) &&
     `${root} is not in a git repository. Run setup in your project, or use --scope user for all projects.`,
-    client.trust?.[scope],
+    client.notes?.[scope],
     prove && !canProve && `--prove has no hook for ${client.title}.`,
   ].filter((note) => typeof note === "string");
 }

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { SKILL_TEXT, skillPath } from "../../manifestation/mod.ts";
 import { attempt } from "../../shared/try_fs.ts";
 import { type Config, configsOf } from "../clients/client.ts";
+import { readServers } from "../clients/config_file.ts";
 import { findHooks } from "../clients/hooks.ts";
 import { CLIENTS } from "../clients/mod.ts";
 import { commandFor, ownServers } from "../clients/own_entries.ts";
@@ -30,7 +31,9 @@ export async function install(runner: StepRunner, config: Config, options: Setup
     if (isWanted) await runner.run(hookStep(config, hook, options));
   }
   for (const step of await proveSteps(config, options)) await runner.run(step);
-  if (plugin) await runner.run(wholeFileStep(config, "plugin", plugin, client.plugin?.(commandFor(scope))));
+  if (plugin) {
+    await runner.run(wholeFileStep(config, "plugin", plugin, client.plugin?.(commandFor(scope), config.folder)));
+  }
   if (scope === "local" && hooks && !runner.hasFailed(hooks)) await exclude(runner, hooks, true);
 }
 
@@ -40,6 +43,8 @@ export async function uninstall(runner: StepRunner, config: Config, options: Set
   for (const step of await proveSteps(config, options)) await runner.run(step);
   if (options.prove || (scope === "user" && options.keepsUserScope)) return;
 
+  // Without the servers' file, there is no telling what the remaining servers need.
+  if (await runner.run({ subject: "servers", file: config.servers, plan: () => void readServers(config) })) return;
   const isLast = ownServers(config).every((server) => options.servers.includes(server));
   for (const hook of client.hooks?.toReversed() ?? []) {
     const goesWithServer = hook.args[0] === "hook" && options.servers.includes("decision-state");
@@ -57,13 +62,14 @@ export async function uninstall(runner: StepRunner, config: Config, options: Set
   if (scope === "local" && hooks && isLast) await exclude(runner, hooks, false);
 }
 
-/** Claude Code's local and project scopes share one skill: it goes with the last of them, and git must see the project's. */
+/** Scopes that share a folder of skills share the skill: it goes with the last of them, and git must see a project's. */
 async function updateSkill(runner: StepRunner, config: Config, { servers, remove }: SetupOptions): Promise<void> {
   const { client, root, scope, skills } = config;
   if (!skills || !servers.includes("manifestation")) return;
   const file = skillPath(skills);
-  const sharers = configsOf(client, root)
-    .filter((other) => other.scope !== scope && other.skills === skills && ownServers(other).includes("manifestation"))
+  const sharers = CLIENTS.flatMap((other) => configsOf(other, root))
+    .filter((other) => other.client !== client || other.scope !== scope)
+    .filter((other) => other.skills === skills && ownServers(other).includes("manifestation"))
     .map((other) => other.scope);
   const owners = remove ? sharers : [scope, ...sharers];
   if (!remove || owners.length === 0) {

@@ -44,10 +44,11 @@ export class ServerSteps {
         return { action: "keep", detail: "This entry is not setup's. To replace it, first delete it there." };
       }
       const wanted = wantedLaunch(this.#server, commandFor(scope));
-      const options = launch?.line.includes(this.#server)
-        ? launch.line.slice(launch.line.indexOf(this.#server) + 1)
-        : [];
-      const line = [...wanted.line, ...options] as const;
+      const serverAt = launch?.line.indexOf(this.#server) ?? 1;
+      if (serverAt !== 1 && serverAt !== wanted.line.length - 1) {
+        return { action: "keep", detail: `You have changed its command. Setup's would be: ${shellLine(wanted.line)}` };
+      }
+      const line = [...wanted.line, ...launch?.line.slice(serverAt + 1) ?? []] as const;
       const env = { ...wanted.env, ...this.#allowedBefore(launch), ...launch?.env };
       const context = {
         server: this.#server,

@@ -6,7 +6,7 @@ import { listFolder, readBytesIfPresent } from "../../shared/storage/files.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
 import { asObject, isObject, type JsonObject, sameValue } from "../../shared/values.ts";
-import { type Config } from "../clients/client.ts";
+import type { Config } from "../clients/client.ts";
 import { withoutTable, withTable } from "./toml_edits.ts";
 
 /** Gives a file's new text. On either side, `undefined` means that there is no file. */
@@ -25,10 +25,16 @@ export function readExactly(path: string): string | undefined {
 /** Makes the edit in memory, so that a dry run fails where a real one would, and gives the function that saves it. */
 export function planEdit(config: Config, kind: "servers" | "hooks", edit: Edit): () => void {
   const [file = "", newFile] = [config[kind], config.client.newFile?.[kind]];
-  const text = edit(readExactly(file) ?? newFile);
+  const original = readExactly(file);
+  const text = edit(original ?? newFile);
   if (text === undefined || text === newFile) return () => removeWithEmptyFolders([file], config.folder);
-  // A client keeps its keys in the user's files.
-  return () => writeAtomically(file, text, { mode: isWithin(config.root, file) ? undefined : 0o600 });
+  // A client may keep its keys in the file.
+  const mode = config.scope === "project" ? undefined : 0o600;
+  return () => {
+    // A running Claude Code often rewrites its file.
+    if (writeAtomically(file, text, { mode, stillWanted: () => readExactly(file) === original })) return;
+    throw new Error("Another program changed it just now. Run setup again.");
+  };
 }
 
 /** Sets a server's entry, or with `undefined` removes it. `current` is the entry that is there. */

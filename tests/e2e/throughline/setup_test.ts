@@ -285,6 +285,22 @@ env_vars = [\n  "MINE",\n]\nenv.THROUGHLINE_SETUP = "1"\n\n# About the next\n[ot
   assert.deepEqual([required, env_vars.slice(0, 2)], [true, ["MINE", "DECISION_STATE_DIR"]]);
 });
 
+projectTest("a command that the user has wrapped is kept", async (project) => {
+  const entry = { command: "nice", args: ["throughline", "decision-state"], env: { THROUGHLINE_SETUP: "1" } };
+  project.write("../home/.cursor/mcp.json", JSON.stringify({ mcpServers: { "decision-state": entry } }));
+  assert.match((await setupIn(project, {})("--only=decision-state")).stdout, /kept server[^]*Nothing to change/);
+});
+
+projectTest("OpenCode gets its plugin only once it has the package that it would wait for", async (project) => {
+  const hasPluginAfter = async (...args) => {
+    await setupIn(project, {})("--client=opencode", "--only=gdd-state", ...args);
+    return project.exists("../home/.config/opencode/plugins");
+  };
+  assert.equal(await hasPluginAfter(), false);
+  project.write("../home/.config/opencode/node_modules/@opencode-ai/plugin/package.json", "{}");
+  assert.deepEqual([await hasPluginAfter(), await hasPluginAfter("--remove")], [true, false]);
+});
+
 projectTest("a wrong option lists the right ones", async (project) => {
   const setup = setupIn(project, {});
   for (
