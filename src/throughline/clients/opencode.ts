@@ -19,7 +19,7 @@ export const opencode: Client = {
   entry: ({ line, env }) => ({ type: "local", command: line, environment: env }),
   // OpenCode writes this key into a file that lacks it, which would change a committed one.
   newFile: { servers: '{ "$schema": "https://opencode.ai/config.json"\n}\n' },
-  // Given any plugin, OpenCode waits at every start until it has this package, which takes minutes with no network.
+  // Given any plugin, OpenCode waits at every start until it has this package, for over a minute with no network.
   plugin: (command, folder) =>
     isPresent(join(folder, "node_modules/@opencode-ai/plugin"))
       ? source.replace('["throughline"]', () => JSON.stringify(command))
