@@ -94,7 +94,7 @@ export const startProject = defineTool({
   },
   render({ project_id, tasks, quality_commands = [], setup_command = null, ...rest }): string {
     if (!project_id || !tasks) return outline({ project_id, ...rest }).join("\n");
-    return `project_id: ${project_id}\n\n${
+    return `project_id: ${project_id}\nphase: ${rest.phase}\n\n${
       renderPlanReply({ ...rest, project_id, tasks, quality_commands, setup_command })
     }`;
   },
