@@ -27,6 +27,17 @@ export function writeFile(path: string, content: string | Uint8Array, mode?: num
   }
 }
 
+/** As `writeFile`, for a file that another process may be reading. */
+export function replaceFile(path: string, content: string | Uint8Array): void {
+  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
+  writeFile(temporary, content);
+  Deno.renameSync(temporary, path);
+}
+
+export function removeFile(path: string): void {
+  unlessMissing(() => Deno.removeSync(path));
+}
+
 /** Copies a file, link or folder with its times. The system clones a file's blocks where it can. */
 export async function copyTree(from: string, to: string, options: CopyOptions = {}): Promise<void> {
   const info = options.skip?.(from) ? undefined : entryAt(from);

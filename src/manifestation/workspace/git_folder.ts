@@ -1,10 +1,8 @@
 // The git folders of the store and the workspaces, which borrow the user's objects and take over some of their settings.
 import { join, resolve } from "node:path";
 import { withForwardSlashes } from "../../shared/platform.ts";
-import { writeAtomically } from "../../shared/storage/atomic_write.ts";
-import { fileHolds, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
-import { copyTree, writeFile } from "./files.ts";
+import { readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
+import { copyTree, removeFile, replaceFile, writeFile } from "./files.ts";
 import { hasIdentity, type Repository } from "./repository.ts";
 
 type Setting = [key: string, value: string];
@@ -82,6 +80,14 @@ export async function readGitSettings(repository: Repository): Promise<GitSettin
   };
 }
 
+/** Settings with which files are checked out as they are stored. They override the user's global filters too. */
+export function withoutFilters(settings: GitSettings): GitSettings {
+  const off = (
+    [key, value]: Setting,
+  ): Setting => [key, !key.startsWith("filter.") ? value : key.endsWith(".required") ? "false" : ""];
+  return { ...settings, config: settings.config.map(off) };
+}
+
 /** Creates the store's git folder or brings it up to date, while other processes may be using it. */
 export function writeStoreFolder(folder: string, repository: Repository, settings: GitSettings): void {
   Deno.mkdirSync(join(folder, "refs"), { recursive: true });
@@ -91,9 +97,8 @@ export function writeStoreFolder(folder: string, repository: Repository, setting
     HEAD: "ref: refs/heads/none\n",
   };
   for (const [name, content] of Object.entries<string | Uint8Array | undefined>(files)) {
-    const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-    if (!bytes) removeIfPresent(join(folder, name));
-    else if (!fileHolds(join(folder, name), bytes)) writeAtomically(join(folder, name), bytes);
+    if (content) replaceFile(join(folder, name), content);
+    else removeFile(join(folder, name));
   }
   for (const name of FILTER_FOLDERS) {
     const keys = [repository.gitFolder, repository.commonFolder].map((own) => join(own, name)).find(statIfPresent);

@@ -43,7 +43,7 @@ export interface Preparation {
 }
 
 export interface WorkspaceOptions extends Preparation {
-  /** For an agent that only reads: no dependencies are copied. */
+  /** For an agent that only reads: no dependencies are copied, and no git filter runs. */
   filesOnly?: boolean;
   signal?: AbortSignal;
   onProgress?(message: string): void;

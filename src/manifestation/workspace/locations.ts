@@ -1,14 +1,13 @@
 // Where sets of workspaces lie.
 import { basename, dirname, join, sep } from "node:path";
 import { SYSTEM } from "../../shared/platform.ts";
-import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { isFolder } from "../../shared/try_fs.ts";
 import { homeFolder, type Variables } from "../settings.ts";
-import { entryAt } from "./files.ts";
+import { entryAt, replaceFile } from "./files.ts";
 
 export type Location = { root: string; env: Variables };
 
@@ -31,7 +30,7 @@ export function filesFolder(set: string, { root, env }: Location): string {
   const known = outsideFolderOf(set);
   if (known) return known;
   const folder = join(parent, `manifestation-${crypto.randomUUID().slice(-12)}`);
-  writeAtomically(join(set, "location"), folder);
+  replaceFile(join(set, "location"), folder);
   createPrivateFolder(folder);
   return folder;
 }

@@ -6,7 +6,7 @@ import { discard } from "../../shared/storage/atomic_write.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { tryParseJson } from "../../shared/values.ts";
-import { writeFile } from "./files.ts";
+import { replaceFile } from "./files.ts";
 
 const recordSchema = z.object({
   root: z.string(),
@@ -46,8 +46,7 @@ export class RecordFile {
   update(change: Partial<WorkspaceRecord>): void {
     const record = { ...this.#record, ...change };
     if (JSON.stringify(record) === JSON.stringify(this.#record)) return;
-    writeFile(`${this.#path}.tmp`, JSON.stringify(record));
-    Deno.renameSync(`${this.#path}.tmp`, this.#path);
+    replaceFile(this.#path, JSON.stringify(record));
     this.#record = record;
   }
 

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Git } from "../../shared/process/git.ts";
 import { copyTree, entryAt, removeTree } from "./files.ts";
-import { type GitSettings, readGitSettings, writeStoreFolder } from "./git_folder.ts";
+import { type GitSettings, readGitSettings, withoutFilters, writeStoreFolder } from "./git_folder.ts";
 import { GitIndex } from "./git_index.ts";
 import { nulSeparated } from "./paths.ts";
 import { type Repository, resolveCommit, workingChanges } from "./repository.ts";
@@ -53,8 +53,13 @@ export class Store {
     this.git = new Git(folder, repository.env);
   }
 
-  static async open(repository: Repository, folder: string): Promise<Store> {
-    const store = new Store(repository, await readGitSettings(repository), folder);
+  static async open(
+    repository: Repository,
+    folder: string,
+    { filters = true }: { filters?: boolean } = {},
+  ): Promise<Store> {
+    const settings = await readGitSettings(repository);
+    const store = new Store(repository, filters ? settings : withoutFilters(settings), folder);
     writeStoreFolder(store.gitFolder, repository, store.settings);
     return store;
   }

@@ -2,12 +2,11 @@
 import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
-import { removeIfPresent } from "../../shared/storage/folders.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
-import { copyFile, entryAt, makeFoldersWritable, removeTree } from "./files.ts";
+import { copyFile, entryAt, makeFoldersWritable, removeFile, removeTree } from "./files.ts";
 import { writeWorkspaceFolder } from "./git_folder.ts";
 import { GitIndex } from "./git_index.ts";
-import { nulSeparated } from "./paths.ts";
+import { isUnder, nulSeparated } from "./paths.ts";
 import { openRepository } from "./repository.ts";
 import { Store } from "./store.ts";
 
@@ -25,6 +24,8 @@ export interface Differences {
   untracked: string[];
 }
 
+const HIDDEN_FOLDERS = [".manifestation", ".claude-state"];
+
 export class WorkTree {
   readonly root: string;
   readonly index: GitIndex;
@@ -36,7 +37,7 @@ export class WorkTree {
     this.index = new GitIndex(store.git.in(root), store.gitFolder, indexFile);
     this.#store = store;
     // The index is ours alone, so a lock can only be that of a git which was killed.
-    removeIfPresent(`${indexFile}.lock`);
+    removeFile(`${indexFile}.lock`);
   }
 
   /** Makes the tracked files those of `commit`, and replaces `.git`. Gives them all, those of submodules too. */
@@ -48,9 +49,10 @@ export class WorkTree {
     await this.#insisting(["read-tree", "--reset", "-u", commit]);
     const { settings, gitFolder, repository } = this.#store;
     await writeWorkspaceFolder(own, commit, settings, [gitFolder, repository.commonFolder]);
+    const files = await this.trackedFiles();
+    await this.#hideStateFiles(files);
     copyFile(this.index.file, join(own, "index"));
 
-    const files = await this.trackedFiles();
     const inner: TrackedFile[][] = [];
     for (const { path, object, submodule } of await this.#submodulesAmong(files)) {
       if (!await submodule.#store.has(object)) {
@@ -119,6 +121,16 @@ export class WorkTree {
     return paths;
   }
 
+  /** Where our own records are committed, a linter would complain of them. Git is told not to miss them. */
+  async #hideStateFiles(files: readonly TrackedFile[]): Promise<void> {
+    const paths = files.map(({ path }) => path).filter((path) =>
+      HIDDEN_FOLDERS.some((folder) => isUnder(folder, path))
+    );
+    if (paths.length === 0) return;
+    await this.index.run(["update-index", "--skip-worktree", "-z", "--stdin"], nulSeparated(paths));
+    for (const folder of HIDDEN_FOLDERS) await removeTree(join(this.root, folder));
+  }
+
   /** Those that the user has initialised, each with a store that borrows from the user's copy. */
   async #submodulesAmong(files: readonly TrackedFile[]): Promise<(TrackedFile & { submodule: WorkTree })[]> {
     const { root, env } = this.#store.repository;
@@ -149,7 +161,7 @@ export class WorkTree {
     const { code, stderr } = await this.index.attempt(args);
     if (code === 0 && !stderr.includes("Permission denied")) return;
     makeFoldersWritable(this.root);
-    if (args[0] === "read-tree") removeIfPresent(this.index.file);
+    if (args[0] === "read-tree") removeFile(this.index.file);
     await this.index.run(args);
   }
 }

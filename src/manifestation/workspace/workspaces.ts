@@ -45,7 +45,7 @@ export class Workspaces {
 
   static async at(folder: string, repository: Repository, options: WorkspaceOptions): Promise<Workspaces> {
     release(folder);
-    return new Workspaces(await openStore(folder, repository), folder, options);
+    return new Workspaces(await openStore(folder, repository, options), folder, options);
   }
 
   /** Removes a set without opening it, if there is one. */
@@ -74,9 +74,13 @@ export class Workspaces {
   }
 }
 
-export function openStore(folder: string, repository: Repository): Promise<Store> {
+export function openStore(
+  folder: string,
+  repository: Repository,
+  { filesOnly }: WorkspaceOptions = {},
+): Promise<Store> {
   createPrivateFolder(folder);
-  return Store.open(repository, join(folder, "store"));
+  return Store.open(repository, join(folder, "store"), { filters: !filesOnly });
 }
 
 /** Does nothing if another call holds the lock. */

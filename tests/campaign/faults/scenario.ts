@@ -17,8 +17,6 @@ export interface Scenario {
   repetitive?: boolean;
   /** What must be the same after any completed run, where the files themselves tell of the interruption. */
   result?(ground: Ground, read: CommandResult): string;
-  /** For a command that may report a failure and exit with 0. */
-  hasFailed?(ran: CommandResult): boolean;
   /** Too slow for the quick slice. */
   slow?: boolean;
 }

@@ -190,9 +190,8 @@ class Sweep {
       : `the repeat is acknowledged, then lost to a power cut: ${difference(left, expected)}`;
   }
 
-  async #write(hook?: Hook): Promise<CommandResult> {
-    const ran = await this.#ground.run(this.#commands.write, hook);
-    return this.#scenario.hasFailed?.(ran) ? { ...ran, code: 1 } : ran;
+  #write(hook?: Hook): Promise<CommandResult> {
+    return this.#ground.run(this.#commands.write, hook);
   }
 
   async #look(): Promise<Reference & { read: CommandResult }> {

@@ -98,6 +98,17 @@ projectTest("commits are composed and picked without a checkout", async (p) => {
   assert.deepEqual(await store.files(clash.commit), [".gitignore", "b", "lines", "src/a", "t/new"]);
 });
 
+projectTest("committed state files are not in a workspace, and stay in its commits", async (p) => {
+  await sh(p, `mkdir .manifestation; echo 1 > .manifestation/state.json; ${START}`);
+  const { workspace, store, head } = await open(p);
+  const next = await store.compose(head, { files: { ".manifestation/state.json": "2" } });
+  for (const commit of [head, next, next]) {
+    await workspace.checkout(commit);
+    assert.equal((await workspace.run("git status -s; ls -A | xargs; echo x > b")).output, ".git .gitignore b src\n");
+  }
+  assert.deepEqual((await workspace.commit("Work")).changes, [{ path: "b", kind: "modified" }]);
+});
+
 const KINDS = {
   shallow: "git clone -q --depth 1 file://$PWD ../other",
   partial: "git config uploadpack.allowFilter true; git clone -q --filter=blob:none file://$PWD ../other",

@@ -29,21 +29,26 @@ function call(name: string, earlier: readonly Arguments[], write: Arguments = [n
   return { name: `${NAME} ${name}`, prepare: (ground) => reach(ground, earlier, write), slow: true };
 }
 
+function starting(name: string, more: Arguments): Scenario {
+  return {
+    name: `${NAME} ${name}`,
+    prepare(ground: Ground): Commands {
+      startRepository(ground);
+      return { write: [NAME, ...START, ...more], read: [NAME, "list-projects", "--json"] };
+    },
+    // A project's id is random, and a repeat must not start a second one.
+    result: (_, { stdout }) => String(stdout.match(/"phase":"\w+"/g)),
+    slow: true,
+  };
+}
+
 export const scenarios: readonly Scenario[] = [
   {
     name: `${NAME} skill --install`,
     prepare: () => ({ write: [NAME, "skill", "--install", ".claude/skills"], read: [NAME, "list-projects"] }),
   },
-  {
-    name: `${NAME} start-project`,
-    prepare(ground: Ground): Commands {
-      startRepository(ground);
-      return { write: [NAME, ...START], read: [NAME, "list-projects", "--json"] };
-    },
-    // Each repeat starts a project of its own.
-    result: (_, { stdout }) => String(stdout.match(/"phase":"\w+"/)),
-    slow: true,
-  },
+  starting("start-project", []),
+  starting("a quick start", ["--quick"]),
   {
     name: `${NAME} asking a run to stop`,
     prepare(ground: Ground): Commands {
