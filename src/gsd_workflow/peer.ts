@@ -88,11 +88,17 @@ export class Peer {
 
   async #readStderr(stderr: ReadableStream<Uint8Array>, onStderr: PeerOptions["onStderr"]): Promise<void> {
     const decoder = new TextDecoder();
+    let held = "";
     for await (const chunk of stderr) {
       const text = decoder.decode(chunk, { stream: true });
       this.#stderrTail = (this.#stderrTail + text).slice(-STDERR_KEPT_CHARS);
-      await onStderr?.(text);
+      // Whole lines are passed on, so that a secret which arrives in two reads is still redacted.
+      held += text;
+      const end = held.lastIndexOf("\n") + 1 || (held.length > STDERR_KEPT_CHARS ? held.length : 0);
+      if (end > 0) await onStderr?.(held.slice(0, end));
+      held = held.slice(end);
     }
+    if (held) await onStderr?.(held);
   }
 }
 

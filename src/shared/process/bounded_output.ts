@@ -1,3 +1,5 @@
+const MAX_WORD_LENGTH = 1024;
+
 /** Keeps the start and the end of a stream in bounded memory, however much passes through. */
 export class BoundedOutput {
   readonly #half: number;
@@ -36,8 +38,15 @@ export class BoundedOutput {
     const ring = this.#tail ?? new Uint8Array();
     const end = this.#laterBytes % this.#half;
     const tail = [...this.#laterBytes >= this.#half ? [ring.subarray(end)] : [], ring.subarray(0, end)];
-    const head = decode(this.#head);
-    const gap = this.truncated ? `${decoder.decode()}\n[… ${this.#laterBytes - this.#half} bytes left out …]\n` : "";
-    return head + gap + decode(tail) + decoder.decode();
+    if (!this.truncated) return decode([...this.#head, ...tail]) + decoder.decode();
+
+    const [before = "", after = ""] = [this.#head, tail].map((chunks) => decode(chunks) + decoder.decode());
+    // A word that the cut splits may be a secret, and redaction would not recognise a part of it.
+    const wordStart = before.slice(-MAX_WORD_LENGTH).match(/\S*$/)?.[0] ?? "";
+    const wordEnd = after.slice(0, MAX_WORD_LENGTH).match(/^\S*/)?.[0] ?? "";
+    const leftOut = this.#laterBytes - this.#half + new TextEncoder().encode(wordStart + wordEnd).length;
+    return `${before.slice(0, before.length - wordStart.length)}\n[… ${leftOut} bytes left out …]\n${
+      after.slice(wordEnd.length)
+    }`;
   }
 }

@@ -1,4 +1,4 @@
-// What secrets look like. The vendors' prefixes and lengths follow secretlint's recommended rules, which a test compares.
+// What secrets look like. The vendors' formats cover secretlint's recommended rules, which a test compares.
 
 export interface SecretFormat {
   /** Shown in the replacement, as in `[REDACTED:aws]`. */
@@ -9,12 +9,16 @@ export interface SecretFormat {
   isHarmless(match: string): boolean;
 }
 
-/** `sk-learn-compatible-estimators` is made of such parts, and a random token is not. */
-const WORD = /^(?:[a-z]{1,16}|[A-Z]{1,16}|[a-z]{0,16}(?:[A-Z][a-z]{2,15})+)?\d{0,8}$/;
+/** `sk-learn-compatible-estimators` is made of such parts, or of short ones such as `k8s`. A random token is not. */
+const WORD = /^(?:(?:[a-z]{1,20}|[A-Z]{1,16}|[a-z]{0,16}(?:[A-Z][a-z]{2,15})+)?\d{0,8}|[a-z\d]{1,5}|[A-Z\d]{1,4})$/;
+
+/** Whether a name or path holds nothing but words. */
+export function isWords(text: string): boolean {
+  return text.split(/[-_./]/).every((part) => WORD.test(part));
+}
 
 function isName(text: string): boolean {
-  const parts = text.split(/[-_.]/);
-  return parts.every((part) => WORD.test(part)) && (parts.length > 2 || /[a-z][A-Z]/.test(text));
+  return isWords(text) && (text.split(/[-_./]/).length > 2 || /[a-z][A-Z]/.test(text));
 }
 
 /** A token as manuals show it: `ghp_xxxx…`, or Amazon's keys that end in `EXAMPLE`. */
@@ -22,12 +26,17 @@ function isSample(text: string): boolean {
   return /(?:x{12}|X{12}|EXAMPLE(?:KEY)?)$/.test(text);
 }
 
-/** `${DB_PASSWORD}`, `$PASS`, `<password>`, `{{ secret }}`, `%s`, `***`, `PASSWORD` and the like. */
+const PLACEHOLDERS: readonly RegExp[] = [
+  // ${DB_PASSWORD}, $(cat file), $PASS, $dbPassword, $env:PASS and $1, also with the dollar escaped.
+  /^[\\$]?\$(?:[{(].*|(?:env:)?[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)$/,
+  // <password>, {{ secret }}, %(password)s, %PASSWORD%, %s, *** and PASSWORD.
+  /^(?:[#%\\]?[{<[(].*[}>\])]s?|%\w+%|%[sv]|[*.…xX]+|[A-Z_]{4,32})$/,
+  /^(?:(?:your|my|db|database|user|access|api)[-_]?){0,2}(?:pass|passwd|password|pwd|pw|secret|token)(?:[-_]?here)?$/i,
+];
+
+/** Whether text stands in for a secret. */
 export function isPlaceholder(text: string): boolean {
-  return /^(?:\$[{(].*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+|[#%]?[{<[(].*[}>\])]s?|%\w+%|%[sv]|[*.…xX]+|[A-Z_]{4,32})$/.test(
-    text,
-  ) ||
-    /^(?:(?:your|my|db)[-_]?)?(?:pass|passwd|password|pwd|pw|token)(?:[-_]?here)?$/i.test(text);
+  return PLACEHOLDERS.some((pattern) => pattern.test(text));
 }
 
 /** A prefix counts only at the start of a word, so `task-…` holds no `sk-` key. An escaped line break ends a word. */
@@ -94,10 +103,28 @@ export const SECRET_FORMATS: readonly SecretFormat[] = [
   token("digitalocean", /do[por]_v1_[a-f0-9]{64}/),
   token("cloudflare", /cf(?:k|ut|at)_[A-Za-z0-9]{48}/),
   token("tailscale", /tskey-[a-z]{2,20}-\w{8,}-\w{16,}/),
-  labelled("bearer", /Authorization["']?: ?["']?(?:Bearer|Basic)/, /[\w.~/+-]{20,}=*/),
+  token("age", /AGE-SECRET-KEY-1[A-Z0-9]{58}/),
+  token("atlassian", /ATATT3[\w=-]{100,}/),
+  token("discord", /(?<=discord(?:app)?\.com\/api\/webhooks\/\d{15,22}\/)[\w-]{60,}/),
+  token("doppler", /dp\.(?:pt|ct|sa|st(?:\.[\w-]{2,35})?)\.[A-Za-z0-9]{40,}/),
+  token("netlify", /nfp_[A-Za-z0-9]{36,}/),
+  token("perplexity", /pplx-[A-Za-z0-9]{48,}/),
+  token("planetscale", /pscale_(?:tkn|pw|oauth)_[\w-]{32,}/),
+  token("postman", /PMAK-[a-f0-9]{24}-[a-f0-9]{34}/),
+  token("pulumi", /pul-[a-f0-9]{40}/),
+  token("replicate", /r8_[A-Za-z0-9]{37}/),
+  token("rubygems", /rubygems_[a-f0-9]{48}/),
+  token("sentry", /sntry[su]_[\w+/=]{60,}/),
+  token("square", /sq0(?:atp|csp)-[\w-]{22,}/),
+  token("supabase", /sbp_[a-f0-9]{40}|sb_secret_[\w-]{30,}/),
+  token("telegram", /(?:bot)?\d{8,10}:AA[\w-]{33}/),
+  token("terraform", /[A-Za-z0-9]{14}\.atlasv1\.[\w-]{60,}/),
+  token("xai", /xai-[A-Za-z0-9]{80}/),
+  labelled("bearer", /Authorization["']?: ?["']?(?:Bearer|Basic|token)/, /[\w.~/+-]{20,}=*/),
   {
     type: "password",
-    pattern: /(?<=:\/\/[^\s:/@]{0,256}:)[^\s/?#"'`]{1,512}(?=@)/g,
+    // In `docker://alpine:3.20@sha256:…`, a tag is followed by a digest.
+    pattern: /(?<=:\/\/[^\s:/@]{0,256}:)[^\s/?#"'`]{1,512}(?=@(?!sha256:))/g,
     // In `http://localhost:8080,ann@example.com`, a port is followed by an address.
     isHarmless: (match) => isPlaceholder(match) || /^\d{1,5}[,;)\]>|]/.test(match),
   },

@@ -16,6 +16,15 @@ gsdTest("a secret in a pin reaches neither the events, nor stderr, nor the statu
   assert.doesNotMatch(JSON.stringify([shown, gsd.events()]), new RegExp(SECRET));
 });
 
+gsdTest("a secret that the server prints in two writes is redacted", async (gsd, project) => {
+  const script = 'printf "key ${API_TOKEN%-*}" >&2; sleep 0.2; printf -- "-${API_TOKEN##*-}" >&2; exit 1';
+  gsd.pin({ command: "sh", args: ["-c", script], env: { API_TOKEN: "lantern-harbour" } });
+  const client = await project.connect(NAME, { env: { GSDW_TRUST: "audit" } });
+  await client.close();
+  assert.match(client.stderr, /key \[REDACTED:API_TOKEN\]/);
+  assert.doesNotMatch(client.stderr, /lantern|harbour/);
+});
+
 gsdTest("kiro's profile names a secret variable, and the server still gets its value", async (gsd) => {
   gsd.pin({ env: { API_TOKEN: "${DEPLOY_TOKEN}" } });
   const env = { GSDW_TRUST: "audit", DEPLOY_TOKEN: SECRET };

@@ -72,13 +72,14 @@ Deno.test("a marked process is killed, and a later owner of its pid is not", asy
   assert.deepEqual(["07", "01:07", "2-03:01:07"].map(elapsedSeconds), [7, 67, 183_667]);
 });
 
-Deno.test("bounded output keeps the start and the end, however the stream is cut", async () => {
+Deno.test("bounded output keeps the whole words of the start and the end, however the stream is cut", async () => {
   await fc.assert(
-    fc.property(fc.array(fc.stringMatching(/^[a-z]{0,30}$/)), (chunks) => {
+    fc.property(fc.array(fc.stringMatching(/^[a-c ]{0,30}$/)), (chunks) => {
       const output = new BoundedOutput(20);
       for (const chunk of chunks) output.add(new TextEncoder().encode(chunk));
       const all = chunks.join("");
-      const cut = `${all.slice(0, 10)}\n[… ${all.length - 20} bytes left out …]\n${all.slice(-10)}`;
+      const [head, tail] = [all.slice(0, 10).replace(/\w+$/, ""), all.slice(-10).replace(/^\w+/, "")];
+      const cut = `${head}\n[… ${all.length - head.length - tail.length} bytes left out …]\n${tail}`;
       assert.equal(output.text(), all.length <= 20 ? all : cut);
     }),
     { seed: 1 },

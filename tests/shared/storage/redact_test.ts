@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { lintSource } from "@secretlint/core";
 import { creator as recommended } from "@secretlint/secretlint-rule-preset-recommend";
@@ -27,6 +28,9 @@ Deno.test("each kind of secret is redacted at its shortest length, and only at t
     ["gitlab", `glpat-${tail(20)}`],
     ["npm", `npm_${tail(36)}`],
     ["huggingface", `hf_${tail(34)}`],
+    ["xai", `xai-${tail(80)}`],
+    ["supabase", `sbp_${hex(40)}`],
+    ["telegram", `123456789:AA${tail(33)}`],
   ];
   for (const [type, secret] of secrets) {
     for (const before of ["KEY=", "\n", "\\n", "\x1b[32m", "?token%3D"]) {
@@ -112,6 +116,9 @@ Deno.test("names, paths, placeholders and public keys stay as they are", () => {
       "http://127.0.0.1:3000;ops@example.invalid",
       "Authorization: Bearer $TOKEN, or Authorization: Bearer YOUR_ACCESS_TOKEN_GOES_HERE",
       "_authToken=${NPM_TOKEN}",
+      "apps/sk-admin-k8s-i18n-oauth2-console and sk-proj-e2e-tests-for-S3-uploads",
+      "uses: docker://alpine:3.20@sha256:0f3a9c7e1",
+      "pg://app:$dbPassword@db pg://app:$${PASS}@db pg://app:\\${PASS}@db pg://app:your-db-password@db pg://a:$1@db",
       pem("PUBLIC KEY", run(200)),
       pem("CERTIFICATE", run(200)),
       pem("PRIVATE KEY", "(your key)"),
@@ -126,6 +133,8 @@ Deno.test("the values of secret-looking variables are hidden however they are pr
     SIGNING_KEY: `/${run(39)}`,
     SECRET_KEY_BASE: "plain-lower-case-words",
     deployToken: "0123456789ab",
+    secretKey: "camel-case-name",
+    SHOP_ACCESSKEY2: "joined-and-numbered",
   };
   const kept = {
     SHORT_TOKEN: "only-eleven",
@@ -135,6 +144,9 @@ Deno.test("the values of secret-looking variables are hidden however they are pr
     TOKEN_URL: "https://login.invalid/token",
     STRIPE_PUBLISHABLE_KEY: "pk-shown-to-everyone",
     GIT_CONFIG_KEY_0: "safe.directory",
+    DEPLOY_SECRETS: "/Users/Someone/secrets",
+    SSH_KEY: "keys/deploy-key.pem",
+    AUTH_ISSUER: "https://issuer.invalid",
     OLDPWD: "relative/old/folder",
     API_TOKEN: "${VAULT_API_TOKEN}",
     TOKENIZERS_PARALLELISM: "false-and-long-enough",
@@ -147,6 +159,34 @@ Deno.test("the values of secret-looking variables are hidden however they are pr
   }
   assert.equal(redactText("password: twelve-letters"), "password: [REDACTED:DATABASE_URL]");
   for (const value of Object.values(kept)) assert.equal(redactText(value), value);
+});
+
+Deno.test("a value is hidden when it is coloured, wrapped, encoded or shortened", () => {
+  const [words, random] = ["lantern-harbour-<&>-otter", "github_pat_Zp4Lw9Xc2Vb7Nm1Qs8Df3Gh6Jk0Ty5"];
+  registerSecrets({ WORDS_SECRET: words, RANDOM_TOKEN: random, DB: "Server=db;Password=quiet-meadow-7;Port=1" });
+  const base64 = (text) => Buffer.from(text).toString("base64");
+  for (const [value, mark] of [[words, "[REDACTED:WORDS_SECRET]"], [random, "[REDACTED:RANDOM_TOKEN]"]]) {
+    const [start, rest] = [value.slice(0, 7), value.slice(7)];
+    const printed = [
+      `${start}\x1b[1;31m${rest}`,
+      `${start}\r\n    ${rest}`,
+      base64(value),
+      base64(value).replace(/.{20}/g, "$&\n").trim(),
+      Buffer.from(value).toString("hex"),
+    ];
+    for (const text of printed) {
+      assert.equal(redactText(`a\n \x1b[0m${text}\n b ${text}\x1b[0m`), `a\n \x1b[0m${mark}\n b ${mark}\x1b[0m`);
+    }
+    for (const user of ["a:", "ab:", "abc:"]) {
+      assert.match(redactText(base64(`${user}${value}!`)), /^.{1,8}\[.*\].{0,4}$/);
+    }
+  }
+  assert.equal(redactText("<p>lantern-harbour-&lt;&amp;&gt;-otter</p>"), "<p>[REDACTED:WORDS_SECRET]</p>");
+  assert.equal(redactText(`expected '…${random.slice(14, 32)}…'`), "expected '…[REDACTED:RANDOM_TOKEN]…'");
+  assert.equal(redactText("denied for quiet-meadow-7"), "denied for [REDACTED:DB]");
+  for (const text of ["the lantern-harbour-road", "tokens start with github_pat_"]) {
+    assert.equal(redactText(text), text);
+  }
 });
 
 /** Each line that redaction would change, in the files under `folder`. */
