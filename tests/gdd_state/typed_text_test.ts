@@ -13,13 +13,16 @@ const ENDINGS = {
     "| status: Failed", "| status: fail (3:1 only)", "| status: __fail__", "| **Status:** `FAILING`", "|status=fail.",
     "| status: ❌", "| status: not met", "| status: fail | owner: ops", "| status: fail (passes on desktop)",
     "| failed at 3:1", "(failed)", "[FAIL]", "- **failed**", "— status: fail, see the audit", "❌",
+    "| failing", "| status - failed", "| Status FAIL", "| result: fail", "| ❌ fail", "| `fail`", "| not met |", "**FAIL**",
+    "(failed: only 3:1)", "- fail (contrast is 3:1)", "-> failed", "❌ failed", "(status = failing)",
   ],
   pass: ["| status: passed", "| status: ✅ PASS", "| status: done (see the audit)", "| status: OK"],
   pending: ["", "| status: pending (failed last time)", "| status: in_progress", "| status: TODO", "| status: not tested"],
   unclear: [
     "| status:", "| status: blocked", "| status: pass?", "| status: pass/fail", "| status: fail -> pass",
     "| status: ~~fail~~", "| status: not passed", "| status: partial pass", "| status: pass (fails on mobile)",
-    "| status: pass, except in dark mode", "| status: pass ❌", "| status: fehlgeschlagen",
+    "| status: pass, except in dark mode", "| status: pass ❌", "| status: fehlgeschlagen", "| status - blocked",
+    "| status: pass-ish", "| status: pass (mostly)", "| status: done, broken in Safari",
   ],
 };
 
@@ -32,7 +35,19 @@ Deno.test("a must-have's status is read as people type it, or else is unclear", 
   for (const id of ["**M-1**:", "- **M-1:**", "1. M-1:", "- [x] M-1:"]) {
     assert.deepEqual(MUST_HAVES.read(`${id} Contrast | status: fail`), { id: "M-1", text: "Contrast", status: "fail" });
   }
-  for (const text of ["Retries a failed upload", "Shows the order status: shipped", "Has a boarding-pass", "a | b"]) {
+  for (
+    const text of [
+      "Retries a failed upload",
+      "Shows the order status: shipped",
+      "Has a boarding-pass",
+      "a | b",
+      "Has a name | status column",
+      "Lists states (pending, paid)",
+      "Uploads (failed ones too) are listed",
+      "Checkout - pass the cart on",
+      "Shows the list (pending orders first)",
+    ]
+  ) {
     assert.deepEqual(MUST_HAVES.read(`M-1: ${text}`), { id: "M-1", text, status: "pending" });
   }
 });

@@ -20,23 +20,38 @@ const SPELLINGS: ReadonlyArray<[Status, RegExp]> = [
 /** `| status:`, also in bold or with `=`. Whatever follows the last one is the status. */
 const LABEL = /\|[\s*_`]*status[\s*_`]*[:=]/gi;
 
-/** Without that label, only the plainest words count: `| failed …`, or a last `(fail)`, `- FAILED`, `status: fail` or ❌. */
-const WORD = "(?:fail(?:ed)?|pass(?:ed)?|pending)";
+/** The plainest words, which seldom end a must-have's own text. */
+const WORD = "(?:fail(?:s|ed|ing)?|not met|unmet|pass(?:ed)?|pending)";
+/** Spaces and Markdown emphasis. */
+const MARKS = "[\\s*_`]*";
+const FIELD = `(?:(?:status|state|result)${MARKS}[:=]?${MARKS})?`;
+/** What follows a status: nothing, or a remark that punctuation sets off. */
+const REMARK = String.raw`[*_\x60]*(?:[)\].!?]*|\s*[(:–—].*|\s+-\s.*)$`;
+
+/** How a status is typed without that label. */
 const UNLABELLED = new RegExp(
   [
-    String.raw`\|[\s*_]*${WORD}\b[^|]*$`,
-    String.raw`(?:[,;(\[–—-] ?)?\*{0,2}\bstatus\*{0,2}:[\s*_]*${WORD}\b[^|]*$`,
-    String.raw`(?:[(\[]|[–—]|(?<=\s)-)[\s*_]*${WORD}[*_)\].]*$`,
-    String.raw`[❌✅]$`,
+    // | failed at 3:1, | ❌ fail, | status - blocked, | result: FAIL
+    String.raw`\|${MARKS}(?:status [–—-] |${FIELD}(?:${WORD}\b|[❌✗✘✖✅✓✔]))[^|]*\|?$`,
+    // (status: fail), status = failed
+    String.raw`(?:[,;(\[–—-] ?)?\*{0,2}\bstatus\*{0,2} ?[:=]${MARKS}${WORD}(?![a-z])[^|]*$`,
+    // (fail), [FAILED: 3:1], - fail (3:1), -> failed
+    String.raw`(?:[(\[–—→]|(?<=\s)(?:--?|[-=]>))${MARKS}${WORD}${REMARK}`,
+    // **fail**, ❌, ❌ failed
+    String.raw`\*\*${WORD}\*\*$|[❌✗✘✖✅](?:${MARKS}${WORD}${REMARK}|\ufe0f?$)`,
   ].join("|"),
   "iu",
 );
+
+/** Words after `pass` that take some of it back. */
+const DOUBT =
+  /\?|\b(?:almost|broken|but|caveats?|except|if|ish|with issues|maybe|mostly|no|not|only|part(?:ial|ially|ly)|probably|unless)\b/i;
 
 export function findMustHaveStatus(rest: string): FoundStatus<Status> | undefined {
   const label = [...rest.matchAll(LABEL)].at(-1);
   if (label) return { at: label.index, ...classify(rest.slice(label.index + label[0].length)) };
   const loose = UNLABELLED.exec(rest);
-  return loose ? { at: loose.index, ...classify(loose[0].replace(/status/i, "")) } : undefined;
+  return loose ? { at: loose.index, ...classify(loose[0].replace(/status|state|result/i, "")) } : undefined;
 }
 
 function classify(typed: string): { status: Status; word: string } {
@@ -51,6 +66,6 @@ function classify(typed: string): { status: Status; word: string } {
   const rival = others.find(({ status }) => status !== first.status);
   // As in `pass/fail` and `fail -> pass`. A remark, as in `fail (passes on desktop)`, is no second status.
   if (rival && /^(?:[^\p{L}([]|or|now|then)*$/iu.test(value.slice(end, rival.index))) return unclear;
-  const isDoubted = rival || /\?|\b(?:but|except|if|no|not|only|part(?:ial|ially|ly)|unless)\b/i.test(value.slice(end));
+  const isDoubted = rival || DOUBT.test(value.slice(end));
   return first.status === "pass" && isDoubted ? unclear : { status: first.status, word: first.word };
 }
