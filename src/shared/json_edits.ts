@@ -62,6 +62,11 @@ export function nodeAt(text: string, path: JsonPath): Node | undefined {
   return root && nodesAlong(root, path)[path.length];
 }
 
+/** Leaves out the comments and trailing commas that some clients allow. */
+export function asStrictJson(text: string): string {
+  return stripComments(text).replace(/("(?:[^"\\]|\\.)*")|(?<![\s,[{])(\s*),(?=\s*[}\]])/g, "$1$2");
+}
+
 function withoutChild(text: string, node: Node, siblings: readonly Node[]): string {
   const at = siblings.indexOf(node);
   const [before, after] = [siblings[at - 1], siblings[at + 1]];

@@ -3,7 +3,7 @@ import { print } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { objectAt, parseSettings } from "../../shared/client_settings.ts";
 import { ToolError } from "../../shared/errors.ts";
-import { withValue, withValueReplaced } from "../../shared/json_edits.ts";
+import { asStrictJson, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import { isFolder, realPath } from "../../shared/try_fs.ts";
 import { type Environment, isSamePath, isSystemFolder } from "../../shared/platform.ts";
 import { settleFolder, writeAtomically } from "../../shared/storage/atomic_write.ts";
@@ -62,7 +62,9 @@ function refuseUnfitFolder(folder: string, env: Environment): void {
 function writeEntry(file: string, entry: unknown, force: boolean): "created" | "updated" | "unchanged" {
   const original = readBytesIfPresent(file);
   const before = original && withLineFeeds(decodeText(original));
-  const content = parseSettings(before, file);
+  const strict = before && asStrictJson(before);
+  const content = parseSettings(strict, file);
+  if (strict !== before) warn(`${file} has comments or trailing commas, which some clients cannot read.`);
   const servers = content.mcpServers === null ? {} : objectAt(content, ["mcpServers"], file);
 
   const existing = ownValue(servers, PIN_KEY);

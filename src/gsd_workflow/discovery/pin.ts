@@ -1,6 +1,7 @@
 // The `gsd-workflow` entry of a project's `.mcp.json`.
 import { basename, dirname, join, resolve } from "node:path";
 import { expandVariables } from "../../shared/client_settings.ts";
+import { asStrictJson } from "../../shared/json_edits.ts";
 import { attempt, isFile, isFolder, realPath } from "../../shared/try_fs.ts";
 import type { Environment } from "../../shared/platform.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
@@ -34,7 +35,7 @@ export async function findPin(place: ProjectSearch, env: Environment, trace: Tra
     let servers: unknown;
     try {
       if (text === undefined) throw new Error("it cannot be read");
-      servers = asObject(JSON.parse(text)).mcpServers;
+      servers = asObject(JSON.parse(asStrictJson(text))).mcpServers;
     } catch (error) {
       const problem = `is not valid JSON (${messageOf(error)})`;
       if (text?.includes(PIN_KEY)) {

@@ -22,6 +22,17 @@ gsdTest("init keeps other keys and the file's style, and replaces an entry only 
   assert.match(project.read(".mcp.json"), /"serve"\r\n/);
 });
 
+gsdTest("init keeps comments and trailing commas, and discovery reads the pin among them", async (_gsd, project) => {
+  const original = '// Shared.\n{\n  "mcpServers": {\n    "other": { "url": "http://x/*,}" }, /* ours */\n  },\n}\n';
+  project.write(".mcp.json", original);
+  const { code, stderr } = await project.run(NAME, ["init", "--direct"]);
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /has comments/);
+  assert.equal(project.read(".mcp.json").replace(/\n {4}"gsd-workflow": [^]*\n {4}\},/, ""), original);
+  const { stdout } = await project.run(NAME, ["discover", "--json"]);
+  assert.partialDeepStrictEqual(JSON.parse(stdout), { mounted: true, source: "pin" });
+});
+
 gsdTest("init --direct pins GSD's own entry and approves it", async (gsd, project) => {
   gsd.pin({ command: "/gone" });
   assert.equal((await project.run(NAME, ["init", "--direct", "--force"])).code, 0);
@@ -35,7 +46,7 @@ gsdTest("init --direct pins GSD's own entry and approves it", async (gsd, projec
 });
 
 gsdTest("init refuses a broken file, a link out of the project, and the home directory", async (_gsd, project) => {
-  for (const broken of ['{"mcpServers":', '{"mcpServers":[]}', "// note\n{}"]) {
+  for (const broken of ['{"mcpServers":', '{"mcpServers":[]}', "{,}"]) {
     project.write(".mcp.json", broken);
     assert.deepEqual([(await project.run(NAME, ["init", "--force"])).code, project.read(".mcp.json")], [1, broken]);
   }
