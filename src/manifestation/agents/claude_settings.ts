@@ -1,11 +1,15 @@
 // Claude Code runs with `--restricted`, which ignores every settings file. This picks what must apply all the same.
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { parseSettings } from "../../shared/client_settings.ts";
+import { globMatcher } from "../../shared/glob.ts";
+import { asStrictJson } from "../../shared/json_edits.ts";
 import { homeVariable } from "../../shared/platform.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
+import { registerSecrets } from "../../shared/storage/redact.ts";
 import { mainCheckout } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
-import { asObject, isObject, type JsonObject, objectsIn } from "../../shared/values.ts";
+import { realPath } from "../../shared/try_fs.ts";
+import { asObject, isObject, isTextMap, type JsonObject, objectsIn } from "../../shared/values.ts";
 import type { Variables } from "../settings.ts";
 import type { AgentRequest } from "./agent.ts";
 
@@ -33,6 +37,8 @@ export function forwardedSettings(
   const folders = { cwd, repository, subfolder, home: env[homeVariable()] ?? "" };
   const userFolder = env.CLAUDE_CONFIG_DIR || join(folders.home, ".claude");
   const user = readSettings(join(userFolder, "settings.json"), userFolder);
+  // The agent's commands get these variables, so its answer may hold them.
+  if (isTextMap(user.settings.env)) registerSecrets(user.settings.env);
   const project = [...new Set([repository, join(repository, subfolder)])].flatMap((base) =>
     ["settings.json", "settings.local.json"].map((name) => readSettings(join(base, ".claude", name), base))
   );
@@ -45,7 +51,7 @@ export function forwardedSettings(
 }
 
 function readSettings(path: string, base: string): SettingsFile {
-  return { settings: parseSettings(readTextFile(path), path), base };
+  return { settings: parseSettings(asStrictJson(readTextFile(path) ?? ""), path), base };
 }
 
 /** Nobody is there to be asked, so an `ask` rule for particular commands or files denies them. */
@@ -85,8 +91,18 @@ function inWorkspace(path: string, { cwd, repository }: Folders): string {
   return isWithin(repository, path) ? join(cwd, relative(repository, path)) : path;
 }
 
-function inBoth(path: string, folders: Folders): string[] {
-  return [...new Set([path, inWorkspace(path, folders)])];
+/** A pattern and its like in the workspace. It may reach the checkout by a link or a wildcard, such as `**`. */
+function inBoth(pattern: string, { cwd, repository }: Folders): string[] {
+  const names = pattern.split(sep);
+  const slashed = (path: string): string => path.replaceAll(sep, "/");
+  const copies = names.flatMap((name, at) => {
+    const start = names.slice(0, at + 1).join(sep) || sep;
+    const isCheckout = [start, realPath(start)].includes(repository) ||
+      globMatcher([slashed(start)])(slashed(repository));
+    // `**` goes on matching below the checkout.
+    return isCheckout ? join(cwd, names.slice(name === "**" ? at : at + 1).join(sep)) : [];
+  });
+  return [...new Set([pattern, ...copies])];
 }
 
 /** The user's sandbox, if any file turns it on. A project can tighten it, but never loosen one that the user asked for. */
