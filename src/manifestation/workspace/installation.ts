@@ -35,14 +35,11 @@ import type { Repository } from "./repository.ts";
 import { setupInputTest } from "./setup_inputs.ts";
 import type { TrackedFile, WorkTree } from "./work_tree.ts";
 
-export interface Preparation {
+export interface WorkspaceOptions {
   /** Runs in the workspace's root, after the dependencies are copied. */
   setupCommand?: string;
   /** Ignored files, folders or globs to copy from the checkout. */
   copyFiles?: readonly string[];
-}
-
-export interface WorkspaceOptions extends Preparation {
   /** For an agent that only reads: no dependencies are copied, and no git filter runs. */
   filesOnly?: boolean;
   signal?: AbortSignal;

@@ -16,7 +16,7 @@ export { moveBranch, readBranch } from "./branch.ts";
 export { cachedStore, withCachedWorkspace } from "./cache.ts";
 export { cancelled, type CommandResult, plainText } from "./command.ts";
 export { hideCopiedSecrets } from "./copy_files.ts";
-export type { Preparation, WorkspaceOptions } from "./installation.ts";
+export type { WorkspaceOptions } from "./installation.ts";
 export { isDependencyManifest, isStatePath, pathMatcher } from "./paths.ts";
 export {
   commitHooks,

@@ -2,7 +2,7 @@
 import { globMatcher, looksLikeGlob } from "../../shared/glob.ts";
 import { comparableName } from "../../shared/platform.ts";
 
-export const STATE_FOLDERS: readonly string[] = [".manifestation", ".claude-state", ".design"];
+const STATE_FOLDERS: readonly string[] = [".manifestation", ".claude-state", ".design"];
 
 const MANIFEST = new RegExp(
   "(^|/)(package(-lock)?\\.json|npm-shrinkwrap\\.json|yarn\\.lock|pnpm-(lock|workspace)\\.yaml|bun\\.lockb?|" +

@@ -10,7 +10,8 @@ def moved(path):
         return path
     target = WORKSPACE + real[len(CHECKOUT):]
     # An environment in the checkout that was not copied, such as one of tox's, stays in use.
-    return path if (real + os.sep).startswith(os.path.realpath(sys.prefix) + os.sep) and not os.path.exists(target) else target
+    in_environment = (real + os.sep).startswith(os.path.realpath(sys.prefix) + os.sep)
+    return path if in_environment and not os.path.exists(target) else target
 
 
 def move_all(paths):
