@@ -7,7 +7,7 @@ projectTest("the listing is small, and the prompt and the seven skills are serve
   const client = await project.connect("manifestation");
   const result = async (method: string, params?: any): Promise<any> => (await client.request(method, params)).result;
   const listing = await result("tools/list");
-  assert.equal(listing.tools.length, 11);
+  assert.equal(listing.tools.length, 12);
   assert.ok(new TextEncoder().encode(JSON.stringify(listing)).length < 6000);
 
   const prompt = async (brief: string) =>
