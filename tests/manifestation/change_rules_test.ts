@@ -61,3 +61,11 @@ Deno.test("an earlier task's test file may grow and be reformatted, but may not 
   assert.match(await edit(old.replace("assert", "# assert")), /drops tests of the earlier task a/);
   assert.match(await edit(old.replace("def", "@pytest.mark.skip\ndef")), /adds a skip/);
 });
+
+Deno.test("the tester may write the snapshots of a listed test file, and the implementer may not change them", async () => {
+  const own = planned("a", { test_files: ["src/a.test.js"] });
+  const edit = (find, name: string) => problems(find, own, `src/__snapshots__/${name}.test.js.snap`, "old", "new");
+  assert.equal(await edit(testerViolations, "a"), "");
+  assert.match(await edit(testerViolations, "b"), /outside the task's test_files/);
+  assert.match(await edit(implementerViolations, "a"), /an earlier test/);
+});

@@ -29,7 +29,9 @@ export interface Violation {
 const TEST_PACKAGE = /(^|\/)tests?\/__init__\.py$/;
 
 export async function testerViolations(changes: readonly Change[], scope: Scope): Promise<Violation[]> {
-  const isListed = listedBy(scope);
+  // A test file's snapshots go with it: `a/__snapshots__/b.test.js.snap` with `a/b.test.js`.
+  const isListed = (path: string): boolean =>
+    [path, path.replace(/(__snapshots__\/)?([^/]+)\.snap$/, "$2")].some(listedBy(scope));
   const strays = changes.map(({ path }) => path).filter((path) => !isListed(path));
   const problem = `The tester changed ${listed(strays)}, outside the task's test_files and shared_files. ` +
     "The test commit may hold no implementation and no runner configuration.";
