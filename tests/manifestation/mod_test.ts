@@ -30,16 +30,30 @@ projectTest(
   },
 );
 
-projectTest("an approval of format 1 still holds", async (project) => {
-  await project.exec(["cp", "-R", `${FIXTURES}/manifestation/format_1/projects`, ".manifestation"]);
-  const entry = JSON.parse(Deno.readTextFileSync(`${FIXTURES}/manifestation/format_1/approval.json`));
-  const { data } = await inProcess(project);
-  await data("approve_plan", { project_id: entry.project_id });
-  const folder = project.path("../home/.local/state/manifestation/projects");
-  const [{ name }] = Deno.readDirSync(folder);
-  Deno.writeTextFileSync(`${folder}/${name}`, JSON.stringify({ ...entry, repo_path: project.root }));
-  assert.equal((await readProjects(project.root, { env: project.env })).projects[0].next?.tool, "run");
-}, { ignore: Deno.build.os !== "linux" });
+projectTest("a project of format 2 is read whole", async (project) => {
+  await project.exec(["cp", "-R", `${FIXTURES}/manifestation/format_2/projects`, ".manifestation"]);
+  assert.partialDeepStrictEqual((await readProjects(project.root, { env: project.env })).projects[0], {
+    last_run: { stopped: "max_agent_calls" },
+    tasks: [
+      { status: "DONE", proof: { fail_to_pass: ["add"] }, review: { verdict: "PASS" }, quality: [{ passed: true }] },
+      { depends_on: ["add"], step: "implementation", green_exit_code: 1, history: [{ step: "green" }], cost_usd: 0.5 },
+      { status: "PENDING", removes_tests: ["old"] },
+    ],
+  });
+});
+
+for (const format of ["format_1", "format_2"]) {
+  projectTest(`the approval of a project of ${format} still holds`, async (project) => {
+    await project.exec(["cp", "-R", `${FIXTURES}/manifestation/${format}/projects`, ".manifestation"]);
+    const entry = JSON.parse(Deno.readTextFileSync(`${FIXTURES}/manifestation/${format}/approval.json`));
+    const { data } = await inProcess(project);
+    await data("approve_plan", { project_id: entry.project_id });
+    const folder = project.path("../home/.local/state/manifestation/projects");
+    const [{ name }] = Deno.readDirSync(folder);
+    Deno.writeTextFileSync(`${folder}/${name}`, JSON.stringify({ ...entry, repo_path: project.root }));
+    assert.equal((await readProjects(project.root, { env: project.env })).projects[0].next?.tool, "run");
+  }, { ignore: Deno.build.os !== "linux" });
+}
 
 projectTest("checkAgent names a missing agent and its remedy", async (project) => {
   assert.partialDeepStrictEqual(await checkAgent(project.root, { PATH: project.root }), {
