@@ -99,3 +99,34 @@ projectTest("a forgotten proposal hands nothing on to the decision that replaced
   await tools.data("forget", { id: "idea" });
   assert.equal((await tools.data("search_state", { id: "first" })).record.status, "accepted");
 });
+
+projectTest("a forgotten number leaves the updates to its own path, and undo never restores a gap", async (project) => {
+  const tools = toolsIn(project);
+  const update = async (args) => (await tools.data("update_state", args)).update_id;
+  const undo = (id) => tools.store.write([], (draft) => undoUpdate(draft, id));
+  const contact = { phone: 5550199, floor: 1 };
+  await update({ patch: { retries: 1 }, append: { facts: ["A long list ".repeat(40)] } });
+  const unrelated = await update({ patch: { retries: 2 } });
+  const added = await update({ append: { facts: [contact], risks: [contact] } });
+  const kept = await update({ append: { facts: "Tides turn", risks: "Fog" } });
+  const removed = await update({ remove: { facts: [contact], risks: [contact] } });
+  await tools.data("forget", { id: added });
+  assert.deepEqual(holding(project, "5550199"), []);
+  assert.equal(JSON.parse(project.read(`.claude-state/updates/${kept}.json`)).changes[0].added[0].at, 2);
+  await assert.rejects(undo(removed), { code: "UNDO_CONFLICT", message: /forgotten/ });
+  await undo(unrelated);
+  assert.equal(JSON.parse(project.read(STATE)).retries, 1);
+});
+
+projectTest("shared evidence that release 0.1.0 named after a forgotten decision gets a new id", async (project) => {
+  const evidence = "ev-20260101-evidence-for-okapi-pays-less-abc123";
+  putRecord(project, `evidence/${evidence}`, { id: evidence, summary: "Evidence for: Okapi pays less" });
+  putRecord(project, "decisions/first", { title: "Okapi pays less", evidence_ids: [evidence] });
+  putRecord(project, "decisions/second", { title: "One price", evidence_ids: [evidence] });
+  const tools = toolsIn(project);
+  await tools.data("forget", { id: "first" });
+  assert.deepEqual(holding(project, "okapi"), []);
+  const { links } = await tools.data("search_state", { id: "second" });
+  assert.deepEqual(idsOf(links.evidence), ["ev-20260101-evidence-abc123"]);
+  await assertSound(project);
+});

@@ -1,5 +1,5 @@
 // Takes what is being forgotten out of the records that stay.
-import { isObject, type JsonObject, objectsIn } from "../../shared/values.ts";
+import { asObject, isObject, type JsonObject, objectsIn } from "../../shared/values.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
 import { isGeneratedId } from "./ids.ts";
 
@@ -10,6 +10,11 @@ const LIST_LINKS = ["supersedes", "superseded_by", "parents", "evidence_ids"];
 
 /** The content of each record that is being forgotten, by id. */
 export type Forgotten = ReadonlyMap<string, JsonObject>;
+
+type Scalar = string | number;
+
+/** A text or number that an update added or removed, with the path of that change. */
+export type StateValue = { path: string; value: Scalar };
 
 /** A record without its links to forgotten ones. A chain closes over the gap: if C follows B follows A, C follows A. */
 export function withoutLinks(record: JsonObject, forgotten: Forgotten): JsonObject {
@@ -34,17 +39,39 @@ export function withoutIds(text: string, forgotten: Forgotten): string {
   return [...forgotten.keys()].filter(isGeneratedId).reduce((rest, id) => rest.replaceAll(id, FORGOTTEN), text);
 }
 
-/** A copy with `change` applied to every text in it. Keys stay. */
-export function mapTexts<Value>(value: Value, change: (text: string) => string): Value;
-export function mapTexts(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
+/**
+ * A stored change to the state without these values. A text goes wherever it stands. A number goes only at, above or below
+ * its own path, since elsewhere it means something else.
+ */
+export function withoutValues(change: JsonObject, values: readonly StateValue[]): JsonObject {
+  const own = `${change.path}/`;
+  const isNear = (path: string): boolean => own.startsWith(`${path}/`) || path.startsWith(own);
+  const unwanted = new Set(
+    values.flatMap(({ path, value }) => typeof value === "string" || isNear(path) ? [value] : []),
+  );
+  const erase = (value: unknown): unknown => mapScalars(value, (one) => unwanted.has(one) ? FORGOTTEN : one);
+  const next = { ...change };
+  for (const key of ["before", "after"]) if (key in change) next[key] = erase(change[key]);
+  for (const key of ["removed", "added"]) {
+    if (key in change) next[key] = objectsIn(change[key]).map(({ at, item }) => ({ at, item: erase(item) }));
+  }
+  return next;
 }
 
-/** Every text in a value. */
-export function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return isObject(value) || Array.isArray(value) ? Object.values(value).flatMap(textsIn) : [];
+/** A copy with `change` applied to every text in it. Keys stay. */
+export function mapTexts(record: JsonObject, change: (text: string) => string): JsonObject {
+  return asObject(mapScalars(record, (value) => typeof value === "string" ? change(value) : value));
+}
+
+function mapScalars(value: unknown, change: (value: Scalar) => Scalar): unknown {
+  if (typeof value === "string" || typeof value === "number") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapScalars(item, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapScalars(item, change)]));
+}
+
+/** Every text and number in a value. */
+export function scalarsIn(value: unknown): Scalar[] {
+  if (typeof value === "string" || typeof value === "number") return [value];
+  return isObject(value) || Array.isArray(value) ? Object.values(value).flatMap(scalarsIn) : [];
 }

@@ -1,11 +1,13 @@
 import { rotatedPath } from "../../shared/storage/jsonl.ts";
 import { portablePath } from "../../shared/storage/paths.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
-import { asObject, isObject, type JsonObject, quote, sameValue, tryParseJson } from "../../shared/values.ts";
+import { asObject, isObject, type JsonObject, objectsIn, quote, sameValue, tryParseJson } from "../../shared/values.ts";
 import { decisionFields } from "../model/decision_fields.ts";
-import type { Entry } from "../model/entry.ts";
-import { textOf } from "../model/stored_values.ts";
+import { type Entry, recordFile } from "../model/entry.ts";
+import { stepsOf, valueAt } from "../model/json_values.ts";
+import { textOf, textsOf } from "../model/stored_values.ts";
 import { briefFile, markedRevised, renderBrief } from "../rules/brief.ts";
+import { slugOf } from "../rules/ids.ts";
 import { editJson } from "../rules/json_edit.ts";
 import {
   decisionsUsing,
@@ -16,7 +18,16 @@ import {
   successorIds,
   tookEffect,
 } from "../rules/links.ts";
-import { FORGOTTEN, type Forgotten, mapTexts, textsIn, withoutIds, withoutLinks } from "../rules/scrub.ts";
+import {
+  FORGOTTEN,
+  type Forgotten,
+  mapTexts,
+  scalarsIn,
+  type StateValue,
+  withoutIds,
+  withoutLinks,
+  withoutValues,
+} from "../rules/scrub.ts";
 import { asBeforeAndAfter, changesIn } from "../rules/state_changes.ts";
 import type { Draft } from "../store/draft.ts";
 import { eventLogPath } from "../store/location.ts";
@@ -62,9 +73,14 @@ export function forget(draft: Draft, request: { id: string }): ForgetResult {
     draft.files.set(one.file, null);
     if (readStoredBytes(view.location, briefFile(one.id))) draft.files.set(briefFile(one.id), null);
   }
-  const scrub = scrubber(view, entry, forgotten);
+  const renamed = newEvidenceIds(view, entry, forgotten);
+  const scrub = scrubber(view, entry, forgotten, renamed);
   const edited = catalog.all().filter((other) => !ids.has(other.id) && !other.unreadable)
     .filter((other) => rewrite(draft, other.file, scrub));
+  for (const { id, file } of edited) {
+    const newId = renamed.get(id);
+    if (newId) draft.files.set(recordFile("evidence", newId), draft.files.get(file) ?? null).set(file, null);
+  }
   if (!tryReadState(view.location).problem) {
     rewrite(draft, STATE_FILE, (state) => mapTexts(state, (text) => withoutIds(text, forgotten)));
   }
@@ -72,7 +88,11 @@ export function forget(draft: Draft, request: { id: string }): ForgetResult {
   rewriteEventLog(draft, forgotten, scrub);
   draft.log("record.forgotten", { type: entry?.type });
   if (entry) warnOfEffects(view, entry);
-  return { removed: [...new Set(removed.map(({ id }) => id))], edited: edited.map(({ id }) => id), note: NOTE };
+  return {
+    removed: [...new Set(removed.map(({ id }) => id))],
+    edited: edited.map(({ id }) => renamed.get(id) ?? id),
+    note: NOTE,
+  };
 }
 
 /** The evidence that only a decision used, or the updates that undid an update and so repeat it. */
@@ -86,41 +106,54 @@ function dependentsOf({ catalog, contentOf }: View, entry: Entry): Entry[] {
   return reachable(entry, ({ id }) => catalog.ofType("update").filter((other) => contentOf(other).undoes === id));
 }
 
-function scrubber(view: View, entry: Entry | undefined, forgotten: Forgotten): Scrub {
-  const titles = entry?.type === "decision" ? [...forgotten.values()].flatMap(titlesIn) : [];
-  const summaries = new Set(titles.map(defaultEvidenceSummary));
-  const values = entry?.type === "update" ? valuesToForget(view, entry) : new Set();
+/** Release 0.1.0 put a decision's title into the id of its evidence. Evidence that stays gets an id without it. */
+function newEvidenceIds({ catalog }: View, entry: Entry | undefined, forgotten: Forgotten): Map<string, string> {
+  const kept = entry?.type === "decision" ? evidenceOf(catalog, entry).filter(({ id }) => !forgotten.has(id)) : [];
+  const slugs = defaultSummaries(forgotten).map((summary) => slugOf(summary));
+  return new Map(kept.flatMap(({ id }) => {
+    const slug = slugs.find((slug) => id.includes(`-${slug}-`));
+    return slug ? [[id, id.replace(slug, "evidence")]] : [];
+  }));
+}
+
+function scrubber(view: View, entry: Entry | undefined, forgotten: Forgotten, renamed: Map<string, string>): Scrub {
+  const summaries = new Set(entry?.type === "decision" ? defaultSummaries(forgotten) : []);
+  const values = entry?.type === "update" ? valuesToForget(view, entry) : [];
   return (record) => {
     const next = mapTexts(
       withoutLinks(record, forgotten),
-      (text) => summaries.has(text) ? defaultEvidenceSummary(FORGOTTEN) : withoutIds(text, forgotten),
+      (text) =>
+        summaries.has(text) ? defaultEvidenceSummary(FORGOTTEN) : renamed.get(text) ?? withoutIds(text, forgotten),
     );
-    if (values.size === 0 || !Array.isArray(next.changes)) return next;
-    const changes = next.changes.filter(isObject)
-      .map((change) => ({ ...mapTexts(change, (text) => values.has(text) ? FORGOTTEN : text), path: change.path }));
-    return { ...next, changes };
+    if (values.length === 0 || !Array.isArray(next.changes)) return next;
+    return { ...next, changes: objectsIn(next.changes).map((change) => withoutValues(change, values)) };
   };
 }
 
-/** A decision's title, or the one that a revision replaced. */
-function titlesIn(record: JsonObject): string[] {
-  return textsIn([record.title, asObject(record.original).title]);
+/** What evidence without a summary of its own is called, after each title that the forgotten records have had. */
+function defaultSummaries(forgotten: Forgotten): string[] {
+  return [...forgotten.values()].flatMap(({ title, original }) => textsOf([title, asObject(original).title]))
+    .map(defaultEvidenceSummary);
 }
 
-/** The texts that an update added or removed, which other updates repeat. Those still in the state are only named. */
-function valuesToForget(view: View, update: Entry): Set<string> {
-  const texts = changesIn(view.contentOf(update)).map(asBeforeAndAfter).flatMap((change) => {
-    const [before, after] = [new Set(textsIn(change.before)), new Set(textsIn(change.after))];
-    return [...before, ...after].filter((text) => before.has(text) !== after.has(text));
+/** What an update added or removed, which other updates repeat. A value that is still in the state is only named. */
+function valuesToForget(view: View, update: Entry): StateValue[] {
+  const values = changesIn(view.contentOf(update)).map(asBeforeAndAfter).flatMap(({ path, ...change }) => {
+    const [before, after] = [new Set(scalarsIn(change.before)), new Set(scalarsIn(change.after))];
+    return [...before, ...after].filter((value) => before.has(value) !== after.has(value))
+      .map((value) => ({ path, value }));
   });
-  const current = new Set(textsIn(tryReadState(view.location).state));
-  const kept = texts.find((text) => current.has(text));
-  if (kept !== undefined) {
-    const message = `${STATE_FILE} still holds ${quote(kept)}. ` +
+  const { state } = tryReadState(view.location);
+  const current = new Set(scalarsIn(state));
+  const isCurrent = ({ path, value }: StateValue): boolean =>
+    typeof value === "string" ? current.has(value) : scalarsIn(valueAt(state, stepsOf(path))).includes(value);
+  const kept = values.find(isCurrent);
+  if (kept) {
+    const message = `${STATE_FILE} still holds ${quote(kept.value)}. ` +
       "To erase it, remove it with update_state, then forget that update.";
     view.warnings.push({ message });
   }
-  return new Set(texts.filter((text) => !current.has(text)));
+  return values.filter((value) => !isCurrent(value));
 }
 
 /** Drafts a JSON file with `change` applied, and says whether that made a difference. */

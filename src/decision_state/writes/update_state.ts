@@ -19,6 +19,7 @@ import {
 import { contentHash, stepsOf, valueAt, withValueAt } from "../model/json_values.ts";
 import { readState, STATE_FILE, type StateFile } from "../store/state_file.ts";
 import { editJson } from "../rules/json_edit.ts";
+import { FORGOTTEN, scalarsIn } from "../rules/scrub.ts";
 import { editableText, shownPath } from "../store/record_files.ts";
 
 const MAX_STATE_BYTES = 256 * 1024;
@@ -62,6 +63,12 @@ export async function undoUpdate(draft: Draft, id: string): Promise<Updated> {
     const message = `Cannot undo ${id}: ${moved.slice(0, 10).join(", ")} changed after it. ` +
       "Undo the later updates first, or set the value with update-state.";
     throw new ToolError("state_conflict", "UNDO_CONFLICT", message, { paths: moved.slice(0, 10) });
+  }
+  if (scalarsIn(next).includes(FORGOTTEN) && !scalarsIn(file.state).includes(FORGOTTEN)) {
+    const message = `Cannot undo ${id}: a value that it replaced has been forgotten. Set the value with update-state.`;
+    throw new ToolError("state_conflict", "UNDO_CONFLICT", message, {
+      paths: changes.slice(0, 10).map(({ path }) => path),
+    });
   }
   return await saveState(draft, file, next, { reason: `Undo ${id}`, undoes: id });
 }
