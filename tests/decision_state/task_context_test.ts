@@ -105,8 +105,8 @@ projectTest("candidates are the other live decisions, nearest first, and a handl
     assert.equal((await tools.data("search_state", { id: handle })).record.id, idOf(n));
   }
 
-  const crowded = await context("ledger of the harbour", 1500);
-  assert.ok(crowded.candidates.length > 0 && JSON.stringify(crowded).length <= 1500);
+  const crowded = await context("ledger of the harbour", 3000);
+  assert.ok(crowded.candidates.length > 0 && JSON.stringify(crowded).length <= 3000);
   assert.equal(crowded.matches.length + crowded.candidates.length + crowded.more_candidates, 60);
   assert.ok(!crowded.matches.some(({ title }) => crowded.candidates.some((line) => line.endsWith(title))));
 });
@@ -121,4 +121,19 @@ projectTest("opening a decision without applies_when asks for it, and a symptom 
   assert.match(await notice(), /no applies_when.*revise_decision/);
   await tools.data("revise_decision", { id, applies_when: "a customer is billed twice" });
   assert.deepEqual([await found(), await notice()], [[id], ""]);
+});
+
+projectTest("sixty titles fit beside ten long matches, which give up text for them", async (project) => {
+  for (let n = 0; n < 60; n++) {
+    const decision = `${n < 10 ? "Berth fees" : "Other things"} are settled thus. `.repeat(30);
+    const title = `Keep the ledger of harbour ${n} apart from others`;
+    putRecord(project, `decisions/dec-20260101-keep-the-ledger-of-harbour-${String(n).padStart(6, "a")}`, {
+      title,
+      decision,
+    });
+  }
+  const context = await toolsIn(project).data("get_task_context", { task: "Berth fees" });
+  assert.deepEqual([context.matches.length, context.candidates.length, context.omitted], [10, 50, 0]);
+  assert.equal(context.matches[0].decision.length, 400);
+  assert.ok(context.matches[2].decision && JSON.stringify(context).length <= 6000);
 });

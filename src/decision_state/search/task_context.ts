@@ -12,11 +12,11 @@ export const DEFAULT_MAX_CHARS = 6_000;
 
 /** One huge record must leave room for others. */
 const MAX_MATCH_LENGTH = 2_500;
-/** After the governing decisions and so many more matches, a match is brief, and leaves a share of the room to candidates. */
+/** Matches give up text so that this many decisions are named, as matches or as candidates. */
+const DECISIONS_NAMED = 70;
+/** So many matches after the governing decisions always keep the start of their text. */
 const STRONG_MATCHES = 3;
-const BRIEF_DECISION_LENGTH = 120;
-const CANDIDATES_SHARE = 1 / 4;
-const SHORTEST_CANDIDATE = 15;
+const BRIEF_TEXT_LENGTH = 120;
 const SMALLEST_USEFUL_ITEM = 60;
 
 export interface TaskRequest {
@@ -77,23 +77,32 @@ export async function taskContext(
     }
   }
 
-  const { lines, total } = candidatesFor(
-    view.catalog,
-    query,
-    [...chosen.keys()],
-    Math.ceil(room() / SHORTEST_CANDIDATE),
-  );
-  const forCandidates = Math.floor(left * CANDIDATES_SHARE);
-  const unshown = new Map([...lines].map(([{ id }, line]) => [id, line]));
-  for (const [at, whole] of matches.entries()) {
-    const others = [...unshown].flatMap(([id, line]) => id === whole.id ? [] : [line]);
-    const isStrong = at < governing.length + STRONG_MATCHES;
-    const match = isStrong ? whole : briefMatch(whole);
-    const limit = left - (isStrong ? 0 : Math.min(forCandidates, sizeOf({ candidates: others })));
-    if (!place(context.matches, match, limit) && !place(context.matches, shortMatch(match, limit - 1), limit)) break;
-    unshown.delete(match.id);
+  const { lines, total } = await candidatesFor(view, query, [...chosen.keys()], left);
+  const titles = [...lines].slice(0, DECISIONS_NAMED)
+    .flatMap(([id, line]) => matches.some((match) => match.id === id) ? [] : line);
+  const forMatches = left - (titles.length > 0 ? sizeOf({ candidates: titles, more_candidates: total }) : 0);
+  let shown = 0;
+  for (const match of withLessText(matches, governing.length, forMatches)) {
+    if (!place(context.matches, match, left) && !place(context.matches, shortMatch(match, left - 1), left)) break;
+    if (lines.delete(match.id)) shown++;
   }
-  return { ...context, ...candidatesWithin([...unshown.values()], total - lines.size + unshown.size, left) };
+  return { ...context, ...candidatesWithin([...lines.values()], total - shown, left) };
+}
+
+/** Cuts the texts of the matches, the last first, until all fit in `room`. Governing decisions and the best stay whole. */
+function withLessText(matches: readonly TaskMatch[], governing: number, room: number): TaskMatch[] {
+  const cut = [...matches];
+  const passes = [{ from: Math.max(governing, 1), length: BRIEF_TEXT_LENGTH }, { from: governing + STRONG_MATCHES }];
+  for (const { from, length } of passes) {
+    for (const [at, match] of [...cut.entries()].slice(from).reverse()) {
+      if (sizeOf(cut) <= room) return cut;
+      // A match without a decision has nothing but its snippet.
+      if (match.decision) {
+        cut[at] = { ...match, snippet: "", decision: length ? clip(match.decision, length) : undefined };
+      }
+    }
+  }
+  return cut;
 }
 
 function candidatesWithin(lines: string[], total: number, room: number): Partial<TaskContext> {
@@ -102,10 +111,6 @@ function candidatesWithin(lines: string[], total: number, room: number): Partial
   let left = room - sizeOf({ candidates: [], more_candidates: total });
   const candidates = lines.filter((line) => (left -= sizeOf(line) + 1) >= 0);
   return candidates.length > 0 ? { candidates, more_candidates: total - candidates.length } : {};
-}
-
-function briefMatch({ decision, snippet, ...match }: TaskMatch): TaskMatch {
-  return decision ? { ...match, snippet: "", decision: clip(decision, BRIEF_DECISION_LENGTH) } : { ...match, snippet };
 }
 
 /** A match cut to fit, unless too little of it would be left. Its outcome and stale marks always stay. */
