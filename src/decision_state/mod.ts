@@ -17,7 +17,7 @@ import { type DecisionDetail, decisionDetail } from "./reads/decision_detail.ts"
 import { type RecordDetail, recordDetail, type RecordSummary } from "./reads/summary.ts";
 import { unloggedEvents } from "./reads/timeline.ts";
 import type { TaskMatch } from "./search/matches.ts";
-import { governingMatches, promptMatches } from "./search/recall.ts";
+import { governingMatches, promptMatches, type Skip } from "./search/recall.ts";
 import { search, type SearchPage, type SearchRequest } from "./search/search.ts";
 import { DEFAULT_MAX_CHARS, type TaskContext, taskContext, type TaskRequest } from "./search/task_context.ts";
 import { tryReadState } from "./store/state_file.ts";
@@ -167,20 +167,20 @@ export class Decisions {
   }
 
   /**
-   * The live decisions that govern any of `files`, the most exact first.
+   * The live decisions that govern any of `files`, the most exact first, but for those whose id `skip` accepts.
    *
    * @example
    * ```ts
    * for await (const { title, failures } of decisions.governing(["pay/invoice.ts"])) console.log(title, failures);
    * ```
    */
-  async *governing(files: readonly string[]): AsyncGenerator<TaskMatch> {
-    yield* governingMatches(await this.#store.read(), files);
+  async *governing(files: readonly string[], skip?: Skip): AsyncGenerator<TaskMatch> {
+    yield* governingMatches(await this.#store.read(), files, skip);
   }
 
   /** The live decisions that a user's prompt is plainly about: at most three, and fewer than `taskContext` gives. */
-  async *matching(prompt: string): AsyncGenerator<TaskMatch> {
-    yield* promptMatches(await this.#store.read(), prompt);
+  async *matching(prompt: string, skip?: Skip): AsyncGenerator<TaskMatch> {
+    yield* promptMatches(await this.#store.read(), prompt, skip);
   }
 
   /** Keeps what has been read in the cache, which git ignores, so that the next process starts sooner. */

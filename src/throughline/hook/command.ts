@@ -5,10 +5,13 @@ import type { Invocation } from "../../shared/cli/program.ts";
 import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
 import { messageOf } from "../../shared/values.ts";
 import { hookOutput } from "../clients/hook_output.ts";
-import { constraintsContext, decisionsContext, type Told } from "./context.ts";
+import { constraintsContext, decisionsContext } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { type HookInput, readHookInput } from "./input.ts";
 import { touchedFiles } from "./touched_files.ts";
+
+/** Which decisions a conversation already has. */
+type Told = Record<"has" | "claim", (id: string) => Promise<boolean>>;
 
 /** Always succeeds, and prints nothing after a failure: a client would show an error, or block the agent's call. */
 export async function hookCommand(invocation: Invocation): Promise<number> {
@@ -61,10 +64,10 @@ async function contextFor(
     case "PreToolUse":
     case "PostToolUse":
     case "AfterTool":
-      return await decisionsContext("govern the files of this call", decisions.governing(files), told);
+      return await decisionsContext("govern the files of this call", decisions.governing(files, told.has), told.claim);
     case "UserPromptSubmit":
     case "BeforeAgent":
-      return await decisionsContext("match this prompt", decisions.matching(promptOf(input)), told);
+      return await decisionsContext("match this prompt", decisions.matching(promptOf(input), told.has), told.claim);
     case "SubagentStart":
       return constraintsContext((await decisions.overview({ recent: 0 })).constraints);
     default:
