@@ -143,3 +143,23 @@ projectTest("the chosen option is not among its own alternatives", async (projec
   putRecord(project, "decisions/d", { decision: "Chosen option: 1", alternatives: ["Option #1: Go", "Option 10: C"] });
   assert.deepEqual((await toolsIn(project).data("search_state", { id: "d" })).record.alternatives, ["Option 10: C"]);
 });
+
+projectTest("a repeat is no retry once a merge has brought a later outcome or a successor", async (project) => {
+  const tools = toolsIn(project);
+  const record = (client) => client.data("record_decision", { title: "Cache", decision: "For a day" });
+  const { id } = await record(tools);
+  const passes = (client) => client.data("reflect_outcome", { decision_id: id, summary: "Passes", outcome: "success" });
+  const { record: { date } } = await tools.data("search_state", { id: (await passes(tools)).id });
+  // Of two records with one date, the first by id counts as the later.
+  putRecord(project, "reflections/from-a-merge", {
+    decision_id: id,
+    summary: "Fails",
+    outcome: "failure",
+    created_at: date,
+  });
+  putRecord(project, "decisions/theirs-too", { title: "No cache", supersedes: [id] });
+  const merged = toolsIn(project);
+  assert.equal((await passes(merged)).duplicate, undefined);
+  assert.equal((await merged.data("search_state", { id })).record.outcome, "success");
+  assert.notEqual((await record(merged)).id, id);
+});

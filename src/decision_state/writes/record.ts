@@ -11,7 +11,7 @@ import { requireRecord } from "../store/view.ts";
 import { briefFile, renderBrief } from "../rules/brief.ts";
 import { type Alternative, decisionFields } from "../model/decision_fields.ts";
 import { governedPaths, hashFiles } from "../reads/governed_files.ts";
-import { revisionsOf, statusOf, successorIds, tookEffect } from "../rules/links.ts";
+import { reflectionsOn, revisionsOf, statusOf, successorIds, tookEffect } from "../rules/links.ts";
 
 export const OUTCOMES = ["success", "partial", "failure"] as const;
 export const GIVEN_STATUSES = ["accepted", "proposed", "rejected", "deprecated"] as const;
@@ -82,8 +82,10 @@ export async function recordDecision(draft: Draft, request: DecisionRequest): Pr
 
   const call_hash = await contentHash([request, files, own?.sources]);
   const last = draft.retried("decision", call_hash);
-  // Recording a decision again after revising it is no retry.
-  const earlier = last && revisionsOf(view.catalog, last.id).length === 0 ? last : undefined;
+  // Recording a decision again after it was revised or superseded is no retry.
+  const isAsRecorded = last &&
+    revisionsOf(view.catalog, last.id).length + successorIds(view.catalog, last).length === 0;
+  const earlier = isAsRecorded ? last : undefined;
   const except = [...tookEffect(status) ? supersedes : [], ...earlier ? [earlier.id] : []];
   const related = relatedDecisions(view.catalog, title, request.decision, except)
     .map((entry) => ({ id: entry.id, title: entry.title, status: statusOf(view.catalog, entry) }));
@@ -147,11 +149,13 @@ function evidenceIn(
 
 export async function reflectOutcome(draft: Draft, request: ReflectionRequest): Promise<Recorded> {
   const { summary, outcome, lessons = [], follow_ups = [] } = request;
-  const decision_id = request.decision_id ? requireRecord(draft.view, request.decision_id, "decision").id : undefined;
+  const decision = request.decision_id ? requireRecord(draft.view, request.decision_id, "decision") : undefined;
   const call_hash = await contentHash(request);
-  const earlier = draft.retried("reflection", call_hash);
+  const last = draft.retried("reflection", call_hash);
+  // A merge may have brought a later outcome, which this call then answers.
+  const earlier = last && (!decision || reflectionsOn(draft.view.catalog, decision)[0] === last) ? last : undefined;
   const id = earlier?.id ??
-    draft.add("reflection", summary, { summary, outcome, decision_id, lessons, follow_ups, call_hash });
+    draft.add("reflection", summary, { summary, outcome, decision_id: decision?.id, lessons, follow_ups, call_hash });
   return { id, session_id: draft.sessionId(), ...earlier && { duplicate: true } };
 }
 
