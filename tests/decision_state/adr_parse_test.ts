@@ -173,6 +173,7 @@ Deno.test("a status or a changelog is never the decision, and the chosen option 
   const decisions = {
     "": "Queues",
     "We queue all mail.": "We queue all mail.",
+    "[Original text](https://example.com/queues)": "Queues",
     "## Revision history\n\n### May\n\nWe wrote the first draft.\n\n## Design\n\nWe queue all mail.":
       "We queue all mail.",
     "## Tila\n\nHyväksytty\n\n## Päätös\n\nJonotamme kaiken postin.": "Jonotamme kaiken postin.",

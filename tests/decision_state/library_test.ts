@@ -72,3 +72,14 @@ projectTest("a store with revisions and changes to a long list opens whole", asy
   await toolsIn(project).store.write([], (draft) => undoUpdate(draft, update.id));
   assert.equal(JSON.parse(project.read(STATE)).facts.length, 12);
 });
+
+projectTest("an imported record opens with its source's hash, its folder and its files", async (project) => {
+  cpSync(join(FIXTURES, "decision_state", "format_1_imported"), project.root, { recursive: true });
+  const decisions = new Decisions(project.root);
+  assert.deepEqual(await decisions.check(), { records: 1, broken: [], dangling: [], stale: [] });
+  Deno.renameSync(project.path("tides.sql"), project.path("tables.sql"));
+  Deno.renameSync(project.path("adr/0001-heights.md"), project.path("adr/0002-heights.md"));
+  const { stale, findings } = await decisions.check();
+  assert.deepEqual(stale.map(({ moved_to }) => moved_to), ["adr/0002-heights.md"]);
+  assert.deepEqual(findings.map(({ kind }) => kind), ["moved", "unimported"]);
+});

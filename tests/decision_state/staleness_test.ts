@@ -103,3 +103,11 @@ projectTest("a record that release 0.1.0 imported, with no hash, is stale once i
     assert.deepEqual((await recordOf(project, id)).stale, [{ path, reason: "changed" }]);
   }
 });
+
+projectTest("a file that changes both name and extension is followed within its folder", async (project) => {
+  project.write("ci/build.yml", "jobs: 4\n");
+  const tools = toolsIn(project);
+  const { id } = await tools.data("record_decision", { ...RULE, evidence_context: { sources: "ci/build.yml" } });
+  move(project, "ci/build.yml", "ci/pipeline.yaml");
+  assert.deepEqual((await recordOf(project, id)).moved, [{ from: "ci/build.yml", to: "ci/pipeline.yaml" }]);
+});

@@ -122,7 +122,8 @@ function isTemplate(name: string, { number, title, untitled, status, statusText 
   // "0025-templates" is a record about them.
   if (namesTemplate(number > 0 ? ownName : ownName.replace(/(?<=template)s/i, ""))) return true;
   if (number > 0) return false;
-  return namesTemplate(title) || (untitled && isListOfChoices(statusText)) ||
+  const isBlank = untitled || /^(ADR\W*)?[NX]{3,}\b/i.test(title);
+  return namesTemplate(title) || (isBlank && isListOfChoices(statusText)) ||
     (/template$/i.test(name) && (untitled || status === "unknown"));
 }
 

@@ -2,12 +2,13 @@
 import { clip } from "../../shared/values.ts";
 import type { DecisionFields } from "../model/decision_fields.ts";
 import { ancestorsOf, labelOf, listItems, type Section, sectionText, textOfBlocks } from "./outline.ts";
-import { isBareStatus } from "./status.ts";
+import { isBareStatus, LINK } from "./status.ts";
 import type { Part } from "./wording.ts";
 
 const FIELD_LENGTH = 1_500;
 const ITEM_LENGTH = 300;
 const MAX_ITEMS = 12;
+const PROSE = /\p{L}[^]*[.!?。]|\p{L}(\s+\S+){3}|[^\s\p{ASCII}]{20}/u;
 const CHOSEN = /^[*_]*chosen option[*:\s]+(?:["“](.+?)["”]|(.+?)(?:,? because|$))/im;
 
 /** Parts that are about the record, and not about its subject. */
@@ -63,7 +64,7 @@ function withoutBookkeeping(text: string): string {
 function openingOf(sections: Section[]): string | undefined {
   const texts = [...sections.filter(({ level }) => level > 1), ...sections.filter(({ level }) => level <= 1)]
     .map(({ blocks }) => withoutBookkeeping(textOfBlocks(blocks.filter(({ type }) => type !== "table"))));
-  return texts.find((text) => /\p{L}[^]*[.!?。]|\p{L}(\s+\S+){3}|[^\s\p{ASCII}]{20}/u.test(text));
+  return texts.find((text) => PROSE.test(text.replace(LINK, "")));
 }
 
 /** An option's name without its quotes, links and letter case, which differ where it is chosen. */

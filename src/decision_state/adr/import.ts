@@ -87,7 +87,11 @@ async function stepFor(view: View, { id, sourcePath, record, exported, edited }:
 
   // As it is in its file: revisions are laid over it when it is read.
   const stored = readRecord(view.location, entry.file);
-  let next: JsonObject = { ...stored, ...record, ...!exported && await governedBy(view, record, stored) };
+  let next: JsonObject = {
+    ...stored,
+    ...record,
+    ...!exported && await governedBy(view, record, stored, view.contentOf(entry)),
+  };
   // An exported copy of a decision that lives elsewhere brings edits to its wording, but not its links or its source.
   if (exported && entry.sourcePath !== sourcePath && !hasLostSource(view, entry)) {
     if (!edited || await saysTheSame(view, entry, exported)) return { kind: "unchanged" };
@@ -101,7 +105,14 @@ async function stepFor(view: View, { id, sourcePath, record, exported, edited }:
  * The paths that a record governs, with the hashes by which a moved file is followed. A stored path stays, as one that was
  * added by hand or has since moved must, unless an edit has taken its name out of the text.
  */
-async function governedBy(view: View, record: JsonObject, stored: JsonObject = {}): Promise<JsonObject> {
+async function governedBy(
+  view: View,
+  record: JsonObject,
+  stored: JsonObject = {},
+  current: JsonObject = stored,
+): Promise<JsonObject> {
+  // Changing the stored list would cancel the revision that has replaced it.
+  if (!sameValue(textsOf(current.files), textsOf(stored.files))) return { files: stored.files };
   const [before = "", now = ""] = [importedText(stored), importedText(record)];
   const kept = textsOf(stored.files).filter((path) => now.includes(basename(path)) || !before.includes(basename(path)));
   const added = textsOf(record.files).filter((path) => !kept.includes(path));

@@ -88,7 +88,7 @@ export class ProjectFiles {
     return { is: "missing" };
   }
 
-  /** The one file that fits best, among those that kept the name or the extension. If several do, it is unknown. */
+  /** The one file that fits best, among those that kept the name, extension or folder. If several do, it is unknown. */
   async #findMoved(snapshot: FileSnapshot): Promise<string | undefined> {
     const { dir, name, ext } = parse(snapshot.path);
     const hashOnly = { path: snapshot.path, sha256: snapshot.sha256 };
@@ -96,9 +96,11 @@ export class ProjectFiles {
     const sameName = this.paths().filter((path) => parse(path).name === name);
     const sameExtension = this.paths().filter((path) => extname(path) === ext)
       .sort((left, right) => Number(parse(right).dir === dir) - Number(parse(left).dir === dir));
+    const sameFolder = this.paths().filter((path) => parse(path).dir === dir);
     const searches: [string[], FileSnapshot][] = [
       [sameName, hashOnly],
       [sameExtension, hashOnly],
+      [sameFolder, hashOnly],
       [sameName, snapshot],
       [isIdentifying ? sameExtension : [], snapshot],
     ];

@@ -116,8 +116,9 @@ projectTest("templates are skipped, unread statuses are named, and importing not
   project.write("adr/OPS-ADR-000-template.md", adr("Say what was chosen", "Approved"));
   project.write("adr/0000-vorlage.adoc", "= Titel\n");
   project.write("adr/start-here.md", adr("Architecture decision template", "Approved"));
+  project.write("adr/adr.adoc", ":status: {proposed | accepted}\n\n= ADR-XXX - Name of the record\n");
   const { code, error } = await cli(project, "import-adr", "adr");
-  assert.deepEqual([code, error.code, error.context.skipped.length], [1, "NOTHING_IMPORTED", 3]);
+  assert.deepEqual([code, error.code, error.context.skipped.length], [1, "NOTHING_IMPORTED", 4]);
   assert.ok(!project.exists(".claude-state"));
 
   project.write("adr/12/index.adoc", "= Buoy lights\n\n== Status\n\nParked until spring\n");

@@ -22,6 +22,8 @@ projectTest(
     assert.match(warningsOf(await server.data("revise_decision", { id, reconfirm: true })), /stays stale/);
     assert.deepEqual([(await match()).stale, await strict()], [[{ path, reason: "changed" }], 1]);
     assert.match(warningsOf(await context()), /import-adr/);
+    const { candidates } = await server.data("get_task_context", { task: "Something else" });
+    assert.deepEqual(candidates, [`${id.slice(-6)}: Cache prices (stale)`]);
     await cli(project, "import-adr", "adr");
     const { record } = await server.data("search_state", { id });
     assert.deepEqual([record.status, record.applies_when, record.stale], ["rejected", ["old prices show"], undefined]);
@@ -40,3 +42,15 @@ projectTest(
     assert.match((await project.run("throughline", ["brief"])).stdout, /not imported[^]*0002-queue.md/);
   },
 );
+
+projectTest("importing again keeps the files that a revision has set", async (project) => {
+  const text = adr("Cache prices", "Accepted");
+  project.write("adr/0001-cache.md", text);
+  project.write("pay/notes.txt", "x");
+  await cli(project, "import-adr", "adr");
+  const [{ id }] = (await cli(project, "search-state")).data.results;
+  await cli(project, "revise-decision", "--id", id, "--files", "prices/");
+  project.write("adr/0001-cache.md", `${text}\nSee pay/notes.txt.\n`);
+  assert.equal((await cli(project, "import-adr", "adr")).data.updated, 1);
+  assert.deepEqual((await cli(project, "search-state", "--id", id)).data.record.files, ["prices/"]);
+});
