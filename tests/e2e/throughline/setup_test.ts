@@ -273,7 +273,7 @@ projectTest("an entry of setup's follows the binary, and keeps what the user add
   );
   project.write(
     "../home/.codex/config.toml",
-    `[mcp_servers."decision-state"]\ncommand = "/gone/throughline"\nrequired = true
+    `[mcp_servers."decision-state"]\ncommand = "/gone/throughline"\nargs = ["decision-state"]\nrequired = true
 env_vars = [\n  "MINE",\n]\nenv.THROUGHLINE_SETUP = "1"\n\n# About the next\n[other]\na = 1\n`,
   );
   assert.equal((await setupIn(project, {})("--only=decision-state")).stdout.match(/updated server/g).length, 2);
