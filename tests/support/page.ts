@@ -16,7 +16,7 @@ export async function withPage(
 ) {
   const page = await browser.newPage(options);
   const faults: string[] = [];
-  const own = url.startsWith("file:") ? url : `${new URL(url).origin}/`;
+  const own = url.startsWith("file:") ? url.split("#")[0] : `${new URL(url).origin}/`;
   page.setDefaultTimeout(60_000);
   page.on("request", (request) => request.url().startsWith(own) || faults.push(`Requested ${request.url()}`));
   page.on("pageerror", (error) => faults.push(error.message));

@@ -126,7 +126,7 @@ async function keepPlace(page: Page) {
 async function openCompletion(page: Page) {
   await page.getByRole("link", { name: "M001/S01/T02" }).click();
   const event = page.locator(".events li[aria-current]");
-  assert.match(await event.innerText(), /result[^]*(too short\.\s+){20}Add the verification\./);
+  assert.match(await event.innerText(), /result[^]*(The summary is too short\.\s+){20}Add the verification\./);
   assert.equal(await page.locator(".events li").first().getAttribute("aria-current"), "true");
   await assertSound(page);
 }
