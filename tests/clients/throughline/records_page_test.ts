@@ -176,7 +176,9 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
       project.read(file).replace(/^.*"decision": .*$/m, "<<<<<<< ours\n$&\n=======\n$&\n>>>>>>> theirs"),
     );
     await shows(page, "This decision may not hold");
-    assert.match(await page.locator(".chain").innerText(), /Round down\s+Uncertain[^]*Round to even\s+Uncertain/);
+    for (const name of ["Round down", "Round to even"]) {
+      await page.locator(".result", { hasText: name }).getByText("Uncertain").waitFor();
+    }
     assert.doesNotMatch(await page.getByRole("article").innerText(), /Accepted/);
     await assertSound(page);
     project.write("adr/0001-queue.md", QUEUE.replace("accepted", "rejected"));

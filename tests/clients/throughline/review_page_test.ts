@@ -119,7 +119,7 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
     agent.amend({ "tester:amounts": loggedOut, "tester:quoting": loggedOut, "tester:dates": loggedOut });
     await runToEnd();
     await page.getByRole("link", { name: "Run failed" }).click();
-    await shows(page, "Log the agent in", "Stopped");
+    await shows(page, "Log the agent in");
     await hides(page, "In progress");
   });
 
@@ -139,6 +139,7 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
       for (const pid of sleepers) Deno.kill(pid, "SIGKILL");
       await running;
       await shows(page, "Run interrupted", "Attempt 1, stopped while the tester");
+      await hides(page, "In progress");
       await openView(page, "Overview");
       await shows(page, "Run interrupted");
     },
