@@ -26,7 +26,7 @@ interface Shot {
 const DEMO_SHOTS: Shot[] = [
   { file: "dashboard.png", shownWhen: "Needs attention" },
   { file: "dashboard-dark.png", colorScheme: "dark", shownWhen: "Needs attention" },
-  { file: "decisions.png", follow: ["Stale evidence"], shownWhen: "Stale: changed" },
+  { file: "decisions.png", follow: ["Cache an hour"], shownWhen: "Revisions" },
 ];
 
 const REVIEW_SHOT: Shot = {

@@ -14,7 +14,14 @@ function overviewWith(blockers: string[], constraints: string[]): ProjectOvervie
       blockers: blockers.map((text) => ({ text, stage: "plan", date: "2026-01-14" })),
       ...{ mustHaves: [], decisions: [], connections: {} },
     },
-    decisions: { constraints, goals: [], counts, recent: [], concerns: { decisions: [], total: 0 } },
+    decisions: {
+      constraints,
+      goals: [],
+      counts,
+      recent: [],
+      unimported: [],
+      concerns: { decisions: [], total: 0, rivals: [] },
+    },
     projects: [{
       id: "sums",
       brief: "Sums",

@@ -175,7 +175,9 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
 
   agent.amend({
     "implementer:dates": RIGHT_DATES,
-    reviewer: { output: { verdict: "PASS", findings: ["Nothing is sent by email"] } },
+    "reviewer:dates": INVOICE_EXPORT.reviewer,
+    "reviewer:download": INVOICE_EXPORT.reviewer,
+    reviewer: { output: { verdict: "FAIL", findings: ["Nothing is sent by email"] } },
   });
   server = await connect();
   await server.data("reset_task", { project_id, task_id: "dates" });
@@ -186,7 +188,7 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
   await project.git("clone", "--quiet", "--no-local", "--single-branch", ".", "../clone");
 
   await step("a clone's report of the finished project is approved, and marks what was not built", async (page) => {
-    await shows(page, "1 spec section not built");
+    await shows(page, "1 spec section not built", "The final review failed");
     await openView(page, "Projects");
     await shows(
       page,
