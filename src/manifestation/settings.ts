@@ -2,6 +2,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { ToolError } from "../shared/errors.ts";
 import { userBaseFolder } from "../shared/platform.ts";
 import { withoutGitLocation } from "../shared/process/git.ts";
+import { refuseUnexpanded } from "../shared/storage/folders.ts";
 import { LONGEST_TIMER_MS } from "../shared/time.ts";
 import { quote } from "../shared/values.ts";
 
@@ -11,10 +12,11 @@ export type Variables = Record<string, string>;
 export function homeFolder(env: Variables): string {
   const given = env.MANIFESTATION_HOME?.trim();
   if (given && !isAbsolute(given)) throw badSetting("MANIFESTATION_HOME", given, "an absolute path");
-  if (given) return resolve(given);
   const state = userBaseFolder("state", env);
-  if (!state) throw badSetting("MANIFESTATION_HOME", "", "an absolute path, since there is no home directory");
-  return join(state, "manifestation");
+  const home = given ? resolve(given) : state && join(state, "manifestation");
+  if (!home) throw badSetting("MANIFESTATION_HOME", "", "an absolute path, since there is no home directory");
+  refuseUnexpanded(home);
+  return home;
 }
 
 export function testTimeoutMs(env: Variables): number {
