@@ -16,7 +16,9 @@ export interface Quoter {
 export function quoterFor(maxChars: number): Quoter {
   const longest = Math.max(100, Math.floor(maxChars / 10));
   const quoted = (text: string, length: number): string => {
-    const escaped = (kept: number): string => printable(JSON.stringify(clip(oneLine(text), kept)));
+    // Clients wrap the text in a tag, such as <system-reminder>, which it must not be able to close.
+    const escaped = (kept: number): string =>
+      printable(JSON.stringify(clip(oneLine(text), kept))).replaceAll("</", "<\\/");
     // An escape takes up to six characters.
     return escaped(length).length <= 1.5 * length ? escaped(length) : escaped(Math.floor(length / 4));
   };
