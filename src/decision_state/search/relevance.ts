@@ -57,9 +57,9 @@ function weigh(catalog: Catalog, query: readonly QueryWord[]): { hits: (Hit & { 
     .map((hit) => ({ ...hit, support: support(index, telling, hit) }));
 
   // Most pairs of characters in unspaced text straddle two words, and are new for that reason alone.
-  const strangeness = telling.reduce((sum, { known, word }) => sum + (known ? 0 : isUnspaced(word) ? 0.25 : 1), 0);
+  const unknownWords = telling.reduce((sum, { known, word }) => sum + (known ? 0 : isUnspaced(word) ? 0.25 : 1), 0);
   const growth = index.termCount ** 2 / (index.termCount ** 2 + HALF_GROWN_TERMS ** 2);
-  return { hits, needed: telling.length > 1 ? 1 + strangeness * growth : 0 };
+  return { hits, needed: telling.length > 1 ? 1 + unknownWords * growth : 0 };
 }
 
 /** How many of the words a record shares: one for a single mention, up to two for many, and half that for a guess. */

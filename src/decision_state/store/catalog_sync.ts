@@ -1,5 +1,5 @@
-// Keeps a catalog equal to the files. A look at every file is slow in a large store, so three cheaper signs say when
-// one is needed: the change log for our own kind's writes, folder times for git, and the system's events for edits.
+// Keeps a catalog equal to the files. Scanning a large store is slow, so three cheaper signs say when a scan is needed:
+// the change log for other servers' writes, folder times for git, and the system's events for edits.
 import { basename, dirname, join } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
 import type { Catalog } from "../rules/catalog.ts";
@@ -50,12 +50,12 @@ export class CatalogSync {
     const times = [...folders.values()].map(stampOf).join();
     const identities = [...folders].map(([name, info]) => `${name}/${info.ino}/${info.birthtime?.getTime()}`).join();
     const logged = this.#log.takeNew();
-    for (const file of logged ?? []) this.#look(file);
+    for (const file of logged ?? []) this.#reload(file);
 
     const unexplained = !logged || (logged.length === 0 && times !== this.#folderTimes);
-    const patience = this.#watch?.working ? SCAN_EVERY_MS.watched : SCAN_EVERY_MS.unwatched;
-    const overdue = performance.now() - this.#lastScan > patience;
-    if (this.#watchSawNews() || unexplained || overdue || identities !== this.#folderIdentities) {
+    const interval = this.#watch?.working ? SCAN_EVERY_MS.watched : SCAN_EVERY_MS.unwatched;
+    const overdue = performance.now() - this.#lastScan > interval;
+    if (this.#watchSawChanges() || unexplained || overdue || identities !== this.#folderIdentities) {
       this.#scan([...folders.keys()]);
     }
     this.#folderTimes = times;
@@ -66,10 +66,10 @@ export class CatalogSync {
     this.#watch?.stop();
   }
 
-  /** Events for writes that the change log has told us of are no news. */
-  #watchSawNews(): boolean {
+  /** Ignores events for writes that the change log has already reported. */
+  #watchSawChanges(): boolean {
     if (!this.#watch) return false;
-    return this.#watch.takeChanged()?.some((path) => this.#look(`${basename(dirname(path))}/${basename(path)}`)) ??
+    return this.#watch.takeChanged()?.some((path) => this.#reload(`${basename(dirname(path))}/${basename(path)}`)) ??
       true;
   }
 
@@ -95,7 +95,7 @@ export class CatalogSync {
       this.#attempt(`${folder}/`, () => {
         for (const { name } of listFolder(join(this.#location.folder, folder))) {
           gone.delete(`${folder}/${name}`);
-          this.#look(`${folder}/${name}`);
+          this.#reload(`${folder}/${name}`);
         }
       });
     }
@@ -108,7 +108,7 @@ export class CatalogSync {
   }
 
   /** Reads one file again if it has changed, and says whether it had. */
-  #look(file: string, { force = false }: { force?: boolean } = {}): boolean {
+  #reload(file: string, { force = false }: { force?: boolean } = {}): boolean {
     const type = typeOfFile(file);
     if (!type) return false;
     const known = this.catalog.inFile(file);
@@ -154,7 +154,7 @@ export class CatalogSync {
     this.unsaved++;
     for (const entry of versions) {
       const revised = entry?.type === "revision" && this.catalog.find(entry.decisionId ?? "");
-      if (revised && revised.type === "decision") this.#look(revised.file, { force: true });
+      if (revised && revised.type === "decision") this.#reload(revised.file, { force: true });
     }
   }
 

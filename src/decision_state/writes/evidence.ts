@@ -26,9 +26,9 @@ export type Evidence = {
   confidence: Confidence;
 };
 
-/** Brings evidence to its stored shape. What could not be borne out becomes a limitation and a warning. */
+/** Brings evidence to its stored shape. What could not be verified becomes a limitation and a warning. */
 export async function normalizeEvidence(view: View, input: EvidenceInput): Promise<Evidence> {
-  const { sources, names, doubts } = await checkSources(view, input.sources ?? []);
+  const { sources, names, problems } = await checkSources(view, input.sources ?? []);
   const findings = new Map<string, Finding>();
   for (const given of input.findings ?? []) {
     const { text, source_refs = [], confidence } = typeof given === "string" ? { text: given } : given;
@@ -36,16 +36,16 @@ export async function normalizeEvidence(view: View, input: EvidenceInput): Promi
     findings.set(text, finding);
     for (const name of source_refs) {
       const id = names.get(name);
-      if (id === undefined) doubts.push(`A reference to the unknown source ${quote(name)} was dropped.`);
+      if (id === undefined) problems.push(`A reference to the unknown source ${quote(name)} was dropped.`);
       else if (!finding.source_refs.includes(id)) finding.source_refs.push(id);
     }
   }
-  for (const message of new Set(doubts)) view.warnings.push({ message });
+  for (const message of new Set(problems)) view.warnings.push({ message });
   return {
     summary: input.summary,
     sources,
     findings: [...findings.values()],
-    limitations: [...new Set([...input.limitations ?? [], ...doubts])],
+    limitations: [...new Set([...input.limitations ?? [], ...problems])],
     confidence: levelOf(input.confidence),
   };
 }

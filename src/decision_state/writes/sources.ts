@@ -35,7 +35,7 @@ export interface CheckedSources {
   /** Each way in which a finding may name a source, with that source's id. */
   names: Map<string, string>;
   /** Why some sources could not be verified. */
-  doubts: string[];
+  problems: string[];
 }
 
 const UNVERIFIED = "unverified";
@@ -44,7 +44,7 @@ const LINES_SUFFIX = /(?::|#L)(\d+(?:[-:]L?\d+)?)$/;
 
 /** Completes, merges and checks the sources that a caller names. */
 export async function checkSources(view: View, inputs: readonly (string | SourceInput)[]): Promise<CheckedSources> {
-  const checked: CheckedSources = { sources: [], names: new Map(), doubts: [] };
+  const checked: CheckedSources = { sources: [], names: new Map(), problems: [] };
   const outside = new Set<Source>();
   for (const input of inputs) {
     const given = typeof input === "string" ? { path: input } : input;
@@ -58,10 +58,10 @@ export async function checkSources(view: View, inputs: readonly (string | Source
     }
   }
   for (const source of checked.sources) {
-    const doubt = outside.has(source) ? "is outside the project, so it was not opened" : await verify(view, source);
-    if (!doubt) continue;
+    const problem = outside.has(source) ? "is outside the project, so it was not opened" : await verify(view, source);
+    if (!problem) continue;
     source.verification_status = UNVERIFIED;
-    checked.doubts.push(`Source ${source.path} ${doubt}.`);
+    checked.problems.push(`Source ${source.path} ${problem}.`);
   }
   return checked;
 }
@@ -140,15 +140,15 @@ function mergeInto(sources: Source[], source: Source): Source {
   return same;
 }
 
-/** Hashes a source's file. Gives the reason if the file does not bear the source out. */
+/** Hashes a source's file. Gives the reason if the source cannot be verified. */
 async function verify({ files }: View, source: Source): Promise<string | undefined> {
   if (source.path === undefined) return undefined;
   const excerpts = [source.excerpt ?? [], source.other_excerpts ?? []].flat();
   const file = await files.read(source.path);
   if (file.kind === "file") {
     source.sha256 = file.sha256;
-    const isBorneOut = excerpts.length === 0 || containsAll(decodeText(file.bytes), excerpts);
-    return isBorneOut ? undefined : "does not contain the excerpt as whole words";
+    const hasExcerpts = excerpts.length === 0 || containsAll(decodeText(file.bytes), excerpts);
+    return hasExcerpts ? undefined : "does not contain the excerpt as whole words";
   }
   if (file.kind !== "folder") return file.kind === "missing" ? "does not exist" : "could not be read";
   source.source_type = "directory";
