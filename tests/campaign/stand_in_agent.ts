@@ -24,7 +24,7 @@ function script(folder: string, taskCount: number, dependencies: Dependencies): 
     covers: ["behaviour"],
   }));
   return String.raw`read -r request
-say() { printf '{"output":%s}\n' "$1"; }
+say() { printf '{"output":%s,"cost_usd":0}\n' "$1"; }
 role=$(printf %s "$request" | sed 's/^{"role":"\([a-z_]*\)".*/\1/')
 task=$(printf %s "$request" | sed -n 's/.*"task":{"id":"\([a-z0-9]*\)".*/\1/p')
 [ -z "$${CALLS_VARIABLE}" ] || echo "$role $task" >>"$${CALLS_VARIABLE}"

@@ -12,7 +12,8 @@ import { copyTree, entryAt } from "./files.ts";
 import { isStatePath, isUnder, pathMatcher } from "./paths.ts";
 import type { Repository } from "./repository.ts";
 
-const ENV_FILE = /^\.env|\.env$|^\.dev\.vars/;
+/** Files of `NAME=value` lines. In source code, what follows `token =` is seldom the token. */
+const ENV_FILE = /^(?!.*\.([cm]?[jt]sx?|py|rb|go|rs)$).*(env|secret|credential|\.(vars|properties|ini|cfg|npmrc)$)/i;
 const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(.*?)(?:[ \t]+#.*)?$)/gm;
 
 /**
@@ -43,7 +44,9 @@ export async function findCopyFiles(
 
 /** Copies what the commit does not have itself. From then on, the secrets in an env file are hidden in all output. */
 export async function copyFiles(paths: readonly string[], from: string, to: string): Promise<void> {
-  for (const path of paths.filter((path) => !entryAt(join(to, path)) && leadsInside(to, path))) {
+  for (const path of paths) {
+    if (statIfPresent(join(from, path))?.isFile) registerEnvFile(join(from, path));
+    if (entryAt(join(to, path)) || !leadsInside(to, path)) continue;
     Deno.mkdirSync(dirname(join(to, path)), { recursive: true });
     await copyTree(realLocation(join(from, path)), join(to, path), { afterFile: registerEnvFile });
   }

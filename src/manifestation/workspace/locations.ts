@@ -1,8 +1,9 @@
 // Where sets of workspaces lie.
 import { basename, dirname, join, sep } from "node:path";
 import { SYSTEM } from "../../shared/platform.ts";
+import { refuseUnexpanded } from "../../shared/storage/folders.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
-import { isWithin, realLocation } from "../../shared/storage/paths.ts";
+import { ancestors, isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { isFolder } from "../../shared/try_fs.ts";
@@ -16,7 +17,9 @@ const FILES_NAME = /^manifestation-[0-9a-f]{12}$/;
 /** The folder of a repository's set: one of those for runs, or the cached one. */
 export async function setFolder({ root, env }: Location, name?: string): Promise<string> {
   const hash = await sha256(`${root}\0${name ?? ""}`);
-  return join(realLocation(homeFolder(env)), name === undefined ? "cache" : "workspaces", hash.slice(0, 12));
+  const home = realLocation(homeFolder(env));
+  for (const folder of ancestors(home)) if (!isFolder(folder)) refuseUnexpanded(folder);
+  return join(home, name === undefined ? "cache" : "workspaces", hash.slice(0, 12));
 }
 
 /**

@@ -81,6 +81,7 @@ async function killUntilDone(project: Scratch, random: Random, stepsBetweenKills
   count(tally, "actions of the user", user.actions);
 
   expect(ending.stopped === "done", `The run stopped with ${ending.stopped}: ${ending.reason}`);
+  expect(finishedWriters.size > 0 || !tally.counts["kills while landing"], "No writer was seen to finish");
   for (const [writer, calls] of finishedWriters) {
     expect(callsOf(writer) === calls, `The finished ${writer} was called again`);
   }
@@ -113,10 +114,12 @@ async function runOrKill(
     .finally(() => isOver = true);
   reply.catch(() => {});
   const due = (async (): Promise<void> => {
-    while (!isOver && !isDue(progressOf(client))) await sleep(2);
+    while (!isOver && !isDue(progressOf(client))) await sleep(5);
     await sleep(delayMs);
   })();
-  expect(await finishesWithin(Promise.race([reply, due]), HANG_MS), `The run hung at: ${progressOf(client).at(-1)}`);
+  for (let seen = 0; !await finishesWithin(Promise.race([reply, due]), HANG_MS); seen = progressOf(client).length) {
+    expect(progressOf(client).length > seen, `The run hung at: ${progressOf(client).at(-1)}`);
+  }
   if (isOver) {
     const envelope = (await reply).result?.structuredContent;
     expect(isObject(envelope) && isObject(envelope.data), `The run is refused: ${JSON.stringify(envelope)}`);
@@ -131,8 +134,10 @@ async function runOrKill(
   return undefined;
 }
 
+/** Each step that was announced. A message names the step of every task in hand, so most of it is not new. */
 function progressOf(client: McpClient): string[] {
-  return client.unsolicited.map(({ params }) => String(params?.message));
+  const messages = client.unsolicited.map(({ params }) => String(params?.message).replace(/\.$/, "").split("; "));
+  return messages.flatMap((steps, at) => steps.filter((step) => !messages[at - 1]?.includes(step)));
 }
 
 /** Whether the latest step of some task is its landing. */
