@@ -61,9 +61,15 @@ async function plainVerdict(copy: string, { id, tests }: Commit, command: string
   const green = await failuresAt(id);
   if (!green) return await failuresAt(`${id}^`, true) ? "proven" : "unproven";
   const base = await failuresAt(`${id}^`);
-  if (!base || green.some((line) => !base.includes(line))) return "failing";
+  if (!base || exceeds(green, base)) return "failing";
   if (green.length === 0) return "undecided";
-  return (await failuresAt(`${id}^`, true))?.some((line) => !green.includes(line)) ? "proven" : "unproven";
+  return exceeds(await failuresAt(`${id}^`, true) ?? [], green) ? "proven" : "unproven";
+}
+
+/** Lines are counted, since some runners print the same line for different tests. */
+function exceeds(lines: readonly string[], others: readonly string[]): boolean {
+  const times = (line: string, list: readonly string[]): number => list.filter((item) => item === line).length;
+  return lines.some((line) => times(line, lines) > times(line, others));
 }
 
 await runScript(async () => {

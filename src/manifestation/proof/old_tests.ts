@@ -78,8 +78,13 @@ function identityOf(name: string): string {
 export function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
   const start = /(^| > |::|[/#.(])$/;
   const end = /^($| > |::|[/[)]| \(| #\d+$)/;
+  // unittest names a test by its module, with or without the folders above it.
+  const modules = patterns.filter((pattern) => pattern.endsWith(".py")).flatMap((path) => {
+    const parts = path.slice(0, -".py".length).split("/");
+    return parts.map((_, at) => ` (${parts.slice(at).join(".")}.`);
+  });
   return (name) =>
-    patterns.filter(Boolean).some((pattern) => {
+    modules.some((module) => name.includes(module)) || patterns.filter(Boolean).some((pattern) => {
       for (let at = name.indexOf(pattern); at !== -1; at = name.indexOf(pattern, at + 1)) {
         if (start.test(name.slice(0, at)) && end.test(name.slice(at + pattern.length))) return true;
       }

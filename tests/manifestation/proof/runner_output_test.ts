@@ -147,6 +147,7 @@ Deno.test("a test is matched by whole parts of its name", () => {
     assert.ok(matches(pattern, "tests/t.py::T::test_a[1]"));
   }
   assert.ok(matches("adds", "a.test.js > sums > adds") && matches("test_a", "test_a (m.T.test_a)"));
+  assert.ok(matches("tests/m.py", "test_a (m.T.test_a)") && !matches("tests/m.py", "test_a (mm.T.test_a)"));
   assert.ok(!matches("adds", "a.test.js > adds zero") && !matches("test_a", "t.py::test_ab") && !matches("", "a"));
 });
 
