@@ -1,6 +1,7 @@
 // A task's change, file by file, cut to what a page can show.
 import { parsePatch, type StructuredPatch } from "diff";
 import { Git } from "../../shared/process/git.ts";
+import { which } from "../../shared/process/which.ts";
 import { redactText } from "../../shared/storage/redact.ts";
 import { clip } from "../../shared/values.ts";
 import type { FileDiff } from "./api_types.ts";
@@ -15,8 +16,9 @@ const PLAIN_DIFF = [
   ...["--submodule=short", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
 
-/** Null if git cannot compare the two commits. A partial clone does not fetch them. */
+/** Null if git is missing or cannot compare the two commits. A partial clone does not fetch them. */
 export async function readDiff(root: string, range: string): Promise<FileDiff[] | null> {
+  if (!which("git")) return null;
   const env = { GIT_NO_LAZY_FETCH: "1" };
   const { code, stdout } = await new Git(root).attempt([...PLAIN_DIFF, range, "--"], { env });
   if (code !== 0) return null;

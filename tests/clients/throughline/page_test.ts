@@ -51,7 +51,7 @@ async function tour(page: Page, check: (page: Page) => Promise<void>) {
     /Build add[^]*Done\s+Build mul[^]*Blocked\s+Build div\s+div · Waits for mul\s+Pending/,
   );
   await page.locator(".graph").getByText("Build div").click();
-  await expect(HOSTILE_SHOWN);
+  await expect(HOSTILE_SHOWN.split(" [link]")[0]);
   await page.locator(".graph").getByText("Build add").click();
   await page.locator("summary", { hasText: "Behaviour" }).click();
   await expect("not ok 1 - add", "It does what the brief says.");

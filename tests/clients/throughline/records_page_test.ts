@@ -87,7 +87,7 @@ async function readWholeRecord(page: Page) {
   await shows(page, "1 result");
   await page.getByRole("link", { name: "Use a queue" }).click();
   await shows(page, "The last word is quokka.", "slow & large", "A List<Invoice> is <b>big</b>", "<script>globalThis");
-  await shows(page, "[Image: A chart, https://example.invalid/chart.png]");
+  await shows(page, "[Image: A chart, https://example.invalid/chart.png]", "a file (../notes.md)");
   const record = page.locator(".record");
   const texts = (selector: string) => record.locator(selector).allInnerTexts();
   assert.deepEqual([await texts("h3"), await texts("h4")], [["Context", "Decision", "Appendix"], ["Numbers"]]);

@@ -56,7 +56,10 @@ function elementOf(token: MarkedToken, depths: number[]): ComponentChildren {
       return <Table table={token} inner={inner} />;
     case "link": {
       const href = token.autolink ? token.href : decodeEntities(token.href);
-      if (!/^https?:\/\//i.test(href)) return <span title={href}>{inner(token)}</span>;
+      if (!/^https?:\/\//i.test(href)) {
+        const addsNothing = href.startsWith("#") || href.endsWith(token.text);
+        return <>{inner(token)}{!addsNothing && <span class="detail">{` (${href})`}</span>}</>;
+      }
       return <a href={href} target="_blank" rel="noopener noreferrer">{token.text ? inner(token) : href}</a>;
     }
     case "image":
