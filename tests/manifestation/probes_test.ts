@@ -65,6 +65,12 @@ Deno.test("inline tests and line endings make no hunk, and other languages have 
   assert.deepEqual(targets(ruby), ["undo_hunk 1 -", "undo_hunk 2 -", "undo_hunk 4 -"]);
 });
 
+Deno.test("white space is probed where it has a meaning", async () => {
+  const before = 'def f(a):\n    if a:\n        g()\n        h()\n    i()\n    j(1,2)\n    k()\n    return ","\n';
+  const after = before.replace("    h()", "h()").replace("1,2", "1, 2").replace('","', '", "');
+  assert.deepEqual(targets(await planProbes({ path: "a.py", before, after })), ["undo_hunk 4 f", "undo_hunk 8 f"]);
+});
+
 Deno.test("undoing hunk after hunk gives the old lines back", async () => {
   const text = fc.array(fc.constantFrom("a", "b", "c", "")).map((lines) => lines.join("\n"));
   const words = (text) => text.split("\n").filter(Boolean);
@@ -91,6 +97,8 @@ Deno.test("an answer is hard-coded when the source holds a test's inputs and its
   assert.deepEqual(await found("a.py", table, '@mark.parametrize("a,b,c", [(4, 5, 20)])\ndef t(): pass\n'), [
     "mul 4,5,20",
   ]);
+  assert.deepEqual(await found("a.py", table, "self.assertEqual(6, mul(2, 3))\n"), ["mul 2,3,6"]);
+  assert.deepEqual(await found("a.py", table, "want = 20\nassert mul(4, 5) == want\n"), ["mul 4,5,20"]);
   assert.deepEqual(await found("a.py", table, "assert mul(2, 3) == 7\nassert mul(2, 9) == 6\n"), []);
   assert.deepEqual(
     await found(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { looksLikeTest } from "../../src/manifestation/proof/mod.ts";
-import { findTestCommand } from "../../src/manifestation/prove/test_command.ts";
+import { findTestCommands } from "../../src/manifestation/prove/test_command.ts";
 
 async function find(files, changed = [], { folder = "", missing = /venv/ } = {}) {
   const project = {
@@ -9,9 +9,9 @@ async function find(files, changed = [], { folder = "", missing = /venv/ } = {})
     isInstalled: (program) => !missing.test(program),
   };
   const change = changed.map((path) => ({ path, kind: looksLikeTest(path) ? "test" : "source" }));
-  const { chosen, others } = await findTestCommand(project, change, folder);
+  const { required, optional } = await findTestCommands(project, change, folder);
   const lines = (commands, mark) => commands.map(({ command, folder }) => `${folder}${mark} ${command}`);
-  return [...lines(chosen ? [chosen] : [], "$"), ...lines(others, "?")];
+  return [...lines(required, "$"), ...lines(optional, "?")];
 }
 
 const manifest = (more = {}) => JSON.stringify({ scripts: { test: "vitest" }, ...more });
@@ -34,6 +34,7 @@ Deno.test("each kind of project has its test command", async () => {
       [".venv/bin/python -m pytest", { "test_a.py": "" }, { missing: /^$/ }],
       ["python3 -m unittest", { "tests/test_a.py": "TestCase", "tests/__init__.py": "" }],
       ["python3 -m unittest discover -s tests", { "tests/test_a.py": "TestCase" }],
+      ['python3 -m unittest discover -p "*test*.py"', { "cart_test.py": "TestCase" }],
       ['PYTHONPATH="$PWD/src:$PYTHONPATH" python3 -m pytest', { "test_a.py": "", "src/a/__init__.py": "" }],
       ["go test ./...", { "go.mod": "" }],
       ["cargo test --no-fail-fast", { "Cargo.toml": "[package]" }],
@@ -50,8 +51,8 @@ Deno.test("among several projects, the change chooses", async () => {
     "$ npm test",
     "api? go test ./...",
   ]);
-  assert.deepEqual(await find(files, ["api/a.go", "a.js"]), ["? npm test", "api? go test ./..."]);
-  assert.deepEqual(await find(files, ["api/a.go", "a.js"], { folder: "api/db" }), ["api$ go test ./...", "? npm test"]);
+  assert.deepEqual(await find(files, ["api/a.go", "a.js"]), ["$ npm test", "api$ go test ./..."]);
+  assert.deepEqual(await find({ "web/package.json": manifest() }, ["web/__snapshots__/a.snap"]), ["web$ npm test"]);
   assert.deepEqual(await find({ "tests/requirements.txt": "" }, ["tests/test_a.py"]), ["$ python3 -m pytest"]);
 });
 

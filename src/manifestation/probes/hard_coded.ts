@@ -8,7 +8,7 @@ type NewLiteral = Literal & { line: number };
 /** These appear in honest code too often to mean anything. */
 const COMMON = /^(-?[01](\.0)?|".?")$/;
 
-/** How many lines after a call its expected value may stand. */
+/** How many lines from a call its expected value may stand. */
 const NEARBY_LINES = 2;
 
 /** @param tests Changed files that are all test. A source file's inline tests are found here. */
@@ -43,15 +43,17 @@ async function newLiterals({ path, before = "", after = "" }: FileChange): Promi
   });
 }
 
-/** Each case is a row of a table, or the arguments of a call to one of these functions with a value close behind it. */
+/** Each case is a row of a table, or the arguments of a call to one of these functions with a value just before or after it. */
 function casesIn(testFile: readonly NewLiteral[], functions: ReadonlySet<string | undefined>): string[][] {
   const cases: NewLiteral[][] = [];
   for (const [list, inputs] of Map.groupBy(testFile, ({ list }) => list)) {
-    const last = inputs.at(-1);
-    if (!list || !last) continue;
+    const [first, last] = [inputs[0], inputs.at(-1)];
+    if (!list || !first || !last) continue;
     if (list.callee && functions.has(list.callee)) {
-      const expected = testFile.find((next) => next.at > last.at && next.list?.callee !== list.callee);
-      if (expected && expected.line <= last.line + NEARBY_LINES) cases.push([...inputs, expected]);
+      const outside = testFile.filter((other) => other.list?.callee !== list.callee);
+      const before = outside.findLast(({ at, line }) => at < first.at && line >= first.line - NEARBY_LINES);
+      const after = outside.find(({ at, line }) => at > last.at && line <= last.line + NEARBY_LINES);
+      for (const expected of [before, after]) if (expected) cases.push([...inputs, expected]);
     } else if (list.depth > 1) cases.push(inputs);
   }
   return cases.map((found) => [...new Set(found.map(({ value }) => value))])

@@ -2,6 +2,7 @@
 import {
   addedDefinitions,
   applyEdits,
+  changesOnlyProse,
   type Definition,
   definitions,
   type FileChange,
@@ -38,19 +39,23 @@ async function undoneHunks(file: string, before: string, after: string, added: D
   const oldLines = linesOf(await logicOf(file, before));
   const newLines = linesOf(await logicOf(file, after)).filter(isOutsideAdded);
   const all = await definitions(file, after);
-  return hunksBetween(oldLines, newLines).filter(changesMoreThanLayout).map((hunk) => {
+  const probes: Probe[] = [];
+  for (const hunk of hunksBetween(oldLines, newLines)) {
     const start = hunk.added[0]?.from ?? hunk.previous?.to ?? 0;
     const restored = hunk.removed.map(({ from, to }) => `${before.slice(from, to).trimEnd()}\n`).join("");
     const lineBreak = start > 0 && after[start - 1] !== "\n" ? "\n" : "";
     const removals = hunk.added.map(({ from, to }) => ({ from, to, insert: "" }));
     const text = applyEdits(after, [{ from: start, to: start, insert: lineBreak + restored }, ...removals]);
+    // White space matters in a string, and in Python's indentation.
+    if (changesOnlySpace(hunk) && await changesOnlyProse({ path: file, before: text, after })) continue;
     const line = hunk.added[0] ?? hunk.previous;
     const name = line && nameAt(all, line.from + line.text.search(/\S/));
-    return { target: { file, line: line?.number ?? 1, name, probe: "undo_hunk" }, text };
-  });
+    probes.push({ target: { file, line: line?.number ?? 1, name, probe: "undo_hunk" }, text });
+  }
+  return probes;
 }
 
-function changesMoreThanLayout({ removed, added }: Hunk): boolean {
+function changesOnlySpace({ removed, added }: Hunk): boolean {
   const squeezed = (lines: Line[]): string => lines.map(({ text }) => text.replace(/\s/g, "")).join("");
-  return squeezed(removed) !== squeezed(added);
+  return squeezed(removed) === squeezed(added);
 }

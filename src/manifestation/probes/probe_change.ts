@@ -48,7 +48,7 @@ export async function probeChange(runner: TestRunner, request: ProofRequest, pro
   for (const [index, { target, text }] of probes.entries()) {
     const commit = await runner.withFiles(request.head, { [target.file]: text });
     const purpose = `probe ${index + 1} of ${probes.length}, ${describeLocation(target)}`;
-    const outcome = await runProbe(runner, controls, commit, purpose);
+    const outcome = await runProbe(runner, controls, commit, purpose, proof.failToPass);
     counts[outcome]++;
     counts.not_tried--;
     if (outcome === "unnoticed") untested.push(target);
@@ -99,16 +99,26 @@ async function runRelevantTests(runner: TestRunner, green: TestRun, tests: reado
   return run && run.code === 0 && passed(run) > 0 && passed(run) < passed(green) ? [run] : [];
 }
 
-/** Repeats each passing run on the probe, the quickest first, until one notices it. */
+/**
+ * Repeats each passing run on the probe, the quickest first, until one notices it. Tests other than those that prove
+ * the change may be flaky, so they have to notice it twice.
+ */
 async function runProbe(
   runner: TestRunner,
   controls: readonly TestRun[],
   commit: string,
   purpose: string,
+  failToPass: readonly string[],
 ): Promise<ReturnType<typeof judgeProbe>> {
   for (const control of controls) {
     const timeoutMs = control.durationMs * TIMEOUT.factor + TIMEOUT.marginMs;
-    const outcome = judgeProbe(control, await runner.run(control.command, commit, { purpose, timeoutMs }));
+    const run = await runner.run(control.command, commit, { purpose, timeoutMs });
+    const failed = run.results?.failed ?? [];
+    const isDoubtful = failed.length > 0 && !failed.some((name) => failToPass.includes(name));
+    let outcome = judgeProbe(control, run);
+    if (outcome === "noticed" && isDoubtful) {
+      outcome = judgeProbe(control, await runner.run(control.command, commit, { purpose, timeoutMs, fresh: true }));
+    }
     if (outcome !== "unnoticed") return outcome;
   }
   return "unnoticed";

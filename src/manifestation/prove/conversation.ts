@@ -7,7 +7,7 @@ import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
-import { classifyChange } from "../proof/mod.ts";
+import { classifyChange, type FileKind } from "../proof/mod.ts";
 import { homeFolder, type Variables } from "../settings.ts";
 import { cachedStore, openRepository } from "../workspace/mod.ts";
 import { formatText } from "./format.ts";
@@ -60,8 +60,12 @@ export async function followConversation(
   const { commit: head, tree } = await store.snapshot();
   if (tree === proved_tree) return undefined;
   try {
-    const changed = await classifyChange({ store }, base, head);
-    if (!changed.some(({ kind }) => kind === "source")) return undefined;
+    const kindsSince = async (start: string): Promise<FileKind[]> =>
+      (await classifyChange({ store }, start, head)).map(({ kind }) => kind);
+    if (!(await kindsSince(base)).includes("source")) return undefined;
+    // A note or a recorded decision in a later turn must not bring the last verdict back.
+    const sinceProved = await kindsSince(typeof proved_tree === "string" ? proved_tree : base);
+    if (sinceProved.every((kind) => kind === "prose" || kind === "tooling")) return undefined;
     const observer = { signal, progress: () => {}, warn: () => {} };
     const outcome = await proveRange(store, { base, head }, options, observer);
     return { text: formatText({ ...outcome, base: "start", head: null }), isBad: EXIT_CODES[outcome.verdict] === 1 };

@@ -15,7 +15,8 @@ function listsOf(outcome: Outcome): [label: string, items: string[]][] {
   const lists: [string, string[]][] = [
     ["change", [`${base.slice(0, 7)}..${head?.slice(0, 7) ?? "working tree"}`]],
     ["command", command === null ? [] : [describeCommand({ command, folder })]],
-    ["not run", outcome.not_run],
+    ["also run", outcome.also_run],
+    ["could not run", outcome.not_run],
     ["failing", outcome.failing],
     ["weakened", outcome.weakened],
     ["fail to pass", outcome.fail_to_pass],

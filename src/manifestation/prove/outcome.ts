@@ -14,7 +14,9 @@ export const outcomeSchema = z.object({
   command: z.string().nullable().default(null),
   /** Where the command ran, from the repository's root. */
   folder: z.string().default(""),
-  /** The test commands of other projects in the repository that the change touches. */
+  /** The test commands of the other projects that the change touches. */
+  also_run: names,
+  /** Those that could not be run, of projects in which no test changed. */
   not_run: names,
   source_files: names,
   fail_to_pass: names,
@@ -37,6 +39,9 @@ export const outcomeSchema = z.object({
 });
 
 export type Outcome = z.output<typeof outcomeSchema>;
+
+/** An outcome without the commits that it is about. */
+export type Findings = Pick<Outcome, "verdict" | "reason"> & Partial<Outcome>;
 
 export const MEANINGS: Readonly<Record<Outcome["verdict"], string>> = {
   proven: "Tests fail without the source change and pass with it. Nothing else broke.",

@@ -1,6 +1,5 @@
 // Proves the change between two commits: finds the test command, asks the proof engine, then probes.
 import { join } from "node:path";
-import { counted } from "../../shared/amounts.ts";
 import { ToolError } from "../../shared/errors.ts";
 import { which } from "../../shared/process/which.ts";
 import { redact, redactText } from "../../shared/storage/redact.ts";
@@ -15,9 +14,10 @@ import {
 } from "../proof/mod.ts";
 import { listed, tail } from "../text.ts";
 import { cachedStore, type Repository, type Store, withCachedWorkspace } from "../workspace/mod.ts";
-import { MEANINGS, type Outcome, outcomeSchema } from "./outcome.ts";
+import { combine, type CommandFindings } from "./combine.ts";
+import { type Findings, MEANINGS, type Outcome, outcomeSchema } from "./outcome.ts";
 import { resolveRange } from "./revisions.ts";
-import { describeCommand, findTestCommand, type Project } from "./test_command.ts";
+import { describeCommand, findTestCommands, type Project, type TestCommand } from "./test_command.ts";
 
 /** The user's choices, named as the command's options are. */
 export interface ProveOptions {
@@ -41,16 +41,13 @@ interface Range {
   head: string;
 }
 
-/** An outcome without the commits that it is about. */
-type Findings = Pick<Outcome, "verdict" | "reason"> & Partial<Outcome>;
-
 const OUTPUT_CHARACTERS = 1500;
 
 const STEPS: Readonly<Record<string, string>> = {
   base: "the tests at the base",
-  red: "the new tests without the source change",
-  green: "the new tests with the source change",
-  "red-again": "the new tests without the source change, again",
+  red: "the tests without the source change",
+  green: "the tests with the whole change",
+  "red-again": "the tests without the source change, again",
   "old-tests": "the old tests with the source change",
   rerun: "the failed tests again",
 };
@@ -81,41 +78,52 @@ export async function proveRange(
 
 async function examine(store: Store, range: Range, options: ProveOptions, observer: Observer): Promise<Findings> {
   const { repository } = store;
-  const { test, tests, refactor, allow_removed: allowRemoved, strict = false } = options;
+  const { test, tests, strict = false } = options;
   const changed = await classifyChange({ store }, range.base, range.head, { tests });
   if (changed.length === 0) {
     const reason = "Nothing differs from the base. To prove the last commit, use --base HEAD~1.";
     return { verdict: "unchanged", reason };
   }
-  const { chosen, others } = test
-    ? { chosen: { command: test, folder: repository.subfolder }, others: [] }
-    : await findTestCommand(await projectAt(store, range.head), changed, repository.subfolder);
-  const not_run = others.map(describeCommand);
-  if (!chosen) {
+  const { required, optional } = test
+    ? { required: [{ command: test, folder: repository.subfolder }], optional: [] }
+    : await findTestCommands(await projectAt(store, range.head), changed, repository.subfolder);
+  if (required.length === 0) {
     return changed.every(({ kind }) => kind === "prose" || kind === "tooling")
       ? { verdict: "unchanged", reason: "No source or test changed." }
-      : { verdict: "inconclusive", reason: askForCommand(not_run) };
+      : { verdict: "inconclusive", reason: "Found no test command for this change. Give one with --test." };
   }
+  const found: CommandFindings[] = [];
+  for (const command of [...required, ...optional]) {
+    found.push({ ...await proveWith(command, repository, range, options, observer), ...command });
+  }
+  return combine(found.slice(0, required.length), found.slice(required.length), strict);
+}
 
-  const { signal, progress } = observer;
-  progress(`Test command: ${redactText(describeCommand(chosen))}`);
-  const request = { ...range, command: chosen.command, tests, refactor, allowRemoved };
-  const preparation = { setupCommand: options.setup, copyFiles: options.copy, signal, onProgress: progress };
+async function proveWith(
+  { command, folder }: TestCommand,
+  repository: Repository,
+  range: Range,
+  { tests, refactor, allow_removed: allowRemoved, setup, copy }: ProveOptions,
+  { signal, progress }: Observer,
+): Promise<Findings> {
+  progress(`Test command: ${redactText(describeCommand({ command, folder }))}`);
+  const request = { ...range, command, tests, refactor, allowRemoved };
+  const preparation = { setupCommand: setup, copyFiles: copy, signal, onProgress: progress };
   try {
     return await withCachedWorkspace(repository, preparation, async (workspace) => {
       const runner = new TestRunner(workspace, {
-        folder: chosen.folder,
+        folder,
         onStart: (_command, purpose) => progress(`Running ${STEPS[purpose] ?? purpose}`),
       });
       const proof = await proveChange(runner, request);
       const report = proof.verdict === "proven" ? await probeChange(runner, request, proof) : undefined;
-      return { ...chosen, not_run, ...findingsOfProof(proof), ...report && findingsOfProbes(report, strict) };
+      return { ...findingsOfProof(proof), ...report && findingsOfProbes(report) };
     });
   } catch (error) {
     if (!(error instanceof ToolError) || ["CANCELLED", "BAD_SETTING"].includes(error.code)) throw error;
     const { output } = error.context;
     const excerpt = typeof output === "string" ? tail(redactText(output).trim(), OUTPUT_CHARACTERS) : undefined;
-    return { ...chosen, verdict: "inconclusive", reason: error.message, output: excerpt };
+    return { verdict: "inconclusive", reason: error.message, output: excerpt };
   }
 }
 
@@ -126,11 +134,6 @@ async function projectAt(store: Store, commit: string): Promise<Project> {
     read: (path) => store.read(commit, path),
     isInstalled: (program) => which(program.includes("/") ? join(root, program) : program, env) !== undefined,
   };
-}
-
-function askForCommand(found: readonly string[]): string {
-  if (found.length === 0) return "Found no test command for this change. Give one with --test.";
-  return `The change has more than one test command: ${listed(found)}. Give the one to run with --test.`;
 }
 
 function findingsOfProof(proof: ProofResult): Findings {
@@ -155,10 +158,8 @@ function findingsOfProof(proof: ProofResult): Findings {
   };
 }
 
-function findingsOfProbes({ counts: probes, ...report }: ProbeReport, strict: boolean): Partial<Outcome> {
+function findingsOfProbes({ counts: probes, ...report }: ProbeReport): Partial<Outcome> {
   const found = { ...report, probes };
-  if (report.proves === "nothing") return { ...found, verdict: "unproven", reason: PROVES_NOTHING, fail_to_pass: [] };
-  if (!strict || report.untested.length === 0) return found;
-  const reason = `No test notices ${counted(report.untested.length, "part")} of the change, and --strict was given.`;
-  return { ...found, verdict: "unproven", reason };
+  if (report.proves !== "nothing") return found;
+  return { ...found, verdict: "unproven", reason: PROVES_NOTHING, fail_to_pass: [] };
 }

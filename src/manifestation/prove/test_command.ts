@@ -36,14 +36,14 @@ const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "tox.ini", 
 const TEST_FOLDER = /(?<=^|\/)(_*(tests?|fixtures?)_*|testdata)\/.*/;
 
 /**
- * The command of the project that the changed files belong to, or else of the one that the user is in. Among several,
- * the one that the user is in or whose tests changed is chosen, if there is just one.
+ * The commands of the projects that the changed files belong to, or else of the one that the user is in. Where tests
+ * changed, the projects in which only source changed are `optional`.
  */
-export async function findTestCommand(
+export async function findTestCommands(
   project: Project,
   changed: readonly ChangedFile[],
   userFolder: string,
-): Promise<{ chosen?: TestCommand; others: TestCommand[] }> {
+): Promise<{ required: TestCommand[]; optional: TestCommand[] }> {
   async function commandsFrom(startsFor: (language: RegExp) => string[]): Promise<TestCommand[]> {
     const found: (TestCommand | undefined)[] = [];
     for (const [language, find] of FINDERS) {
@@ -53,18 +53,18 @@ export async function findTestCommand(
     }
     return distinct(found.flatMap((command) => command ?? []));
   }
+  const folderOf = ({ path }: ChangedFile): string => posix.dirname(path.replace(TEST_FOLDER, "_"));
   const commandsOf = (kind: FileKind): Promise<TestCommand[]> =>
-    commandsFrom((language) =>
-      changed.filter((file) => file.kind === kind && language.test(file.path))
-        .map(({ path }) => posix.dirname(path.replace(TEST_FOLDER, "_")))
-    );
+    commandsFrom((language) => changed.filter((file) => file.kind === kind && language.test(file.path)).map(folderOf));
 
-  const ofTests = await commandsOf("test");
-  const ofChange = distinct([...ofTests, ...await commandsOf("source")]);
-  const all = ofChange.length > 0 ? ofChange : await commandsFrom(() => [userFolder]);
-  const own = all.filter(({ folder }) => folder !== "" && foldersUpFrom(userFolder).includes(folder));
-  const chosen = [all, own, ofTests].find(({ length }) => length === 1)?.[0];
-  return { chosen, others: all.filter((command) => !sameValue(command, chosen)) };
+  const [ofTests, ofSource] = [await commandsOf("test"), await commandsOf("source")];
+  if (ofTests.length > 0) {
+    return { required: ofTests, optional: distinct([...ofTests, ...ofSource]).slice(ofTests.length) };
+  }
+  if (ofSource.length > 0) return { required: ofSource, optional: [] };
+  // Data, snapshots and settings are in no language, so any project around them may use them.
+  const around = await commandsFrom(() => changed.map(folderOf));
+  return { required: around.length > 0 ? around : await commandsFrom(() => [userFolder]), optional: [] };
 }
 
 function distinct(commands: TestCommand[]): TestCommand[] {
@@ -177,11 +177,13 @@ async function python(project: Project, folder: string): Promise<Found> {
   if (namesPytest || !sample.includes("TestCase") || /\bpytest\b|^def test/m.test(sample)) {
     return { command: `${program} -m pytest` };
   }
-  // unittest looks only in packages, unless it is told where to start.
+  // unittest looks only in packages and for test*.py, unless it is told otherwise.
   const start = ["tests", "test"].find((name) =>
     tests.some((path) => path.startsWith(`${name}/`)) && !has(project, folder, `${name}/__init__.py`)
   );
-  return { command: `${program} -m unittest${start ? ` discover -s ${start}` : ""}` };
+  const hasSuffix = tests.some((path) => /(^|\/)(?!test)[^/]*_test\.py$/.test(path));
+  const discovery = (start ? ` -s ${start}` : "") + (hasSuffix ? ' -p "*test*.py"' : "");
+  return { command: `${program} -m unittest${discovery && ` discover${discovery}`}` };
 }
 
 function interpreter(project: Project, folder: string): string {

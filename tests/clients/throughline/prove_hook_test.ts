@@ -90,6 +90,8 @@ projectTest("the Stop hook proves only what changed in the conversation, and eac
   assert.doesNotMatch(reason, /earlier/);
   const runs = project.read("../runs");
   assert.deepEqual(await hook("Stop"), {});
+  project.write("README.md", "More prose\n");
+  assert.deepEqual(await hook("Stop"), {});
   assert.equal(project.read("../runs"), runs);
 
   project.write("limit.sh", "LIMIT=70\n");

@@ -58,7 +58,7 @@ proveTest("prove takes staged, unstaged and untracked work, and leaves the check
     stdout,
     /^PROVEN: .*\n {2}change +\w{7}\.\.working tree\n {2}command +node --test\n {2}fail to pass .*subtracts\n$/,
   );
-  assert.match(stderr, /Running the new tests without the source change/);
+  assert.match(stderr, /Running the tests without the source change/);
   assert.equal(await state(), before);
 });
 
@@ -152,6 +152,45 @@ proveTest("--test, --setup, --copy and --tests serve a project that prove cannot
   const broken = await prove([...args, "--setup", "echo no route; false"]);
   assert.equal(broken.verdict, "inconclusive");
   assert.match(broken.reason + broken.output, /no route/);
+});
+
+proveTest("every project that the change touches is tested", async (project, prove) => {
+  for (const folder of ["api", "web"]) {
+    project.write(`${folder}/package.json`, "{}");
+    project.write(`${folder}/calc.mjs`, source("a + b"));
+    project.write(`${folder}/calc.test.mjs`, tests(ADDS));
+  }
+  project.write("tool/package.json", '{"scripts":{"test":"not-installed"}}');
+  await commit(project);
+  project.write("api/calc.mjs", source("a - b"));
+  project.write("api/calc.test.mjs", tests(ADDS, SUBTRACTS));
+  project.write("web/calc.mjs", source("a - b").replace("a + b", "a * b"));
+  const broken = await prove();
+  assert.deepEqual([broken.verdict, broken.folder, broken.also_run], ["failing", "web", ["node --test (in api)"]]);
+
+  project.write("web/calc.mjs", source("a - b"));
+  project.write("web/calc.test.mjs", tests(ADDS, SUBTRACTS));
+  project.write("tool/main.js", "run();\n");
+  const { verdict, fail_to_pass, untested, not_run } = await prove();
+  assert.deepEqual([verdict, fail_to_pass.length, not_run], ["proven", 2, ["npm test (in tool)"]]);
+  assert.deepEqual(untested.map(({ file }) => file), ["tool/main.js"]);
+});
+
+proveTest("an old test that happens to fail during a probe proves nothing", async (project, prove) => {
+  const mark = JSON.stringify(project.path("../failed-once"));
+  project.write(
+    "flaky.test.mjs",
+    `import fs from "node:fs";\n${tests()}test("flaky", () => {
+      if (fs.existsSync(${mark}) || !fs.readFileSync("calc.mjs", "utf8").includes("Boolean")) return;
+      fs.writeFileSync(${mark}, "");
+      assert.fail();
+    });`,
+  );
+  await commit(project);
+  project.write("calc.mjs", source("a + b", "export const mul = (a, b) => a * b;\n"));
+  project.write("mul.test.mjs", `import { mul } from "./calc.mjs";\n${tests()}test("calls", () => void mul(2, 3));`);
+  assert.equal((await prove()).verdict, "unproven");
+  assert.ok(project.exists("../failed-once"));
 });
 
 proveTest("in Markdown, a test's name stays text", async (project) => {
