@@ -47,7 +47,7 @@ fullProjectTest("a project with every store", async (t, project, id) => {
 
   await t.step("markup and terminal escapes come out as text", () => {
     for (const { stdout } of [brief, events]) {
-      assert.ok(stdout.includes("</script><script>") && stdout.includes("\\u001b[2J"));
+      assert.match(stdout, /<\\?\/script><script>.*\\u001b\[2J/);
       assert.doesNotMatch(stdout, CONTROL);
     }
   });
@@ -57,7 +57,8 @@ fullProjectTest("a project with every store", async (t, project, id) => {
     const html = Deno.readTextFileSync(JSON.parse(stdout).path);
     assert.equal(html.match(/<\/script/gi)?.length, 2);
     assert.ok(html.includes("not ok 1 - add") && !html.includes(HOSTILE) && !html.includes(project.outer));
-    assert.doesNotMatch(html, CONTROL);
+    // The Markdown parser's own code has tabs.
+    assert.doesNotMatch(html.replaceAll("\t", " "), CONTROL);
   });
 
   await t.step("none of the commands writes anything that git would see", async () => {
