@@ -193,3 +193,10 @@ refuses("a setup that the implementer breaks", 2, /setup_command fails[^]*No add
   ...plan([task("add")], { setup_command: "! grep -qs adder package.json || { echo No adding; false; }" }),
   ...implementer({ write: { "add.sh": ADD, "package.json": '{"dependencies":{"adder":"1"}}' } }),
 });
+refuses("a snapshot recorded from unchanged source", 2, /changes no source/, {
+  ...plan([task("add", { shared_files: ["tests/__snapshots__/add.snap"] })]),
+  ...tests(
+    "echo 1..1; cmp -s README.md tests/__snapshots__/add.snap || { echo not ok 1 - add; exit 1; }\necho ok 1 - add\n",
+  ),
+  ...implementer({ shell: "mkdir tests/__snapshots__; cp README.md tests/__snapshots__/add.snap" }),
+});
