@@ -33,6 +33,17 @@ export async function planProbes(change: FileChange): Promise<Probe[]> {
   return defaultBodies.length > 0 ? defaultBodies : [{ target: { file, line: 1, probe: "undo_hunk" }, text: before }];
 }
 
+/** The Rust files that have added functions, with each of those made to panic. This builds whatever they return. */
+export async function planPanics(changes: readonly FileChange[]): Promise<Record<string, string>> {
+  const texts: Record<string, string> = {};
+  for (const change of changes.filter(({ path }) => path.endsWith(".rs"))) {
+    const edits = (await addedDefinitions(change))
+      .flatMap(({ defaultBody }) => defaultBody ? [{ ...defaultBody, insert: " if true { panic!() }" }] : []);
+    if (edits.length > 0) texts[change.path] = applyEdits(change.after ?? "", edits);
+  }
+  return texts;
+}
+
 /** New definitions stay in place, and are left out of the comparison so that they join no hunk beside them. */
 async function undoneHunks(file: string, before: string, after: string, added: Definition[]): Promise<Probe[]> {
   const isOutsideAdded = (line: Line): boolean => !added.some(({ from, to }) => line.from < to && from < line.to);

@@ -15,7 +15,7 @@ import { probeBudgetMs } from "../settings.ts";
 import type { FileChange } from "../syntax/mod.ts";
 import type { Store } from "../workspace/mod.ts";
 import { findHardCoded } from "./hard_coded.ts";
-import { planProbes, type Probe } from "./plan.ts";
+import { planPanics, planProbes, type Probe } from "./plan.ts";
 import { narrowCommand } from "./relevant_tests.ts";
 import { describeLocation, type ProbeReport } from "./report.ts";
 
@@ -54,8 +54,19 @@ export async function probeChange(runner: TestRunner, request: ProofRequest, pro
     if (outcome === "unnoticed") untested.push(target);
     if (performance.now() > deadline) break;
   }
-  untested.sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
   const provesBehaviour = proof.redKind !== "import" || counts.noticed > 0;
+  // Many Rust types have no default. A panic cannot show that a result is checked, but can show that nothing calls.
+  const panics = provesBehaviour || counts.unnoticed > 0 ? {} : await planPanics(sources);
+  if (Object.keys(panics).length > 0) {
+    const commit = await runner.withFiles(request.head, panics);
+    const run = await runner.run(green.command, commit, { purpose: "a probe in which the new functions panic" });
+    if (judgeProbe(green, run) === "unnoticed") {
+      counts.unnoticed++;
+      const targets = probes.map(({ target }) => target);
+      untested.push(...targets.filter(({ file, probe }) => file in panics && probe === "default_body"));
+    }
+  }
+  untested.sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
   const proves = provesBehaviour ? "behaviour" : counts.unnoticed > 0 ? "nothing" : "names";
   return { proves, untested, hard_coded: await findHardCoded(sources, tests), counts };
 }

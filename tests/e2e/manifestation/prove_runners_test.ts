@@ -142,6 +142,15 @@ for (const [label, runner] of Object.entries(RUNNERS)) {
     );
     assert.equal(vacuous.proves, "nothing");
 
+    if (label === "cargo") {
+      const withoutDefault = (body) => ({
+        "src/lib.rs": runner.files([ADD, SUB], [ADDS])["src/lib.rs"] +
+          `pub struct Id(pub u8);\npub fn id() -> Id { Id(7) }\n#[test]\nfn ids() { ${body} }\n`,
+      });
+      await prove(withoutDefault("let _ = id;"), "unproven", 1);
+      await prove(withoutDefault("assert_eq!(id().0, 7);"), "proven", 0);
+    }
+
     const { missing } = runner;
     await commit({ ...runner.files([ADD, SUB], [ADDS]), ...missing });
     await prove({ ...runner.files([ADD, FIXED_SUB], [ADDS, SUBTRACTS]), ...missing }, "inconclusive", 3);
