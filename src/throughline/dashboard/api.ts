@@ -57,7 +57,11 @@ export function createApi(stores: Stores): Api {
     async timeline({ source, until, limit = DEFAULT_LIMIT }: Query): Promise<Responses["timeline"]> {
       const problems: Problem[] = [];
       const logs = await findLogs(root, SOURCES.filter((known) => known === source), problems);
-      const found = await latestEvents(logs, { limit: limit + 1, until: Date.parse(until ?? "") || Infinity }, problems);
+      const found = await latestEvents(
+        logs,
+        { limit: limit + 1, until: Date.parse(until ?? "") || Infinity },
+        problems,
+      );
       const events = found.reverse().slice(0, limit).map((event) => timelineRow(root, event));
       return { events, hasOlder: found.length > limit, problems: relativeTo(root, problems) };
     },

@@ -42,7 +42,13 @@ function fileDiff(patch: StructuredPatch, limit: number): FileDiff {
     file.added += lines.filter((line) => line.startsWith("+")).length;
     file.removed += lines.filter((line) => line.startsWith("-")).length;
     const kept = room > 0 ? redactLines(lines).slice(0, room) : [];
-    if (kept.length > 0) file.hunks.push({ oldStart, newStart, lines: kept.map((line) => clip(line, MAX_LINE_LENGTH)) });
+    if (kept.length > 0) {
+      file.hunks.push({
+        oldStart,
+        newStart,
+        lines: kept.map((line) => clip(line, MAX_LINE_LENGTH)),
+      });
+    }
     file.leftOut += Math.max(0, lines.length - room);
     room -= kept.length;
   }
