@@ -87,14 +87,17 @@ async function workThroughPlan(input: RunInput, services: Services): Promise<End
 
   const tasks = tasksToRun(input);
   if (readyTasks(project.state).some((task) => tasks.includes(task))) await recordBaseline({ ...input, services });
-  await runJobs({
-    state: project.state,
-    tasks,
-    jobs,
-    budget,
-    beforeStarting: () => refuseEditedPages(project),
-    workOn: (task, workspace) => workOn({ services, journal, plan, task, workspace }),
-  });
+  // A task that is on the branch must be DONE before another lands on it, or its tests would not guard that landing.
+  for (const batch of [await interruptedLandings(input, services), tasks]) {
+    await runJobs({
+      state: project.state,
+      tasks: batch,
+      jobs,
+      budget,
+      beforeStarting: () => refuseEditedPages(project),
+      workOn: (task, workspace) => workOn({ services, journal, plan, task, workspace }),
+    });
+  }
   // The user may have rebased the branch while the jobs ran.
   await reproveRewrittenTasks(services, journal, plan);
 
@@ -111,6 +114,16 @@ async function workThroughPlan(input: RunInput, services: Services): Promise<End
     stopped: "blocked",
     reason: blockedReason(journal, [...blocked.filter((t) => tasks.includes(t)), ...blocked]),
   };
+}
+
+/** The tasks whose commits reached the branch just before their server was killed. */
+async function interruptedLandings({ plan, journal }: RunInput, { store, branch }: Services): Promise<Task[]> {
+  const found = [];
+  for (const task of plan.tasks) {
+    const { work } = journal.progress(task.id);
+    if (work?.step === "land" && await store.isAncestor(headOf(work), await branch.tip())) found.push(task);
+  }
+  return found;
 }
 
 function tasksToRun({ plan, limits: { until }, journal }: RunInput): Task[] {

@@ -135,6 +135,30 @@ projectTest("two tasks that pass alone and fail together never both land", async
   assert.match(run.reason, /breaks the earlier task a/);
 });
 
+projectTest("a task that reached the branch just before a kill guards the next landing", async (project) => {
+  const hang = hangOnce(project);
+  const [bin, armed] = [`${project.outer}/bin`, `${project.outer}/armed`];
+  project.write(
+    "../bin/git",
+    `#!/bin/sh\nPATH=\${PATH#*:} git "$@" || exit\n` +
+      `case "$*" in *update-ref*refs/heads/*) ! rm ${armed} 2>/dev/null || kill -9 $PPID ;; esac\n`,
+  );
+  Deno.chmodSync(`${bin}/git`, 0o755);
+  const { call, commits, connect } = await approved(
+    project,
+    also(graph({ a: [], b: [] }), {
+      "implementer:a": { shell: `${hang.command("a")}; echo other > word` },
+      "implementer:b": { write: { "b.sh": "b() { cat word; }\n" }, shell: `touch ${armed}` },
+    }),
+    { files: { word: "built\n" }, env: { PATH: `${bin}:${Deno.env.get("PATH")}` } },
+  );
+  await assert.rejects(call("run"));
+  project.write("../reached-a", "");
+  const run = await call("run", { jobs: 1 }, await connect());
+  assert.deepEqual([statuses(run), await commits()], ["BLOCKED DONE", ["test: Build b", "feat: Build b"]]);
+  assert.match(run.reason, /breaks the earlier task b/);
+});
+
 projectTest(
   "a BLOCKED task holds up only what depends on it, and until runs only what a task needs",
   async (project) => {
