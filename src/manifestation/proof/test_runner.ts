@@ -88,7 +88,7 @@ export class TestRunner {
     const { purpose = "test", fresh = false, timeoutMs } = options;
     const { workspace, folder } = this;
     const { onStart, onFinish, around = (run) => run() } = this.#options;
-    const key = [await workspace.store.git.run(["rev-parse", `${commit}^{tree}`]), folder, command].join("\0");
+    const key = [await workspace.store.treeOf(commit), folder, command].join("\0");
     const known = fresh ? undefined : this.#cache.get(key);
     if (known) return { ...known, commit };
 

@@ -24,6 +24,7 @@ import { isCache, isDependencyManifest } from "./paths.ts";
 import {
   createOverlay,
   findOutsidePython,
+  importsCheckout,
   type OutsidePython,
   restoreEditableInstalls,
   siteFolders,
@@ -70,6 +71,7 @@ export class Installation {
   readonly #parts: Parts;
   readonly #move: Move;
   readonly #overlay: string;
+  readonly #importHook: string;
   #sources?: Sources;
   #python?: Promise<OutsidePython | undefined>;
   #outsideSites: string[] = [];
@@ -79,6 +81,7 @@ export class Installation {
     this.#parts = parts;
     this.#move = { from: parts.repository.root, to: parts.tree.root };
     this.#overlay = join(parts.folder, "python");
+    this.#importHook = join(parts.folder, "python-path");
     this.#env = workspaceVariables(parts.repository.env, this.#move);
   }
 
@@ -109,7 +112,7 @@ export class Installation {
     onClean();
     if (!isCurrent) await this.#copyDependencies(sources.dependencies, python);
     await copyFiles(sources.copies, repository.root, tree.root);
-    const importHook = usesPython ? join(folder, "python-path") : undefined;
+    const importHook = usesPython ? this.#importHook : undefined;
     if (importHook) writeImportHook(importHook, this.#move);
     this.#env = workspaceVariables(repository.env, this.#move, { importHook, overlay: python && this.#overlay });
     this.restorePython();
@@ -148,12 +151,12 @@ export class Installation {
     return { dependencies, copies: copies.filter((path) => !isAmong(dependencies, path)) };
   }
 
-  /** The outside Python that needs protecting, which it does only from an agent or a set-up command. */
+  /** The outside Python, if an agent or a set-up command could change it, or if it imports the checkout's code. */
   async #findPython(): Promise<OutsidePython | undefined> {
     const { repository: { root, env }, options, forAgent } = this.#parts;
-    if (!forAgent && !options.setupCommand) return undefined;
     const python = await (this.#python ??= findOutsidePython(root, projectVariables(env)));
-    this.#outsideSites = python?.sites ?? [];
+    if (!python || !(forAgent || options.setupCommand || importsCheckout(python, this.#move))) return undefined;
+    this.#outsideSites = python.sites;
     return python;
   }
 
@@ -175,7 +178,7 @@ export class Installation {
       throw options.signal?.aborted ? cancelled() : explainWriteError(error, this.#move.to);
     }
     await removeTree(this.#overlay);
-    if (python) await createOverlay(python, this.#overlay, projectVariables(repository.env));
+    if (python) await createOverlay(python, this.#overlay, this.#importHook, projectVariables(repository.env));
   }
 
   async #setUp(command: string): Promise<void> {

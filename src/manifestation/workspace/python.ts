@@ -9,10 +9,11 @@ import { shellLine } from "../../shared/process/shell_words.ts";
 import { which } from "../../shared/process/which.ts";
 import { listFolder, readRange, statIfPresent } from "../../shared/storage/files.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
+import { readTextFile } from "../../shared/storage/text_file.ts";
 import { clip, tryParseJson } from "../../shared/values.ts";
 import type { Variables } from "../settings.ts";
 import { entryAt, writeFile } from "./files.ts";
-import { EDITABLE_POINTER, type Move, repointFile } from "./repoint.ts";
+import { aliasesIn, EDITABLE_POINTER, type Move, repointFile, repointText } from "./repoint.ts";
 import sitecustomize from "./sitecustomize.py" with { type: "text" };
 
 const pythonSchema = z.object({ program: z.string(), sites: z.array(z.string()), scripts: z.array(z.string()) });
@@ -53,18 +54,32 @@ export function writeImportHook(folder: string, { from, to }: Move): void {
 
 /** Points back at the checkout any editable install that a command has pointed at the workspace in spite of us. */
 export function restoreEditableInstalls(sites: readonly string[], { from, to }: Move): void {
-  for (const site of sites) {
-    const pointers = listFolder(site).filter(({ name, isFile }) => isFile && EDITABLE_POINTER.test(name));
-    for (const { name } of pointers) repointFile(join(site, name), [{ from: to, to: from }]);
-  }
+  for (const pointer of sites.flatMap(editablePointers)) repointFile(pointer, [{ from: to, to: from }]);
+}
+
+/** Whether one of a Python's editable installs leads to the checkout `move.from`. */
+export function importsCheckout({ sites }: OutsidePython, move: Move): boolean {
+  return sites.flatMap(editablePointers).map((pointer) => attempt(() => readTextFile(pointer)) ?? "")
+    .some((text) => repointText(text, [move, ...aliasesIn(text, [move])]) !== text);
+}
+
+function editablePointers(site: string): string[] {
+  return listFolder(site).filter(({ name, isFile }) => isFile && EDITABLE_POINTER.test(name))
+    .map(({ name }) => join(site, name));
 }
 
 /**
  * Creates a virtual environment that sees the outside one's packages and takes all installs in its place.
+ * It loads the import hook by itself, since a Makefile or script may replace `PYTHONPATH`.
  *
  * @throws {ToolError} `SETUP_FAILED`
  */
-export async function createOverlay(python: OutsidePython, folder: string, env: Variables): Promise<void> {
+export async function createOverlay(
+  python: OutsidePython,
+  folder: string,
+  importHook: string,
+  env: Variables,
+): Promise<void> {
   const args = ["-m", "venv", "--without-pip", folder];
   const { code, stderr } = await runCommand(python.program, args, { cwd: dirname(folder), env });
   const [site] = siteFolders(folder);
@@ -76,6 +91,7 @@ export async function createOverlay(python: OutsidePython, folder: string, env: 
   }
   // Python reads these files in the order of their names, so what is installed here comes first.
   const lines = python.sites.map((path) => `import site; site.addsitedir(${JSON.stringify(path)})\n`);
+  lines.push(`import sys; sys.path.insert(0, ${JSON.stringify(importHook)})\n`);
   writeFile(join(site, "zz_outside.pth"), lines.join(""));
 
   const own = join(folder, SCRIPTS_FOLDER);

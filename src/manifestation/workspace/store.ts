@@ -45,6 +45,7 @@ export class Store {
   readonly gitFolder: string;
   /** It has the user's objects but none of their refs. */
   readonly git: Git;
+  readonly #answers = new Map<string, string>();
 
   private constructor(repository: Repository, settings: GitSettings, folder: string) {
     this.repository = repository;
@@ -72,6 +73,10 @@ export class Store {
     return (await this.git.attempt(["merge-base", "--is-ancestor", ancestor, commit])).code === 0;
   }
 
+  treeOf(commit: string): Promise<string> {
+    return this.#askOnce(["rev-parse", `${commit}^{tree}`]);
+  }
+
   files(commit: string): Promise<string[]> {
     return this.git.list(["ls-tree", "-r", "-z", "--name-only", commit]);
   }
@@ -83,7 +88,10 @@ export class Store {
   }
 
   async changes(from: string, to: string): Promise<Change[]> {
-    const fields = await this.git.list(["diff-tree", "-r", "-z", "--name-status", "--no-renames", from, to]);
+    if (from === to) return [];
+    const fields = (await this.#askOnce(["diff-tree", "-r", "-z", "--name-status", "--no-renames", from, to])).split(
+      "\0",
+    );
     return fields.flatMap((path, at): Change[] => {
       const status = fields[at - 1];
       return at % 2 === 0 ? [] : [{ path, kind: status === "A" ? "added" : status === "D" ? "deleted" : "modified" }];
@@ -102,7 +110,7 @@ export class Store {
   /** The user's working tree, with uncommitted and untracked files, as a child of HEAD. It is HEAD if they agree. */
   async snapshot(): Promise<{ commit: string; tree: string; leftOut: string[] }> {
     const { head, present, deleted, leftOut } = await workingChanges(this.repository);
-    const headTree = await this.git.run(["rev-parse", `${head}^{tree}`]);
+    const headTree = await this.treeOf(head);
     const tree = present.length + deleted.length === 0 ? headTree : await this.#withIndex(head, async (index) => {
       await index.stage(present, deleted);
       return await index.writeTree();
@@ -168,6 +176,13 @@ export class Store {
       ...["--no-write-commit-graph", this.gitFolder, commit],
     ], { env: { GIT_ALLOW_PROTOCOL: "file" } });
     if (ref) await git.run(["update-ref", "--create-reflog", "-m", "manifestation", ref, commit]);
+  }
+
+  /** The store has no refs, so what git says of a commit cannot change. */
+  async #askOnce(args: readonly string[]): Promise<string> {
+    const answer = this.#answers.get(args.join(" ")) ?? await this.git.run(args);
+    this.#answers.set(args.join(" "), answer);
+    return answer;
   }
 
   /** The mode and object of each of `paths` that a commit has. */

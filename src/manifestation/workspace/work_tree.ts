@@ -31,6 +31,8 @@ export class WorkTree {
   readonly index: GitIndex;
   readonly #store: Store;
   readonly #submodules = new Map<string, WorkTree>();
+  /** What the index holds, where this process knows it. */
+  #indexed?: { commit: string; files: TrackedFile[] };
 
   constructor(store: Store, root: string, indexFile: string) {
     this.root = root;
@@ -46,11 +48,13 @@ export class WorkTree {
     Deno.mkdirSync(this.root, { recursive: true });
     const own = join(this.root, ".git");
     await removeTree(own);
+    this.#indexed = undefined;
     await this.#insisting(["read-tree", "--reset", "-u", commit]);
     const { settings, gitFolder, repository } = this.#store;
     await writeWorkspaceFolder(own, commit, settings, [gitFolder, repository.commonFolder]);
-    const files = await this.trackedFiles();
+    const files = await this.#trackedFiles();
     await this.#hideStateFiles(files);
+    this.#indexed = { commit, files };
     copyFile(this.index.file, join(own, "index"));
 
     const inner: TrackedFile[][] = [];
@@ -92,12 +96,19 @@ export class WorkTree {
     if (/filter .* failed/.test(stderr)) throw this.index.failure("hash-object", stderr);
   }
 
-  async trackedFiles(): Promise<TrackedFile[]> {
-    return (await this.index.list(["ls-files", "-z", "--stage"])).map((line) => ({
-      path: line.slice(line.indexOf("\t") + 1),
-      object: line.slice("100644 ".length, line.indexOf("\t") - " 0".length),
-      isSubmodule: line.startsWith("160000"),
-    }));
+  /** Makes the index that of `commit`, and gives its files. The folder stays as it is. */
+  async resetIndex(commit: string): Promise<TrackedFile[]> {
+    if (this.#indexed?.commit === commit) return this.#indexed.files;
+    this.#indexed = undefined;
+    await this.index.run(["read-tree", "--reset", commit]);
+    return await this.#trackedFiles();
+  }
+
+  /** Records the files `present` as they now are, drops `deleted`, and gives the tree that results. */
+  async stage(present: readonly string[], deleted: readonly string[]): Promise<string> {
+    this.#indexed = undefined;
+    await this.index.stage(present, deleted);
+    return await this.index.writeTree();
   }
 
   async differences(): Promise<Differences> {
@@ -119,6 +130,14 @@ export class WorkTree {
       paths.push(...Object.values(await submodule.differences()).flat().map((inner) => `${path}/${inner}`));
     }
     return paths;
+  }
+
+  async #trackedFiles(): Promise<TrackedFile[]> {
+    return (await this.index.list(["ls-files", "-z", "--stage"])).map((line) => ({
+      path: line.slice(line.indexOf("\t") + 1),
+      object: line.slice("100644 ".length, line.indexOf("\t") - " 0".length),
+      isSubmodule: line.startsWith("160000"),
+    }));
   }
 
   /** Where our own records are committed, a linter would complain of them. Git is told not to miss them. */

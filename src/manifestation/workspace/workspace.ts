@@ -105,14 +105,10 @@ export class Workspace {
   async commit(message: string, { listed }: { listed?(path: string): boolean } = {}): Promise<Work> {
     const { head, store, root } = this;
     if (head === undefined) throw new Error("Nothing is checked out in this workspace.");
-    const { index } = this.#tree;
     this.#installation.restorePython();
     // A kill may have come between staging and recording the last commit.
-    await index.run(["read-tree", "--reset", head]);
-    const [files, { modified, deleted, untracked }] = await Promise.all([
-      this.#tree.trackedFiles(),
-      this.#tree.differences(),
-    ]);
+    const files = await this.#tree.resetIndex(head);
+    const { modified, deleted, untracked } = await this.#tree.differences();
     const output = OUTPUT_FOLDERS.filter((folder) => !files.some(({ path }) => isUnder(folder, path)));
     const isInstalled = installedPackagesTest(root);
     const isWork = (path: string): boolean =>
@@ -123,8 +119,9 @@ export class Workspace {
     const added = untracked.filter(isNewWork);
     const isRepository = (path: string): boolean => path.endsWith("/");
 
-    await index.stage([...modified.filter(isWork), ...added.filter((p) => !isRepository(p))], deleted.filter(isWork));
-    const tree = await index.writeTree();
+    const present = [...modified.filter(isWork), ...added.filter((path) => !isRepository(path))];
+    const gone = deleted.filter(isWork);
+    const tree = present.length + gone.length === 0 ? head : await this.#tree.stage(present, gone);
     const changes = await store.changes(head, tree);
     const commit = changes.length === 0 ? head : await store.commitTree(tree, head, message);
     this.#record.update({ head: commit });

@@ -189,11 +189,12 @@ for (const { layout, venv, setupCommand } of PYTHONS) {
     const before = await state();
     const { workspace, store, head } = await open(p, { setupCommand });
     const files = { [join(layout, "pier/__init__.py")]: "def main(): print('new')\n" };
-    const run = "cd /; pier; PYTHONPATH=lib python -c 'import pier; pier.main()'";
+    // A Makefile or script may replace PYTHONPATH out of our sight.
+    const run = "cd /; pier; PYTHONPATH=lib python -c 'import pier; pier.main()'; env -u PYTHONPATH pier";
     await workspace.checkout(await store.compose(head, { files }));
-    assert.equal(await output(workspace, run), "new\nnew");
+    assert.equal(await output(workspace, run), "new\nnew\nnew");
     await workspace.checkout(head);
-    assert.equal(await output(workspace, run), "old\nold");
+    assert.equal(await output(workspace, run), "old\nold\nold");
     assert.deepEqual(await state(), before);
     for (const module of ["pier.uncommitted", "uncommitted"]) {
       p.write(`${layout}/${module.replace(".", "/")}.py`, "");
