@@ -9,18 +9,20 @@ import { inOrder } from "../../support/scripted_api.ts";
 
 const claude = await outsideTool("Claude Code", claudeCli);
 
-projectTest("Claude Code, set up by the README's line, records a decision and is shown a veto", async (project) => {
+projectTest("Claude Code, set up by the manual's line, records a decision and is shown a veto", async (project) => {
   project.write(STATE, stateAt("plan"));
   const api = startMessagesApi(inOrder(
-    { tool: "mcp__gdd_state__add_decision", input: { text: "Tides in metres", status: "locked" } },
-    { tool: "mcp__gdd_state__transition_stage", input: { to: "design" } },
+    { tool: "mcp__hone_state__add_decision", input: { text: "Tides in metres", status: "locked" } },
+    { tool: "mcp__hone_state__transition_stage", input: { to: "design" } },
   ));
   try {
     const env = claudeEnvironment(project, api);
-    const [, options] = Deno.readTextFileSync(join(ROOT, "README.md")).match(/^claude (mcp add gdd_state .*--) \S+$/m);
+    const [, options] = Deno.readTextFileSync(join(ROOT, "docs/gdd-state.md")).match(
+      /^claude (mcp add hone_state .*--) \S+$/m,
+    );
     const added = await project.exec([claude, ...options.split(" "), ...commandLine("gdd-state", FLAVOUR)], { env });
     assert.equal(added.code, 0, added.stderr);
-    const ran = await project.exec([claude, "-p", "--allowedTools", "mcp__gdd_state"], { env, input: "Record it." });
+    const ran = await project.exec([claude, "-p", "--allowedTools", "mcp__hone_state"], { env, input: "Record it." });
     assert.equal(ran.code, 0, ran.stdout + ran.stderr);
   } finally {
     await api.close();

@@ -45,7 +45,7 @@ async function tour(page: Page, check: (page: Page) => Promise<void>) {
   assert.equal(await page.locator(".sheet h2").innerText(), HOSTILE_SHOWN);
 
   await openView(page, "Projects");
-  await shows(page, "Overflow is not specified", "reset_task", "1 of 1 approved");
+  await shows(page, "Overflow is not specified", "reset_task", "Unknown", "1 of 1 approved");
   assert.match(
     await page.locator(".graph").innerText(),
     /Build add[^]*Done\s+Build mul[^]*Blocked\s+Build div\s+div · Waits for mul\s+Pending/,
