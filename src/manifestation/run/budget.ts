@@ -104,9 +104,12 @@ export class Budget {
     const { maxAgentCalls, maxBudgetUsd } = this.#caps;
     if (this.#refusal) throw this.#refusal;
     if (this.calls >= maxAgentCalls) throw new LimitReached("max_agent_calls", String(maxAgentCalls));
-    if (share === undefined) return;
+    if (share === undefined || maxBudgetUsd === undefined) return;
     if (this.spent.cost_usd === null) throw unenforceable();
-    if (share <= 0) throw new LimitReached("max_budget_usd", `$${this.spent.cost_usd} of $${maxBudgetUsd}`);
+    // Another job may have overshot its own share since this one was set aside.
+    if (share <= 0 || this.spent.cost_usd >= maxBudgetUsd) {
+      throw new LimitReached("max_budget_usd", `$${this.spent.cost_usd} of $${maxBudgetUsd}`);
+    }
   }
 }
 
