@@ -165,7 +165,7 @@ projectTest(
     assert.equal((await refusal("status", { project_id: "../x" })).code, "PROJECT_NOT_FOUND");
     for (
       const [content, code] of [["{", "FILE_BROKEN"], ['{"format":1}', "FILE_BROKEN"], [
-        '{"format":2}',
+        '{"format":3}',
         "FORMAT_TOO_NEW",
       ]]
     ) {

@@ -35,13 +35,13 @@ const RUNNERS: Record<string, Runner> = {
     program: node22,
     command: "npm test",
     files: javascript("node --test", "node:test"),
-    missing: { "more.test.js": 'import "not-installed";\n' },
+    missing: { "calc.test.js": 'import "not-installed";\n' },
   },
   Vitest: {
     program: node22,
     command: "npm test",
     files: javascript("vitest run", "vitest"),
-    missing: { "more.test.js": 'import "not-installed";\n' },
+    missing: { "calc.test.js": 'import "not-installed";\n' },
   },
   pytest: {
     program: pytestProgram,

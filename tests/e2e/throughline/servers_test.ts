@@ -15,5 +15,5 @@ projectTest("a server's name that is misplaced or mistyped gets the way to write
   const misplaced = await project.run("throughline", ["--project", ".", "gdd_state", "get"]);
   assert.deepEqual([misplaced.code, misplaced.stdout], [2, ""]);
   assert.match(misplaced.stderr, /Begin with "throughline gdd-state"/);
-  assert.match((await project.run("throughline", ["gdd"])).stderr, /The commands are: setup, .*gdd-state/);
+  assert.match((await project.run("throughline", ["gdd"])).stderr, /The commands are: prove, setup, .*gdd-state/);
 });
