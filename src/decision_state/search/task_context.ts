@@ -47,11 +47,11 @@ export async function taskContext(
   const query = parseQuery(task, view.catalog.index);
   const governing = await governingDecisions(view, files);
   const chosen = chooseRecords(view, governing, recordsForTask(view.catalog, query));
-  const standing = { constraints: listOf(state.constraints), goals: listOf(state.goals) };
+  const stated = { constraints: listOf(state.constraints), goals: listOf(state.goals) };
   const context: TaskContext = {
     state: { constraints: [], goals: [] },
     matches: [],
-    omitted: standing.constraints.length + standing.goals.length + chosen.size,
+    omitted: stated.constraints.length + stated.goals.length + chosen.size,
   };
   // No more matches than this could fit, however short.
   const matches: TaskMatch[] = [];
@@ -68,10 +68,10 @@ export async function taskContext(
     return true;
   };
   // A state too large to show whole would otherwise crowd out every match.
-  const overflows = sizeOf(standing) - sizeOf(context.state) > left;
+  const overflows = sizeOf(stated) - sizeOf(context.state) > left;
   const reserved = overflows ? Math.min(sizeOf(matches), Math.floor(left / 3)) : 0;
   for (const key of ["constraints", "goals"] as const) {
-    for (const item of standing[key]) {
+    for (const item of stated[key]) {
       const limit = Math.max(SMALLEST_USEFUL_ITEM, Math.floor((left - reserved) / 2));
       place(context.state[key], overflows ? shrink(item, limit) : item, left - reserved);
     }

@@ -7,7 +7,8 @@ import { isScriptName, type TestResults, type TestRun, without } from "./results
 import { readOutput } from "./runners/mod.ts";
 
 const MAX_CACHED_CHARACTERS = 32_000_000;
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+/** Room for the names of about 100,000 tests. Reading an output takes many times its size in memory. */
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 const CHECKS = /\b(assert[.\w]*\(|throw\b|expect\()/;
 /** At the top level: a helper may declare tests inside a function that only other files call. */

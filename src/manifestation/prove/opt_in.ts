@@ -29,7 +29,7 @@ export type HookOptions = z.output<typeof hookOptionsSchema>;
  *
  * @example
  * ```ts
- * (await OptIn.of("/work/shop", Deno.env.toObject())).write({ test: "make test" });
+ * (await OptIn.of("/srv/shop", Deno.env.toObject())).write({ test: "make test" });
  * ```
  */
 export class OptIn {

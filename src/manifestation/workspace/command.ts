@@ -60,7 +60,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
 
 /** Removes colours. Cuts very long lines too, on which the patterns that read output would take quadratic time. */
 export function plainText(output: string): string {
-  return output.split(/\r\n?|\n/).map((line) => line.length > 2000 ? `${line.slice(0, 2000)}…` : line).join("\n")
+  return output.replace(/\r\n?/g, "\n").replace(/(?<![^\n])([^\n]{2000})[^\n]+/g, "$1…")
     // deno-lint-ignore no-control-regex
     .replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "");
 }

@@ -129,7 +129,7 @@ async function runMainJobs(project: Scratch, folder: string) {
   await serve("manifestation", async (client) => {
     const project_id = await approveEverything(client, project.root, "Build sums");
     assert.equal((await client.data("run", { project_id })).stopped, "done");
-    assert.equal(await project.git("ls-files", "add.sh"), "add.sh");
+    assert.equal(await project.git("ls-tree", "--name-only", `manifestation/${project_id}`, "add.sh"), "add.sh");
   });
   await serve("gsd-workflow", async (client) => {
     await client.request("tools/call", { name: "gsd_task_complete", arguments: COMPLETION });

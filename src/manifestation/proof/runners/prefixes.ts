@@ -21,18 +21,16 @@ export interface Stream {
  * announced it, or where the lines behind it are a runner's.
  */
 export function splitStreams(output: string, isRunner: (text: string) => boolean): Stream[] {
-  const lines = output.split("\n").map((line) => {
-    const [whole = "", prefix = ""] = line.match(PREFIX) ?? [];
-    return { line, prefix, rest: line.slice(whole.length) };
-  });
+  const lines = output.split("\n");
+  const prefixOf = (line: string): string => line.match(PREFIX)?.[1] ?? "";
   const announced = new Set(output.match(/^\S+ [\w:-]+(?=\$ )|^\S+(?=: cache (miss|bypass|hit))/gm));
   const streams = new Map<string, Stream>();
-  for (const [prefix, group = []] of Map.groupBy(lines, ({ prefix }) => prefix)) {
+  for (const [prefix, group = []] of Map.groupBy(lines, prefixOf)) {
     if (!prefix || group.length < 2) continue;
-    const text = `${group.map(({ rest }) => rest).join("\n")}\n`;
+    const text = `${group.map((line) => line.replace(PREFIX, "")).join("\n")}\n`;
     const label = prefix.replace(/^\[|\]?:?$| +\|$/g, "");
     if (announced.has(label) || isRunner(text)) streams.set(prefix, { label, text });
   }
-  const plain = lines.filter(({ prefix }) => !streams.has(prefix)).map(({ line }) => line).join("\n");
+  const plain = lines.filter((line) => !streams.has(prefixOf(line))).join("\n");
   return [{ label: "", text: plain }, ...streams.values()];
 }
