@@ -12,6 +12,10 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** Where a path really leads once links are followed, even if its last parts do not exist yet. */
 export function realLocation(path: string): string {
+  // Deno 2 drops `link/..` by name, whereas the system follows the link first.
+  if (isAbsolute(path) && path.split(sep).includes("..")) {
+    return realLocation(join(realLocation(dirname(path)), basename(path)));
+  }
   const real = unlessMissing(() => Deno.realPathSync(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const parent = realLocation(dirname(path));
