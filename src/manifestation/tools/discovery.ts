@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { outline } from "../../shared/cli/output.ts";
 import { ToolError } from "../../shared/errors.ts";
-import { discard } from "../../shared/storage/atomic_write.ts";
+import { discard, settleFolder } from "../../shared/storage/atomic_write.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { withLock } from "../../shared/storage/lock.ts";
 import { LONGEST_TIMER_MS } from "../../shared/time.ts";
@@ -25,7 +25,7 @@ import { makeNewPlan } from "../design/planning.ts";
 import { interviewPrompt, MAX_ROUNDS, specPrompt } from "../design/prompts.ts";
 import { interviewer, specWriter } from "../design/roles.ts";
 import { requirePhase } from "../project/next.ts";
-import { logEvent, type Project, saveProject } from "../project/project.ts";
+import { logEvent, type Project, projectPath, saveProject } from "../project/project.ts";
 import { NO_APPROVAL, writeApproval } from "../project/registry.ts";
 import { reply } from "../project/views.ts";
 import { homeFolder } from "../settings.ts";
@@ -103,6 +103,8 @@ export const startProject = defineTool({
 async function startOnce({ env, agent }: Context, start: Start, call: Call): Promise<Project> {
   const repeated = repeatedProject(start);
   if (repeated) {
+    // The first call may have ended before its folder was synced.
+    settleFolder(projectPath(repeated));
     call.warn("The same call started this project less than five minutes ago, so no second one was started.");
     return repeated;
   }
