@@ -1,5 +1,6 @@
+import { parse } from "jsonc-parser";
 import { discover } from "../../../../src/gsd_workflow/discovery/discover.ts";
-import { isObject, tryParseJson } from "../../../../src/shared/values.ts";
+import { isObject } from "../../../../src/shared/values.ts";
 import type { Random } from "../../random.ts";
 import { expect } from "../../expect.ts";
 import type { Target } from "../fuzz_target.ts";
@@ -44,7 +45,8 @@ export const mcpJson: Target = {
       expect(refusal.problem && refusal.remedy, "A refusal does not say what to do");
       return false;
     }
-    const content = tryParseJson(input.replace(/^\ufeff/, ""));
+    // Comments and trailing commas are allowed.
+    const content: unknown = parse(input.replace(/^\ufeff/, ""));
     const servers = isObject(content) && content.mcpServers;
     expect(isObject(servers) && isObject(servers["gsd-workflow"]), "A server is found in a file that has no pin");
     const { command, args, cwd, env } = server.entry;
