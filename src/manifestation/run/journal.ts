@@ -110,9 +110,10 @@ export class Journal {
     logEvent(this.project, type, payload);
   }
 
-  /** Every task in hand with its step, on one line. */
+  /** Every task in hand with its step, on one line, in the plan's order. */
   get activity(): string {
-    return [...this.#activities.values()].join("; ") || "Starting";
+    const owners = [...this.project.state.plan?.tasks.map(({ id }) => id) ?? [], undefined];
+    return owners.flatMap((owner) => this.#activities.get(owner) ?? []).join("; ") || "Starting";
   }
 
   /** Says what a task, or the run itself, is doing now. */
