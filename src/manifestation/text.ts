@@ -18,3 +18,15 @@ export function listed(names: readonly string[], most: number = 5): string {
   const more = names.length > most ? ` and ${names.length - most} more` : "";
   return names.slice(0, most).map((name) => clip(name, 120)).join(", ") + more;
 }
+
+/** The lines that are not blank, without their indentation or a comma at the end. */
+export function bareLines(text: string = ""): string[] {
+  return text.split("\n").map((line) => line.trim().replace(/,$/, "")).filter(Boolean);
+}
+
+/** Whether `text` still has these lines, in order. Indentation and a comma at the end may differ. */
+export function keepsLines(text: string | undefined, lines: readonly string[]): boolean {
+  const present = bareLines(text);
+  let at = -1;
+  return bareLines(lines.join("\n")).every((line) => (at = present.indexOf(line, at + 1)) !== -1);
+}

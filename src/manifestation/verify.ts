@@ -17,7 +17,7 @@ import {
   TestRunner,
 } from "./proof/mod.ts";
 import { mayHoldInlineTests, splitInlineTests } from "./syntax/mod.ts";
-import { listed } from "./text.ts";
+import { bareLines, keepsLines, listed } from "./text.ts";
 import {
   openRepository,
   pathMatcher,
@@ -137,12 +137,11 @@ async function alteredTests(store: Store, request: Request, testPaths: readonly 
 async function keepsAddedTests(store: Store, { parent, red, green }: Request, path: string): Promise<boolean> {
   const isInline = mayHoldInlineTests(path) && !looksLikeTest(path);
   if (!isInline && (!looksLikeTest(path) || path.includes("__snapshots__"))) return true;
-  async function testLines(commit: string | undefined): Promise<string[]> {
+  async function testsAt(commit: string | undefined): Promise<string> {
     const text = (commit && await store.read(commit, path)) ?? "";
-    const tests = isInline ? (await splitInlineTests(text)).tests : text;
-    return tests.split("\n").map((line) => line.trim().replace(/,$/, "")).filter(Boolean);
+    return isInline ? (await splitInlineTests(text)).tests : text;
   }
-  const [old, kept] = [new Set(await testLines(parent)), await testLines(green)];
-  let at = -1;
-  return (await testLines(red)).every((line) => old.has(line) || (at = kept.indexOf(line, at + 1)) !== -1);
+  const old = new Set(bareLines(await testsAt(parent)));
+  const added = bareLines(await testsAt(red)).filter((line) => !old.has(line));
+  return keepsLines(await testsAt(green), added);
 }

@@ -1,4 +1,5 @@
-import { implementerViolations, keepsLines, testerViolations } from "../../src/manifestation/run/change_rules.ts";
+import { implementerViolations, testerViolations } from "../../src/manifestation/run/change_rules.ts";
+import { keepsLines } from "../../src/manifestation/text.ts";
 import { assert } from "../support/assert.ts";
 import { task } from "../support/manifestation.ts";
 

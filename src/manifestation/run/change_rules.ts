@@ -2,7 +2,7 @@
 import { commandsOf, type Plan, type Task } from "../model/plan.ts";
 import { changedRunnerConfig, holdsRunnerConfig, isRunnerConfig, looksLikeTest } from "../proof/mod.ts";
 import { changesOnlyProse, compareInlineTests, type FileChange, mayHoldInlineTests } from "../syntax/mod.ts";
-import { listed } from "../text.ts";
+import { bareLines, keepsLines, listed } from "../text.ts";
 import { type Change, pathMatcher } from "../workspace/mod.ts";
 
 export interface Scope {
@@ -57,13 +57,6 @@ export function implementerViolations(changes: readonly Change[], scope: Scope):
 export function ownsTest(task: Task, path: string): boolean {
   return pathMatcher(task.test_files)(path) && !pathMatcher(task.shared_files)(path) &&
     (looksLikeTest(path) || (task.kind === "tdd" && !mayHoldInlineTests(path)));
-}
-
-/** Whether `text` still has these lines, in order. Indentation and a comma at the end may differ. */
-export function keepsLines(text: string | undefined, lines: readonly string[]): boolean {
-  const present = bareLines(text);
-  let at = -1;
-  return bareLines(lines.join("\n")).every((line) => (at = present.indexOf(line, at + 1)) !== -1);
 }
 
 async function eachViolation(
@@ -195,10 +188,6 @@ function supersededBy({ task, done }: Scope): (path: string) => boolean {
 async function bothSides(path: string, scope: Scope): Promise<FileChange> {
   const [before, after] = await Promise.all([scope.before(path), scope.after(path)]);
   return { path, before, after };
-}
-
-function bareLines(text: string = ""): string[] {
-  return text.split("\n").map((line) => line.trim().replace(/,$/, "")).filter(Boolean);
 }
 
 function commandLines({ plan }: Scope): string {
