@@ -4,7 +4,7 @@ import { withForwardSlashes } from "../../shared/platform.ts";
 import type { CommandLine } from "../../shared/process/own_command.ts";
 import { shellLine, shellWords } from "../../shared/process/shell_words.ts";
 import { isExecutableFile } from "../../shared/process/which.ts";
-import { isObject, type JsonObject, sameValue } from "../../shared/values.ts";
+import { isObject, type JsonObject } from "../../shared/values.ts";
 import type { Config, Hook } from "./client.ts";
 import { readList } from "./config_file.ts";
 import { commandFor } from "./own_entries.ts";
@@ -24,7 +24,10 @@ export const CLAUDE_HOOKS: readonly Hook[] = [
   { event: "Stop", args: ["prove-hook"], timeout: PROVE_TIMEOUT_S },
 ];
 
-/** Copilot CLI also runs Claude Code's hooks, and refuses a tool call whose hook fails, as it does without throughline. */
+/**
+ * Clients block a prompt or a tool call whose hook fails, as it does for a teammate with no throughline or an older one.
+ * SessionStart cannot block, so it is left to fail and show them the error.
+ */
 const NEVER_FAILS = " || exit 0";
 
 export interface InstalledHook {
@@ -39,7 +42,7 @@ export interface InstalledHook {
 /** A client gives a hook to a POSIX shell, which for Claude Code on Windows is Git Bash. */
 export function hookLine({ event, args }: Hook, command: CommandLine): string {
   const line = shellLine([...command, ...args].map((word) => withForwardSlashes(word)));
-  return event === "PreToolUse" ? line + NEVER_FAILS : line;
+  return event === "SessionStart" ? line : line + NEVER_FAILS;
 }
 
 export function hookGroup({ matcher, timeout }: Hook, command: string): JsonObject {
@@ -55,17 +58,17 @@ export function findHooks(config: Config, wanted: Hook): InstalledHook[] {
     const isAlone = group.hooks.length === 1;
     return group.hooks.flatMap((hook: unknown, hookAt): InstalledHook[] => {
       const command = isObject(hook) && typeof hook.command === "string" ? hook.command : "";
-      const words = shellWords(command.replace(NEVER_FAILS, "")) ?? [];
-      const isOwn = group.matcher === matcher && (command === wantedLine || runsAnotherCopy(words, args));
+      const [program = ""] = shellWords(command.replace(NEVER_FAILS, "")) ?? [];
+      const runsAnotherCopy = command === hookLine(wanted, [program]) && mayBeCopy(program);
+      const isOwn = group.matcher === matcher && (command === wantedLine || runsAnotherCopy);
       if (!isOwn && !new RegExp(String.raw`throughline\S*\s+${args[0]}\b`, "i").test(command)) return [];
       const path = ["hooks", event, groupAt, "hooks", hookAt];
-      return [{ path, command, isAlone, ownProgram: isOwn ? words[0] : undefined }];
+      return [{ path, command, isAlone, ownProgram: isOwn ? program : undefined }];
     });
   });
 }
 
 /** A copy that has gone may have had any name. */
-function runsAnotherCopy([program = "", ...given]: readonly string[], args: readonly string[]): boolean {
-  return sameValue(given, args) && isAbsolute(program) &&
-    (/^throughline/i.test(basename(program)) || !isExecutableFile(program));
+function mayBeCopy(program: string): boolean {
+  return isAbsolute(program) && (/^throughline/i.test(basename(program)) || !isExecutableFile(program));
 }
