@@ -28,6 +28,7 @@ export const claude: Client = {
   serversKey: "mcpServers",
   entry: stdioEntry,
   strictJson: true,
+  ignoresParentSettings: true,
   hooks: CLAUDE_HOOKS,
   allowList: { at: ["permissions", "allow"], rule: (name, tool) => `mcp__${name}__${tool}` },
   passesVariable: (name) => name !== "CLAUDE_CODE_OAUTH_TOKEN",

@@ -54,6 +54,8 @@ export interface Client {
   serverNames?: Readonly<Record<string, string>>;
   /** Set if it refuses comments and trailing commas. */
   strictJson?: boolean;
+  /** Set if it reads the project scope's hooks only in the folder where it is launched, and so not in a package. */
+  ignoresParentSettings?: boolean;
   /** What a new file starts as. The layout is one that nobody types, so that it tells setup's file from the user's. */
   newFile?: { servers?: string; hooks?: string };
   hooks?: readonly Hook[];

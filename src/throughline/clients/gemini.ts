@@ -21,6 +21,7 @@ export const gemini: Client = {
   }),
   serversKey: "mcpServers",
   entry: commandEntry,
+  ignoresParentSettings: true,
   // Its policies take a server's name to end at the first underscore.
   serverNames: { "gdd-state": "gdd-state" },
   hooks: [

@@ -6,10 +6,10 @@ import { which } from "../../shared/process/which.ts";
 import { isWithin, realLocation } from "../../shared/storage/paths.ts";
 import { messageOf, sameValue } from "../../shared/values.ts";
 import { VERSION } from "../../shared/version.ts";
-import type { Config } from "../clients/client.ts";
+import type { Client, Config } from "../clients/client.ts";
 import { findHooks } from "../clients/hooks.ts";
 import { installedClients } from "../clients/mod.ts";
-import { ALLOWED_BEFORE, isOwnLaunch, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
+import { ALLOWED_BEFORE, isOwnLaunch, ownServers, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
 import { repositoryOf } from "../project.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { handshake } from "./handshake.ts";
@@ -24,14 +24,6 @@ export async function checkServers(root: string, registrations: readonly Registr
     return [warning("servers", "None is registered with any client for this project.", remedy)];
   }
   const installed = installedClients(root);
-  const lacking = installed.filter((client) => !registrations.some(({ config }) => config.client === client))
-    .map(({ id, title }) =>
-      warning(
-        "servers",
-        `${title} has none of the servers here.`,
-        `Run: ${shellLine(throughlineCommand("setup", "--client", id))}`,
-      )
-    );
   // A team's files may be for clients that this person does not use.
   const used = registrations.filter(({ config }) => config.scope !== "project" || installed.includes(config.client));
   const findings: Finding[] = [];
@@ -39,11 +31,21 @@ export async function checkServers(root: string, registrations: readonly Registr
   for (const group of Map.groupBy(used.length > 0 ? used : registrations, ({ config }) => config.client).values()) {
     findings.push(...await Promise.all(group.map((registration) => checkServer(root, registration))));
   }
-  return [...findings, ...lacking];
+  return [...findings, ...installed.flatMap((client) => checkIsSetUp(root, client, registrations))];
 }
 
 export function checkHooks(root: string): Finding[] {
   return allConfigs(root).flatMap(checkHooksIn);
+}
+
+function checkIsSetUp(root: string, client: Client, registrations: readonly Registration[]): Finding[] {
+  const configs = registrations.map(({ config }) => config).filter((config) => config.client === client);
+  const setup = shellLine(throughlineCommand("setup", "--client", client.id));
+  const [first] = configs;
+  if (!first) return [warning("servers", `${client.title} has none of the servers here.`, `Run: ${setup}`)];
+  if (!client.ignoresParentSettings || configs.some((config) => config.root === root)) return [];
+  const message = `${client.title} does not read ${first.hooks} when it is launched in ${root}.`;
+  return [warning("servers", message, `Launch it in ${first.root}, or run: ${setup}`)];
 }
 
 async function checkServer(root: string, registration: Registration): Promise<Finding> {
@@ -102,18 +104,22 @@ function repointing(registration: Registration): string {
 }
 
 function checkHooksIn(config: Config): Finding[] {
-  const { client, scope, hooks: file } = config;
+  const { client: { hooks = [] }, scope, hooks: file } = config;
   try {
-    const installed = (client.hooks ?? []).flatMap((hook) =>
-      findHooks(config, hook).map((found) => ({ ...hook, ...found }))
-    );
+    const installed = hooks.flatMap((hook) => findHooks(config, hook).map((found) => ({ ...hook, ...found })));
     if (installed.length === 0) return [];
     const gone = installed.find(({ ownProgram }) => ownProgram && !which(ownProgram))?.ownProgram;
-    if (!gone) {
-      return [ok("hook", `${file} has hooks for ${[...new Set(installed.map(({ event }) => event))].join(", ")}.`)];
+    if (gone) {
+      const remedy = scope === "project" ? installing(gone) : `Run: ${setupLine(config)}`;
+      return [problem("hook", `The hook in ${file} runs ${missing(gone)}`, remedy)];
     }
-    const remedy = scope === "project" ? installing(gone) : `Run: ${setupLine(config)}`;
-    return [problem("hook", `The hook in ${file} runs ${missing(gone)}`, remedy)];
+    // As after an upgrade from 0.1.0, which had only the brief.
+    const lacksRecall = ownServers(config).includes("decision-state") && !installed.some(({ args }) => args[0] === "hook");
+    if (lacksRecall && scope !== "project") {
+      const remedy = `Run: ${setupLine(config, "--only", "decision-state")}`;
+      return [warning("hook", `${file} has no hook that brings decisions to the agent.`, remedy)];
+    }
+    return [ok("hook", `${file} has hooks for ${[...new Set(installed.map(({ event }) => event))].join(", ")}.`)];
   } catch (error) {
     return [problem("settings", messageOf(error), `Repair ${file}: no hook in it can run.`)];
   }

@@ -1,7 +1,12 @@
+import { dirname } from "node:path";
+import { skillPath } from "../../manifestation/mod.ts";
 import { print, printEnvelope, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
+import { Git } from "../../shared/process/git.ts";
+import { shellLine } from "../../shared/process/shell_words.ts";
 import { which } from "../../shared/process/which.ts";
+import { leadsInside, realLocation } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { failure, success } from "../../shared/tools/envelope.ts";
 import type { JsonObject } from "../../shared/values.ts";
@@ -22,7 +27,8 @@ const VERBS: Record<Action, [done: string, planned: string]> = {
 };
 
 export async function setupCommand(invocation: Invocation): Promise<number> {
-  const options = setupOptions(invocation, projectRoot(invocation));
+  const root = projectRoot(invocation);
+  const options = setupOptions(invocation, root);
   const [dryRun, json] = [invocation.has("dry-run"), invocation.has("json")];
   const steps: (Outcome & JsonObject)[] = [];
   for (const config of options.configs) {
@@ -43,6 +49,7 @@ export async function setupCommand(invocation: Invocation): Promise<number> {
   }
   const notes = [
     ...new Set(options.configs.flatMap((config) => (options.remove ? whatRemains : whatIsNext)(config, options))),
+    ...options.remove ? [] : await whatGitIgnores(root, options.configs),
   ];
   if (json) return printEnvelope(success({ ...data, notes }), { json });
   print(`\n${conclusion(changes, dryRun, options)}`);
@@ -95,4 +102,18 @@ function whatIsNext({ client, scope, root }: Config, { prove }: SetupOptions): s
     client.notes?.[scope],
     prove && !canProve && `--prove has no hook for ${client.title}.`,
   ].filter((note) => typeof note === "string");
+}
+
+/** Many projects ignore `.vscode` or `.claude`, and `git add -A` would then leave the team's files out without a word. */
+async function whatGitIgnores(root: string, configs: readonly Config[]): Promise<string[]> {
+  const paths = configs.filter(({ scope }) => scope === "project")
+    .flatMap(({ servers, hooks, skills }) => [servers, hooks, skills && dirname(skillPath(skills))])
+    .flatMap((path) => path && leadsInside(root, path) ? realLocation(path) : []);
+  if (paths.length === 0 || !which("git")) return [];
+  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...paths];
+  const ignored = (await new Git(root).attempt(listing)).stdout.split("\0").filter(Boolean);
+  if (ignored.length === 0) return [];
+  return [
+    `git ignores some of these files. To add them, run: ${shellLine(["git", "-C", root, "add", "-f", ...ignored])}`,
+  ];
 }

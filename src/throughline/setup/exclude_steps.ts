@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
-import { portablePath } from "../../shared/storage/paths.ts";
+import { leadsInside, portablePath, realLocation } from "../../shared/storage/paths.ts";
 import { commonGitFolder, findRepositoryRoot } from "../../shared/storage/repository.ts";
 import type { Change, Step } from "./step.ts";
 import { readExactly } from "./user_files.ts";
@@ -10,9 +10,10 @@ import { readExactly } from "./user_files.ts";
 /** Hides `path` from git in this clone alone, or shows it again. There is no step outside a repository. */
 export function excludeStep(path: string, { hidden }: { hidden: boolean }): Step | undefined {
   const repository = findRepositoryRoot(path);
-  if (repository === undefined) return undefined;
+  if (repository === undefined || !leadsInside(repository, path)) return undefined;
   const file = join(commonGitFolder(repository), "info", "exclude");
-  const pattern = `/${portablePath(repository, path).replace(/[\\*?[]/g, "\\$&")}`;
+  // Git does not follow links, so the rule names the place where the file really is.
+  const pattern = `/${portablePath(realLocation(repository), realLocation(path)).replace(/[\\*?[]/g, "\\$&")}`;
   const lines = `# Added by throughline setup\n${pattern}\n`;
 
   function plan(): Change | undefined {

@@ -2,6 +2,7 @@ import type { HookOptions } from "../../manifestation/mod.ts";
 import { choiceOption, choicesOption } from "../../shared/cli/option_values.ts";
 import { type Invocation, UsageError } from "../../shared/cli/program.ts";
 import { ToolError } from "../../shared/errors.ts";
+import { strayPlace } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { type Config, configsOf, SCOPES } from "../clients/client.ts";
 import { CLIENTS, installedClients } from "../clients/mod.ts";
@@ -43,6 +44,9 @@ function chosenConfigs(invocation: Invocation, root: string): Config[] {
   const ids = CLIENTS.map(({ id }) => id);
   const named = choicesOption(invocation, "client", ids);
   const scope = choiceOption(invocation, "scope", SCOPES);
+  // In the home directory, most clients' project files are their user files.
+  const place = scope === "project" && !invocation.has("remove") && strayPlace(root);
+  if (place) throw new UsageError(`${root} is ${place}. Run setup in your project, or use --scope user.`);
   const installed = installedClients(root);
   const configs = CLIENTS.flatMap((client) => {
     const config = configsOf(client, root).find((config) =>

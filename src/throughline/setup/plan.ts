@@ -1,6 +1,7 @@
 // The order of setup's steps in one scope of one client.
 import { dirname } from "node:path";
 import { SKILL_TEXT, skillPath } from "../../manifestation/mod.ts";
+import { realLocation } from "../../shared/storage/paths.ts";
 import { attempt } from "../../shared/try_fs.ts";
 import { type Config, configsOf } from "../clients/client.ts";
 import { readServers } from "../clients/config_file.ts";
@@ -69,7 +70,8 @@ async function updateSkill(runner: StepRunner, config: Config, { servers, remove
   const file = skillPath(skills);
   const sharers = CLIENTS.flatMap((other) => configsOf(other, root))
     .filter((other) => other.client !== client || other.scope !== scope)
-    .filter((other) => other.skills === skills && ownServers(other).includes("manifestation"))
+    .filter((other) => other.skills && isSameFile(skillPath(other.skills), file))
+    .filter((other) => ownServers(other).includes("manifestation"))
     .map((other) => other.scope);
   const owners = remove ? sharers : [scope, ...sharers];
   if (!remove || owners.length === 0) {
@@ -93,7 +95,12 @@ async function exclude(runner: StepRunner, path: string, hidden: boolean): Promi
 function clientThatStays({ root, servers }: Config, { configs }: SetupOptions): string | undefined {
   return CLIENTS.filter((client) => !configs.some((config) => config.client === client))
     .flatMap((client) => configsOf(client, root))
-    .find((other) =>
-      other.servers === servers && other.client.hooks?.some((hook) => attempt(() => findHooks(other, hook).length > 0))
-    )?.client.title;
+    .filter((other) => isSameFile(other.servers, servers))
+    .find((other) => other.client.hooks?.some((hook) => attempt(() => findHooks(other, hook).length > 0)))
+    ?.client.title;
+}
+
+/** Teams link one client's file or folder to another's, to keep a single copy. */
+function isSameFile(one: string, other: string): boolean {
+  return attempt(() => realLocation(one) === realLocation(other)) ?? false;
 }

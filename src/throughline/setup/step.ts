@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { settleFolder } from "../../shared/storage/atomic_write.ts";
 import { messageOf } from "../../shared/values.ts";
+import { refuseProtected } from "./user_files.ts";
 
 /** `keep` leaves alone something of the user's that stands where ours would. */
 export type Action = "add" | "update" | "remove" | "none" | "keep" | "fail";
@@ -42,7 +43,9 @@ export class StepRunner {
     try {
       // A setup that was killed may have left a temporary file, or a change that is not durable yet.
       if (!this.#dryRun) settleFolder(dirname(file));
-      change = await plan();
+      const planned = await plan();
+      if (planned?.apply) refuseProtected(file);
+      change = planned;
       if (!this.#dryRun) await change?.apply?.();
     } catch (error) {
       change = { action: "fail", detail: `${change ? "" : "It was left as it is: "}${messageOf(error)}` };

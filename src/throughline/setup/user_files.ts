@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { brokenFile } from "../../shared/errors.ts";
 import { nodeAt, withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
-import { listFolder, readBytesIfPresent } from "../../shared/storage/files.ts";
+import { listFolder, readBytesIfPresent, statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
 import { asObject, isObject, type JsonObject, sameValue } from "../../shared/values.ts";
@@ -22,12 +22,22 @@ export function readExactly(path: string): string | undefined {
   }
 }
 
+/** An atomic write would replace either without complaint. @throws {ToolError} for a read-only file or a broken link. */
+export function refuseProtected(path: string): void {
+  const info = statIfPresent(path);
+  if (!info && isLink(path)) throw brokenFile(path, "is a link to a missing file");
+  if (((info?.mode ?? 0o200) & 0o222) === 0) throw brokenFile(path, "is read-only", "Make it writable, then try again");
+}
+
 /** Makes the edit in memory, so that a dry run fails where a real one would, and gives the function that saves it. */
 export function planEdit(config: Config, kind: "servers" | "hooks", edit: Edit): () => void {
   const [file = "", newFile] = [config[kind], config.client.newFile?.[kind]];
   const original = readExactly(file);
-  const text = edit(original ?? newFile);
-  if (text === undefined || text === newFile) return () => removeWithEmptyFolders([file], config.folder);
+  const edited = edit(original ?? newFile);
+  const holdsNothing = edited === undefined || edited === newFile;
+  // Deleting a link would leave setup's entries in the file behind it.
+  if (holdsNothing && !isLink(file)) return () => removeWithEmptyFolders([file], config.folder);
+  const text = edited ?? (file.endsWith(".toml") ? "" : "{}\n");
   // A client may keep its keys in the file.
   const mode = config.scope === "project" ? undefined : 0o600;
   return () => {
@@ -57,7 +67,11 @@ export function removeWithEmptyFolders(files: readonly [string, ...string[]], to
   for (const file of files) removeDurably(file);
   for (let at = dirname(files[0]); at !== top && isWithin(top, at) && listFolder(at).length === 0; at = dirname(at)) {
     // A link to a folder would be removed whatever lies behind it.
-    if (Deno.lstatSync(at).isSymlink) return;
+    if (isLink(at)) return;
     discard(at);
   }
+}
+
+function isLink(path: string): boolean {
+  return unlessMissing(() => Deno.lstatSync(path))?.isSymlink ?? false;
 }

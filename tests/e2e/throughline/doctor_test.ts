@@ -75,6 +75,15 @@ projectTest("a binary that has moved, and one that dies at start, get their reme
   ]);
 });
 
+projectTest("a setup from before the decision hooks is told to run setup again", async (project) => {
+  register(project, { "decision-state": entryFor(project, "decision-state", { THROUGHLINE_SETUP: "1" }) });
+  const SessionStart = [{ hooks: [{ type: "command", command: "throughline brief" }] }];
+  project.write("../home/.claude/settings.json", JSON.stringify({ hooks: { SessionStart } }));
+  assertEach((await doctor(project)).warnings, [
+    /no hook that brings decisions.* => Run: .* --scope user --only decision-state$/,
+  ]);
+});
+
 projectTest("a missing git, a missing agent and a missing login get their remedies", async (project) => {
   assertEach((await doctor(project, {})).problems, [
     /git is not on PATH.* => Install git/,
@@ -194,8 +203,12 @@ projectTest(
       assert.equal(await output("web/src", ["brief"], { CLAUDE_PROJECT_DIR: project.path(cwd) }), brief);
     }
     const env = { PATH: pathWith(project, { ...GIT, claude: LOGGED_IN }) };
-    assert.match(await output("web", ["doctor"], env), /web.\.design.STATE\.md is at stage design[^]*No problems/);
-    assert.match(await output(".", ["doctor"], env), /is at stage plan[^]*No problems/);
+    register(project, { gdd_state: entryFor(project, "gdd-state") }, ".mcp.json");
+    const [inPackage, atTop] = [await output("web", ["doctor"], env), await output(".", ["doctor"], env)];
+    assert.match(inPackage, /web.\.design.STATE\.md is at stage design[^]*No problems/);
+    assert.match(inPackage, /Claude Code does not read .*settings\.json when it is launched in .*web/);
+    assert.match(atTop, /is at stage plan[^]*No problems/);
+    assert.doesNotMatch(atTop, /does not read/);
   },
 );
 

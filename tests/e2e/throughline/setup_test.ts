@@ -83,11 +83,13 @@ projectTest("--remove restores the settings byte for byte, and leaves none where
 projectTest("a hook of the user's that runs the brief is neither doubled nor removed", async (project) => {
   const setup = setupIn(project);
   const hooks = [{ type: "command", command: "throughline brief --max-chars 900" }];
-  project.write(SETTINGS, JSON.stringify({ hooks: { SessionStart: [{ hooks }] } }));
+  // Another tool's hook, from a machine where that tool is installed.
+  const UserPromptSubmit = [{ hooks: [{ type: "command", command: "/gone/history hook" }] }];
+  project.write(SETTINGS, JSON.stringify({ hooks: { SessionStart: [{ hooks }], UserPromptSubmit } }));
   const before = project.read(SETTINGS);
   await setup("--only=gdd-state");
   assert.deepEqual(JSON.parse(project.read(SETTINGS)).hooks, JSON.parse(before).hooks);
-  await setup("--only=gdd-state", "--remove");
+  await setup("--remove");
   assert.equal(project.read(SETTINGS), before);
 });
 
@@ -202,7 +204,11 @@ projectTest(
   "the project scope is the same for everyone, and doctor tells a teammate what they lack",
   async (project) => {
     await project.git("init", "--quiet");
-    await setupIn(project, {})(EVERY_CLIENT, "--scope=project");
+    project.write(".git/info/exclude", ".vscode/\n.claude\n");
+    const { notes } = reported(
+      await setupIn(project, systemPrograms("git"))(EVERY_CLIENT, "--scope=project", "--json"),
+    );
+    assert.equal((await project.exec(["/bin/sh", "-c", notes.at(-1).split("run: ")[1]])).code, 0);
     await project.git("add", ".");
     await project.git("commit", "--quiet", "--message", "Set up");
     assert.equal((await project.exec(["git", "grep", "-E", `${project.outer}|dist/|/bin/`])).stdout, "");
@@ -285,6 +291,67 @@ env_vars = [\n  "MINE",\n]\nenv.THROUGHLINE_SETUP = "1"\n\n# About the next\n[ot
   assert.deepEqual([required, env_vars.slice(0, 2)], [true, ["MINE", "DECISION_STATE_DIR"]]);
 });
 
+projectTest("no hook blocks a teammate whose throughline is missing or too old for it", async (project) => {
+  await project.git("init", "--quiet");
+  await setupIn(project, {})(EVERY_CLIENT, "--scope=project", "--prove");
+  const commands = new Set<string>();
+  for (
+    const file of [
+      ".claude/settings.json",
+      ".codex/hooks.json",
+      ".gemini/settings.json",
+      ".github/hooks/throughline.json",
+    ]
+  ) {
+    const { SessionStart: _, ...blocking } = JSON.parse(project.read(file)).hooks;
+    for (const { hooks } of Object.values(blocking).flat()) commands.add(hooks[0].command);
+  }
+  assert.equal(commands.size, 2);
+  for (const programs of [{}, { throughline: "#!/bin/sh\nexit 2\n" }]) {
+    const env = { PATH: pathWith(project, programs) };
+    for (const command of commands) assert.equal((await project.exec(["/bin/sh", "-c", command], { env })).code, 0);
+  }
+});
+
+projectTest("a read-only file and a broken link are left alone, and a link outlasts --remove", async (project) => {
+  const setup = (...args) => setupIn(project, {})("--client=cursor,gemini", "--only=gdd-state", ...args);
+  const [cursor, gemini] = [`${project.home}/.cursor/mcp.json`, `${project.home}/.gemini/settings.json`];
+  await setup();
+  Deno.chmodSync(cursor, 0o444);
+  Deno.renameSync(gemini, project.path("dotfile.json"));
+  Deno.symlinkSync(project.path("dotfile.json"), gemini);
+  const locked = Deno.readTextFileSync(cursor);
+  assert.match((await setup("--remove")).stdout, /FAILED.*\n.*mcp\.json is read-only\. Make it writable/);
+  assert.deepEqual([Deno.readTextFileSync(cursor), project.read("dotfile.json")], [locked, "{}\n"]);
+
+  Deno.removeSync(project.path("dotfile.json"));
+  assert.match((await setup()).stdout, /FAILED.*\n.*settings\.json is a link to a missing file/);
+  assert.ok(Deno.lstatSync(gemini).isSymlink);
+});
+
+projectTest(
+  "what clients share through links is hidden where it lies, and stays for the one that remains",
+  async (project) => {
+    await project.git("init", "--quiet");
+    const setup = (...args) => setupIn(project, {})("--only=manifestation", ...args);
+    project.write(".mcp.json", "{}");
+    for (const folder of [".agents/skills", ".claude", ".cursor"]) {
+      Deno.mkdirSync(project.path(folder), {
+        recursive: true,
+      });
+    }
+    Deno.symlinkSync("../.agents/skills", project.path(".claude/skills"));
+    Deno.symlinkSync("../.mcp.json", project.path(".cursor/mcp.json"));
+    await setup("--client=claude");
+    assert.doesNotMatch(await project.git("status", "--porcelain", "--untracked-files=all"), /SKILL/);
+
+    await setup("--client=claude,codex,cursor", "--scope=project");
+    await setup("--client=codex,cursor", "--scope=project", "--remove");
+    assert.match(await project.git("status", "--porcelain", "--untracked-files=all"), /SKILL/);
+    assert.match(project.read(".mcp.json"), /manifestation/);
+  },
+);
+
 projectTest("a command that the user has wrapped is kept", async (project) => {
   const entry = { command: "nice", args: ["throughline", "decision-state"], env: { THROUGHLINE_SETUP: "1" } };
   project.write("../home/.cursor/mcp.json", JSON.stringify({ mcpServers: { "decision-state": entry } }));
@@ -309,6 +376,7 @@ projectTest("a wrong option lists the right ones", async (project) => {
       [["--only=gdd"], 2, /Choose from: gdd-state, decision-state, manifestation, gsd-workflow/],
       [["--client=vim"], 2, /Choose from: claude, codex/],
       [["--client=Codex", "--scope=local"], 2, /codex has no local scope/],
+      [["--scope=project", "--project", project.home], 2, /is the home directory\. Run setup in your project/],
     ]
   ) {
     const ran = await setup(...args);
