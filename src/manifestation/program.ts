@@ -18,8 +18,10 @@ const NOTES = `Register it:
   manifestation skill --install ~/.claude/skills
 
 Variables:
-  MANIFESTATION_MODEL            The model for Claude Code (default: your own setting)
+  MANIFESTATION_AGENT            claude or codex (default: whichever is installed, Claude Code first)
+  MANIFESTATION_MODEL            The agent's model (default: your own setting)
   MANIFESTATION_CLAUDE           The Claude Code program (default: claude on PATH)
+  MANIFESTATION_CODEX            The Codex program (default: codex on PATH)
   MANIFESTATION_AGENT_COMMAND    Another agent, as a JSON list of a program and its arguments
   MANIFESTATION_HOME             Where approvals and the registry are kept (default: your state folder)
   MANIFESTATION_TEST_TIMEOUT_S   Time limit for one command (default: 600)
@@ -92,7 +94,7 @@ export const program: Program = {
   name: "manifestation",
   summary: "design first, then a test-first agent loop that the server itself verifies",
   notes: NOTES,
-  options: { model: { value: "NAME", description: "The model for Claude Code, in place of MANIFESTATION_MODEL" } },
+  options: { model: { value: "NAME", description: "The agent's model, in place of MANIFESTATION_MODEL" } },
   serve: (invocation) =>
     serveMcp({
       name: "manifestation",

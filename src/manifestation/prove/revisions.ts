@@ -27,11 +27,11 @@ export async function resolveRange(
     const problem = `Cannot tell where this change left ${given ? quote(named.base) : "the default branch"}.`;
     throw failure(repository, "NO_BASE", problem, "Name the base with --base, such as --base origin/main.");
   }
-  // A commit that is already merged is compared with the base as given, or else with its parent.
-  if (named.head !== undefined && fork === head) {
-    return { base: given ?? await commitNamed(repository, `${named.head}^`), head };
-  }
-  return { base: fork, head };
+  if (named.head === undefined || fork !== head || given === head) return { base: fork, head };
+  // The head is already merged. Against a later base, its change would be read backwards.
+  if (!given) return { base: await commitNamed(repository, `${named.head}^`), head };
+  const problem = `${quote(named.head)} is already part of ${quote(named.base)}, so it adds nothing to that base.`;
+  throw new ToolError("validation", "NO_BASE", `${problem} Give an earlier --base, such as ${head.slice(0, 7)}~1.`);
 }
 
 async function commitNamed(repository: Repository, revision: string): Promise<string> {

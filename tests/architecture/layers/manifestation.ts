@@ -3,9 +3,9 @@ import type { Layers } from "../import_graph.ts";
 export const layers: Layers = [
   ["text.ts", "settings.ts", "listing.generated.json"],
   ["model", "syntax", "skills"],
-  ["checkout", "workspace"],
+  ["workspace"],
   ["project", "agents"],
-  ["gate", "proof"],
+  ["proof"],
   ["probes"],
   ["trail.ts"],
   ["run", "prove", "verify.ts"],

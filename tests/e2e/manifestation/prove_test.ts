@@ -77,6 +77,7 @@ proveTest("the base is where the branch left the default one, or HEAD on it", as
   assert.deepEqual(await range(), ["unchanged", later, null]);
   assert.deepEqual(await range("--head", "HEAD"), ["unchanged", start, later]);
   assert.deepEqual(await range("--head", "fix", "--base", "main"), ["proven", start, fixed]);
+  assert.match((await prove(["--head", start, "--base", "main"])).error.message, /already part of "main".*earlier/);
   await project.git("switch", "--quiet", "fix");
   assert.deepEqual(await range(), ["proven", start, null]);
 
