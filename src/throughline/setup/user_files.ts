@@ -5,6 +5,7 @@ import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { listFolder, readBytesIfPresent, statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
+import { withLineFeeds } from "../../shared/storage/text_file.ts";
 import { asObject, isObject, type JsonObject, sameValue } from "../../shared/values.ts";
 import type { Config } from "../clients/client.ts";
 import { withoutTable, withTable } from "./toml_edits.ts";
@@ -34,7 +35,7 @@ export function planEdit(config: Config, kind: "servers" | "hooks", edit: Edit):
   const [file = "", newFile] = [config[kind], config.client.newFile?.[kind]];
   const original = readExactly(file);
   const edited = edit(original ?? newFile);
-  const holdsNothing = edited === undefined || edited === newFile;
+  const holdsNothing = edited === undefined || withLineFeeds(edited) === newFile;
   // Deleting a link would leave setup's entries in the file behind it.
   if (holdsNothing && !isLink(file)) return () => removeWithEmptyFolders([file], config.folder);
   const text = edited ?? (file.endsWith(".toml") ? "" : "{}\n");

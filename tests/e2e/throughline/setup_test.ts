@@ -212,7 +212,7 @@ projectTest(
     await project.git("add", ".");
     await project.git("commit", "--quiet", "--message", "Set up");
     assert.equal((await project.exec(["git", "grep", "-E", `${project.outer}|dist/|/bin/`])).stdout, "");
-    await project.git("clone", "--quiet", ".", "../clone");
+    await project.git("clone", "--quiet", "--config", "core.autocrlf=true", ".", "../clone");
     const installed = installAt(project, "elsewhere/throughline");
     const programs = { ...systemPrograms("git"), claude: ACCEPTING };
     const asTeammate = (more, ...args) =>
