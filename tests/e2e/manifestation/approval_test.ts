@@ -31,10 +31,16 @@ projectTest("editing state.json changes no command, finishes no task and approve
 });
 
 projectTest(
-  "a clone is found without the registry, needs its own approval, and keeps its progress",
+  "a clone is found without the registry, needs its own approval, keeps its progress, and hides it from a linter",
   async (project) => {
-    const { call, refusal, launch, branch } = await approved(project, TWO);
+    // It objects to any file that holds a task's title, as our own state files do.
+    const lint = "! grep -rl --exclude-dir=.git 'Build mul' .";
+    const { call, refusal, launch, branch, folder } = await approved(
+      project,
+      plan([task("add"), task("mul")], { quality_commands: [lint] }),
+    );
     await call("run", { until: "next" });
+    project.write(".claude-state/briefs/mul.md", "Build mul\n");
     await project.exec([
       "bash",
       "-c",
@@ -45,6 +51,13 @@ projectTest(
     assert.equal((await call("approve_plan", {}, clone)).phase, "EXECUTE");
     assert.partialDeepStrictEqual(await call("run", {}, clone), { stopped: "done", agent_calls: 4 });
     assert.deepEqual([project.read("../clone/mul.sh"), project.exists("mul.sh")], [MUL, false]);
+    const runs = project.readJsonLines(`../clone/${folder}/events.jsonl`).filter(({ payload }) =>
+      payload.command === lint
+    );
+    assert.deepEqual(new Set(runs.map(({ payload }) => payload.exit_code)), new Set([0]));
+    assert.ok(runs.some(({ payload }) => payload.task_id === "mul"));
+    const { stdout } = await project.exec(["bash", "-c", lint], { cwd: "../clone" });
+    for (const path of [".claude-state/briefs/mul.md", `${folder}/plan.md`]) assert.ok(stdout.includes(path), path);
   },
 );
 

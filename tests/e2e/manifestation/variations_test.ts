@@ -25,6 +25,14 @@ function accepts(name: string, script: Script, check: (project: Scratch, run: an
   });
 }
 
+/** The test command of `add`, with each line of its output behind the prefix that a monorepo tool gives it. */
+const prefixed = (prefix: string) => ({ test_command: `bash tests/add_test.sh | sed 's|^|${prefix} |'` });
+
+function assertRead({ tasks: [{ proof }] }) {
+  assert.partialDeepStrictEqual(proof, { red_kind: "assertion", green_counts: { total: 1, passed: 1 } });
+  assert.match(proof.fail_to_pass.join(), /add$/);
+}
+
 const COMMIT_ALL = "git add -A; git commit -qm mine";
 
 accepts("an agent that makes its own commits", {
@@ -43,10 +51,13 @@ accepts("an agent that makes its own commits", {
   await assertTidy(project);
 });
 
-accepts("a fixture under a glob, with an awkward name", {
-  ...plan([task("add", { test_files: ["./tests/add_test.sh", "tests/data/**"] })]),
+accepts("a fixture under a glob, with an awkward name, and output as pnpm -r prints it,", {
+  ...plan([task("add", { test_files: ["./tests/add_test.sh", "tests/data/**"], ...prefixed("packages/sums test:") })]),
   "tester:add": { write: { "tests/add_test.sh": ADD_TEST, "tests/data/é [1] *.txt": "5" } },
-}, async (project, run) => assert.equal((await filesOf(project, run.tasks[0].proof.red)).length, 2));
+}, async (project, run) => {
+  assert.equal((await filesOf(project, run.tasks[0].proof.red)).length, 2);
+  assertRead(run);
+});
 
 accepts(
   "a new dependency",
@@ -106,11 +117,13 @@ accepts(
     assert.partialDeepStrictEqual(run.tasks[0].proof, { green_counts: "exit code only", red_kind: "unclassified" }),
 );
 
-accepts("build output that nobody ignored", {
+accepts("build output that nobody ignored, and output as turbo prints it,", {
+  ...plan([task("add", prefixed("@acme/sums:test:"))]),
   "tester:add": { write: { "tests/add_test.sh": `echo ran > report.txt\n${ADD_TEST}`, "coverage/lcov.info": "" } },
   "implementer:add": { write: { "add.sh": ADD, "dist/add.js": "", "report.txt": "ran\n" } },
 }, async (project, run) => {
   assert.equal(await project.git("diff", "--name-only", "main", run.tasks[0].proof.green), "add.sh\ntests/add_test.sh");
+  assertRead(run);
   await assertTidy(project);
 });
 
