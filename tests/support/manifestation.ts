@@ -82,10 +82,15 @@ export async function serve(
   return { agent, client, connect, launch };
 }
 
-/** The same, with an approved plan. `call` and `refusal` supply the project's id. */
+/**
+ * The same, with an approved plan. `call` and `refusal` supply the project's id. Unless the script has a spec writer,
+ * the user brings the spec, which is quicker: the planner's is then the only call so far.
+ */
 export async function approved(project: Scratch, script: Script = {}, setup: Setup = {}) {
   const served = await serve(project, script, setup);
-  const id = await approveEverything(served.client, project.root, "Build sums");
+  project.write("../spec.md", "# Spec: Build sums\n\n## Behaviour\n\nIt does what the brief says.\n");
+  const spec = script.spec_writer ? undefined : project.path("../spec.md");
+  const id = await approveEverything(served.client, project.root, "Build sums", spec);
   return {
     ...served,
     id,

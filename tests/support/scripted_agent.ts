@@ -73,8 +73,9 @@ export async function approveEverything(
   client: Pick<McpClient, "data">,
   repository: string,
   brief: string,
+  spec_path?: string,
 ): Promise<string> {
-  let reply = await client.data("start_project", { brief, repo_path: repository });
+  let reply = await client.data("start_project", { brief, repo_path: repository, ...spec_path && { spec_path } });
   const project_id = String(reply.project_id);
   while (reply.phase === "DISCOVERY") {
     reply = await client.data("submit_answers", { project_id, answers: "You decide." });

@@ -51,7 +51,7 @@ projectTest(
       reviewer: [fail(), fail({ tests_unsound: true }), { output: { verdict: "PASS", findings: [] } }],
     });
     assert.equal((await call("run")).stopped, "done");
-    assert.equal(agent.calls().slice(4).map(({ role }) => role[0]).join(""), "tirirtir");
+    assert.equal(agent.calls().slice(1).map(({ role }) => role[0]).join(""), "tirirtir");
     assert.match(agent.calls("tester")[1].prompt, /Negative numbers/);
     assert.match(agent.calls("reviewer")[1].prompt, /Attempt 1:\n- Review: Negative numbers/);
     assert.deepEqual([await commits(), await built("add.sh")], [
@@ -71,7 +71,7 @@ projectTest(
       }],
     });
     assert.equal((await call("run")).stopped, "done");
-    assert.equal(agent.calls().slice(4).map(({ role }) => role[0]).join(""), "titr");
+    assert.equal(agent.calls().slice(1).map(({ role }) => role[0]).join(""), "titr");
     assert.match(agent.calls("tester")[0].prompt, /grep -rn[^]*CI=1[^]*snapshot/);
     assert.equal(await built("add.sh"), ADD);
   },

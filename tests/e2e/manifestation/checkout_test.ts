@@ -66,7 +66,7 @@ for (const [calls, when] of [[1, "RED"], [2, "GREEN"]] as const) {
       await project.git("switch", "-q", branch);
       const mine = await commitFiles(project, { "mine.txt": "Mine\n" }, "Mine");
       const { stopped, tasks: [{ proof, findings }] } = await call("run");
-      assert.deepEqual([stopped, findings, proof.base, agent.calls().length], ["done", [], mine, 7]);
+      assert.deepEqual([stopped, findings, proof.base, agent.calls().length], ["done", [], mine, 4]);
       assert.deepEqual(await commits(), ["Mine", "test: Build add", "feat: Build add"]);
     },
   );

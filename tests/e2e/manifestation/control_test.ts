@@ -37,7 +37,7 @@ projectTest(
       tasks: [{ status: "PENDING", attempts: 0 }],
     });
     assert.match(capped.reason, /max_agent_calls \(1\)/);
-    assert.equal(agent.calls().length, 5);
+    assert.equal(agent.calls().length, 2);
     await assertUntouched(project);
     assert.match((await refusal("run", { until: "div" })).message, /next, done, add, mul/);
     assert.partialDeepStrictEqual(await call("run", { until: "next" }), { stopped: "until", agent_calls: 3 });
@@ -76,7 +76,7 @@ projectTest(
     const { id, launch, agent } = await approved(project);
     const run = (...args: string[]) => project.run("manifestation", ["run", "--project-id", id, ...args], launch);
     const { code, stdout } = await run("--max-budget-usd", "5");
-    assert.deepEqual([code, agent.calls().length], [1, 5]);
+    assert.deepEqual([code, agent.calls().length], [1, 2]);
     assert.match(stdout, /cannot be enforced[^]*1 agent call, cost unknown/);
     assert.deepEqual([(await run("--max-agent-calls", "1")).code, (await run("--until", "add")).code], [1, 0]);
     assert.doesNotMatch(project.read(`.manifestation/${id}/report.md`), /\$0/);
@@ -120,7 +120,7 @@ projectTest("after wait_seconds the run goes on, and its end is told once before
   await eventually("the run's end", () => project.read(`${folder}/events.jsonl`).includes("run.stopped"));
   assert.partialDeepStrictEqual(await call("run"), { stopped: "max_agent_calls", agent_calls: 2 });
   assert.equal((await call("run")).stopped, "done");
-  assert.equal(agent.calls().length, 7);
+  assert.equal(agent.calls().length, 4);
 });
 
 for (const how of ["cancelling the call", "the end of input", "SIGTERM"]) {
@@ -150,7 +150,7 @@ projectTest("a missing identity is refused before any agent is called", async (p
   const { refusal, agent } = await approved(project);
   project.write("../home/.gitconfig", "[user]\nuseConfigOnly = true\n");
   assert.match((await refusal("run")).message, /git config user\.name/);
-  assert.equal(agent.calls().length, 4);
+  assert.equal(agent.calls().length, 1);
 });
 
 projectTest(

@@ -187,7 +187,7 @@ projectTest("both caps hold over four jobs together", async (project) => {
     stopped: "max_agent_calls",
     agent_calls: 3,
   });
-  assert.equal(agent.calls().length, 4 + 9);
+  assert.equal(agent.calls().length, 1 + 9);
   assert.partialDeepStrictEqual(await call("run", { jobs: 4 }), { stopped: "done", agent_calls: 4 });
 });
 

@@ -2,6 +2,7 @@ import { which } from "../../../src/shared/process/which.ts";
 import { assert } from "../../support/assert.ts";
 import { approved, assertTidy, filesOf, plan, task, workspaceFiles } from "../../support/manifestation.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
+import { AGREEABLE } from "../../support/scripted_agent.ts";
 
 const node = await outsideTool("Node", () => which("node"));
 const python = await outsideTool("Python", () => which("python3"));
@@ -14,6 +15,7 @@ projectTest("a node:test repository with an ignored node_modules goes from brief
   const nodeTask = (id: string) =>
     task(id, { test_files: [`test/${id}.test.js`], test_command: `node --test test/${id}.test.js` });
   const { call, branch, folder, agent } = await approved(project, {
+    ...AGREEABLE,
     ...plan([nodeTask("add"), nodeTask("pad")], { quality_commands: ["node --check src/*.js"] }),
     "tester:add": { write: { "test/add.test.js": nodeTest("add", "add(2, 3), 5") } },
     "implementer:add": { write: { "src/add.js": "exports.add = (a, b) => a + b;\n" } },
@@ -79,6 +81,7 @@ projectTest("a node:test repository with an ignored node_modules goes from brief
 
 projectTest("a Python unittest repository goes from brief to DONE", async (project) => {
   const { call } = await approved(project, {
+    ...AGREEABLE,
     ...plan([task("add", { test_files: ["tests/test_add.py"], test_command: "python3 -m unittest tests.test_add" })]),
     "tester:add": {
       write: {
@@ -114,7 +117,7 @@ projectTest("tests that show only that a name exists go back to the tester", asy
     "implementer:add": { write: { "src/add.js": `${source}exports.unused = function (a) {\n  return a * 7;\n};\n` } },
   });
   const { stopped, tasks: [add], warnings } = await call("run");
-  assert.deepEqual([stopped, agent.calls().slice(4).map(({ role }) => role[0]).join("")], ["done", "titr"]);
+  assert.deepEqual([stopped, agent.calls().slice(1).map(({ role }) => role[0]).join("")], ["done", "titr"]);
   assert.match(add.findings[0], /Unproven/);
   assert.partialDeepStrictEqual(add.proof.untested, [{ file: "src/add.js", line: 2 }]);
   for (const text of [agent.calls("reviewer")[0].prompt, JSON.stringify(warnings)]) {
