@@ -71,9 +71,10 @@ export class McpClient {
     this.sendLine(JSON.stringify({ jsonrpc: "2.0", method, params }));
   }
 
-  sendLine(line: string): void {
+  /** Resolves once the pipe has taken the whole line. */
+  sendLine(line: string): Promise<void> {
     // A server that has died is reported through its pending requests.
-    this.#lines.write(line).catch(() => {});
+    return this.#lines.write(line).catch(() => {});
   }
 
   async call(name: string, args: unknown = {}): Promise<Envelope> {

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { SYSTEM } from "../../src/shared/platform.ts";
 import { statIfPresent } from "../../src/shared/storage/files.ts";
+import { sleep } from "../../src/shared/time.ts";
 import { CACHE, commandLine, type Flavour, runOrThrow } from "./build.ts";
 import { McpClient } from "./mcp_client.ts";
 
@@ -16,6 +17,12 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** Relative to the project. */
   cwd?: string;
+}
+
+export interface RunOptions extends Omit<LaunchOptions, "args"> {
+  input?: string;
+  /** Keeps the input open until this many lines have been printed, for a program that soon leaves once it ends. */
+  answers?: number;
 }
 
 /** Few Windows programs start without these. */
@@ -102,7 +109,7 @@ export class Scratch {
   run(
     name: string,
     args: string[],
-    options: Omit<LaunchOptions, "args"> & { input?: string } = {},
+    options: RunOptions = {},
   ): Promise<CommandResult> {
     return this.exec([...commandLine(name, this.flavour), ...args], options);
   }
@@ -110,14 +117,32 @@ export class Scratch {
   /** Runs any program to its end, in the scratch environment. */
   async exec(
     [program, ...args]: readonly [string, ...string[]],
-    { env, cwd = ".", input = "" }: Omit<LaunchOptions, "args"> & { input?: string } = {},
+    { env, cwd = ".", input = "", answers = 0 }: RunOptions = {},
   ): Promise<CommandResult> {
     const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
     const place = { cwd: this.path(cwd), env: { ...this.env, ...env }, clearEnv: true };
     const child = new Deno.Command(program, { args, ...place, ...pipes }).spawn();
-    const fed = new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
-    const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
-    return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+    const answered = Promise.withResolvers<void>();
+    if (answers === 0) answered.resolve();
+    const fed = new Blob([input]).stream().pipeTo(child.stdin, { preventClose: true })
+      .then(() => answered.promise).then(() => child.stdin.close()).catch(() => {});
+    async function readStdout(): Promise<string> {
+      let text = "";
+      for await (const piece of child.stdout.pipeThrough(new TextDecoderStream())) {
+        text += piece;
+        answers -= piece.split("\n").length - 1;
+        if (answers <= 0) answered.resolve();
+      }
+      answered.resolve();
+      return text;
+    }
+    const [{ code }, stdout, stderr] = await Promise.all([
+      child.status,
+      readStdout(),
+      new Response(child.stderr).text(),
+      fed,
+    ]);
+    return { code, stdout, stderr };
   }
 
   /** Stops the servers, with a signal that lets them stop their own children. */
@@ -127,7 +152,15 @@ export class Scratch {
 
   async dispose(): Promise<void> {
     await this.stopServers();
-    await Deno.remove(this.outer, { recursive: true });
+    // A stopped server's git, or a client's background job, may write there for a moment longer.
+    for (let tries = 1;; tries++) {
+      try {
+        return await Deno.remove(this.outer, { recursive: true });
+      } catch (error) {
+        if (tries === 50) throw error;
+        await sleep(100);
+      }
+    }
   }
 }
 

@@ -6,7 +6,8 @@ import type { AgentCall, Script } from "./scripted_agent.ts";
 const [folder] = Deno.args;
 const script: Script = JSON.parse(Deno.readTextFileSync(`${folder}/script.json`));
 const request: AgentCall = JSON.parse(await new Response(Deno.stdin.readable).text());
-const earlier = Deno.readTextFileSync(`${folder}/calls.jsonl`).split("\n").filter(Boolean);
+// The last line may be one that another job's agent is still writing.
+const earlier = Deno.readTextFileSync(`${folder}/calls.jsonl`).split("\n").slice(0, -1);
 const { key, turn } = nextTurn(script, request, earlier.map((line) => JSON.parse(line).key));
 const call: AgentCall = { ...request, key, pid: Deno.pid };
 Deno.writeTextFileSync(`${folder}/calls.jsonl`, `${JSON.stringify(call)}\n`, { append: true });

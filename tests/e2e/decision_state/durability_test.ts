@@ -59,6 +59,8 @@ projectTest(
       );
       assert.equal(session.records.length + (session.omitted ?? 0), 2 * decisions.length);
     }
-    assert.doesNotMatch(await project.git("status", "--porcelain", "-uall"), /\.local|\.tmp|lock|cache/);
+    // The random end of an id may spell any word.
+    const seen = (await project.git("status", "--porcelain", "-uall")).replace(/-\w{6}\.(json|md)$/gm, "");
+    assert.doesNotMatch(seen, /\.local|\.tmp|lock|cache/);
   },
 );

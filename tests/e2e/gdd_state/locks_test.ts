@@ -49,14 +49,19 @@ projectTest("a live lock is waited for, then reported, and never removed", async
 projectTest("what a hook appends without the lock is never lost", async (project) => {
   const server = await serveState(project);
   let done = false;
-  let appended = 0;
+  let count = 0;
+  const owed = [];
   const writes = Promise.all(Array.from({ length: 40 }, (_, n) => server.data("add_decision", { text: `d${n}` })))
     .finally(() => done = true);
   await eventually("the writes", () => {
-    Deno.writeTextFileSync(project.path(STATE), `hook ${appended++}\n`, { append: true });
+    const line = `hook ${count++}`;
+    using file = Deno.openSync(project.path(STATE), { append: true });
+    file.writeSync(new TextEncoder().encode(`${line}\n`));
+    // A hook that is held up between opening and writing may write to a file that nobody has any more.
+    if (file.statSync().nlink !== 0) owed.push(line);
     return done;
   });
   await writes;
-  assert.equal(project.read(STATE).match(/^hook \d+$/gm).length, appended);
+  assert.deepEqual(project.read(STATE).match(/^hook \d+$/gm).filter((line) => owed.includes(line)).sort(), owed.sort());
   assert.equal((await server.data("get")).state.decisions.length, 42);
 });

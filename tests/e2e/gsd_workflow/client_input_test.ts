@@ -20,7 +20,9 @@ async function relayOnSocket(project: Scratch, redirections: string) {
   return { ran, connection, send };
 }
 
-gsdTest("calls may come from a file", async (_gsd, project) => {
+gsdTest("calls may come from a file", async (gsd, project) => {
+  // A file ends at once, and the server then has two seconds. The usual stand-in may need those to start.
+  gsd.override("sed", 's/"method".*/"result":{}}/');
   project.write("calls.jsonl", `${statusCall(1)}\r\n${statusCall(2)}`);
   const { code, stdout, stderr } = await relayWith(project, "<calls.jsonl");
   assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id), stderr], [0, [1, 2], ""]);
@@ -29,6 +31,7 @@ gsdTest("calls may come from a file", async (_gsd, project) => {
 gsdTest("calls may come from a socket, whose closing ends the relay and its server", async (gsd, project) => {
   const { ran, connection, send } = await relayOnSocket(project, "<&3");
   await send(`${statusCall(1)}\n${statusCall(2)}\n`);
+  await eventually("both answers", () => gsd.events("result").length === 2);
   connection.close();
   const { code, stdout, stderr } = await ran;
   assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id), stderr], [0, [1, 2], ""]);
@@ -37,7 +40,8 @@ gsdTest("calls may come from a socket, whose closing ends the relay and its serv
 
 for (const output of ["1", "2"]) {
   gsdTest(`one socket as both input and descriptor ${output} gives a late reader every byte`, async (gsd, project) => {
-    const text = "x".repeat(4 << 20);
+    // Four of these are twice what Linux lets a socket hold.
+    const text = "x".repeat(2 << 20);
     const line = output === "1" ? JSON.stringify({ jsonrpc: "2.0", method: "unheard/of", params: { text } }) : text;
     const { ran, connection, send } = await relayOnSocket(project, `<&3 ${output}>&3`);
     const print = JSON.stringify({ jsonrpc: "2.0", method: "stand-in/print", params: { line } });
@@ -60,11 +64,11 @@ for (const output of ["1", "2"]) {
 }
 
 gsdTest("an input that our parent made non-blocking is waited for", async (_gsd, project) => {
-  const script = `(until [ -e set ]; do sleep 0.05; done; echo '${statusCall(1)}'; sleep 1; echo '${statusCall(2)}') |
-    (${makeNonBlocking(0)}; touch set; exec "$@")`;
-  const command = commandLine(NAME, project.flavour);
-  const { code, stdout } = await project.exec(["sh", "-c", script, Deno.execPath(), ...command]);
-  assert.deepEqual([code, jsonLines(stdout).map(({ id }) => id)], [0, [1, 2]]);
+  const script = `${makeNonBlocking(0)}; exec "$@"`;
+  const client = project.start(["sh", "-c", script, Deno.execPath(), ...commandLine(NAME, project.flavour)]);
+  // Each answer takes a round trip to the server, during which the relay finds its input empty.
+  for (const _ of [1, 2]) assert.ok((await client.request("tools/call", { name: "gsd_status" })).result);
+  assert.equal((await client.close()).code, 0);
 });
 
 gsdTest("the next reader of our input finds it as it was", async (_gsd, project) => {

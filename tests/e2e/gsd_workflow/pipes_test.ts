@@ -163,7 +163,10 @@ gsdTest("a call that comes after the server's end is refused, and not logged", a
     client.sendLine(statusCall(0));
     await eventually("a notice", () => client.stderr.includes("Reconnect"));
     client.sendLine(statusCall(1));
-    await sleep(300);
+    // This is more than the pipe and one read hold, so once it is written the call has been dealt with.
+    await client.sendLine(
+      JSON.stringify({ jsonrpc: "2.0", method: "unheard/of", params: { text: "x".repeat(2 << 20) } }),
+    );
     gsd.project.write("read", "");
     await client.exited;
     assert.deepEqual(gsd.events().map(({ type }) => type).slice(-3), ["call", "result", "exit"]);

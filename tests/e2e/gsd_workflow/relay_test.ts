@@ -27,7 +27,7 @@ gsdTest("every message passes both ways byte for byte, and noise goes to stderr"
   ];
   const noise = ["Warning: SQLite is experimental", '{"level":"info"}', "42"];
   const sent = [...up, ...[...noise, ...down].map(print)];
-  const { code, stdout, stderr } = await project.run(NAME, [], { input: sent.join("\n") });
+  const { code, stdout, stderr } = await project.run(NAME, [], { input: `${sent.join("\n")}\n`, answers: 6 });
   assert.equal(code, 0);
   assert.ok(JSON.stringify(gsd.recorded("server", "line")) === JSON.stringify(sent));
   const received = stdout.trimEnd().split("\n");
@@ -39,8 +39,8 @@ gsdTest("every message passes both ways byte for byte, and noise goes to stderr"
 gsdTest("a call without an identity gains a random key and nothing else", async (gsd, project) => {
   const call = (id: number, meta: string) =>
     `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{"name":"gsd_status","arguments":{"n":9007199254740993}${meta}}}`;
-  const input = [call(1, ""), call(2, ',"_meta":{"progressToken":1}'), call(3, ',"_meta":null')].join("\n");
-  await Promise.all([project.run(NAME, ["serve"], { input }), project.run(NAME, ["serve"], { input })]);
+  const input = [call(1, ""), call(2, ',"_meta":{"progressToken":1}'), call(3, ',"_meta":null'), ""].join("\n");
+  await Promise.all([1, 2].map(() => project.run(NAME, ["serve"], { input, answers: 3 })));
   const lines = gsd.recorded("server", "line") as string[];
   const key = /"gsdw-[0-9a-f-]{36}"/;
   assert.equal(new Set(lines.map((line) => line.match(key)?.[0])).size, 6);

@@ -26,7 +26,9 @@ export class GsdProject extends StandIns {
   }
 
   events(type?: string): any[] {
-    return jsonLines(readTextFile(this.logPath) ?? "").filter((event) => !type || event.type === type);
+    const log = readTextFile(this.logPath) ?? "";
+    // The last line may be half written.
+    return jsonLines(log.slice(0, log.lastIndexOf("\n") + 1)).filter((event) => !type || event.type === type);
   }
 
   /** Runs one turn of the scripted kiro with `--jsonl`. */

@@ -3,7 +3,7 @@ import { commandLine } from "../../support/build.ts";
 import { assert } from "../../support/assert.ts";
 import { auditLines, gsdTest, NAME } from "./setup.ts";
 
-const HELLO = { input: '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}\n' };
+const HELLO = { input: '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}\n', answers: 1 };
 const AUDIT = { ...HELLO, env: { GSDW_TRUST: "audit" } };
 
 gsdTest("under audit a pin prints exactly one audit line, and an install prints none", async (gsd, project) => {

@@ -4,7 +4,7 @@ import { commandLine } from "../../support/build.ts";
 import type { McpClient } from "../../support/mcp_client.ts";
 import { assert } from "../../support/assert.ts";
 import { eventually } from "../../support/project.ts";
-import { type GsdProject, gsdTest, jsonLines, NAME } from "./setup.ts";
+import { type GsdProject, gsdTest, NAME } from "./setup.ts";
 
 const STATUS = { name: "gsd_status" };
 const KEY = /"_meta":\{"io.opengsd\/idempotency-key":"gsdw-[0-9a-f-]{36}"\},/;
@@ -79,8 +79,10 @@ gsdTest("a call can be cancelled, and is then owed no answer", async (gsd, proje
 });
 
 gsdTest("the end of a line is not taken for a call", async (gsd, project) => {
-  const slowly = `(echo '${rawCall("1")}'; sleep 1; printf 'noise '; sleep 0.5; echo '${rawCall("2")}') | "$@"`;
-  const { stdout } = await project.exec(["sh", "-c", slowly, "sh", ...commandLine(NAME, project.flavour)]);
-  assert.deepEqual(new Set(jsonLines(stdout).map(({ id }) => id)), new Set([1, null]));
+  // The answer to the first call shows that the start of the second line has been read without its end.
+  const inTwoParts = `(printf '%s\\nnoise ' '${rawCall("1")}'; until [ -s answers ]; do sleep 0.02; done
+    echo '${rawCall("2")}') | "$@" >answers`;
+  await project.exec(["sh", "-c", inTwoParts, "sh", ...commandLine(NAME, project.flavour)]);
+  assert.deepEqual(project.readJsonLines("answers").map(({ id }) => id), [1, null]);
   assert.equal(gsd.recorded("server", "line").length, 1);
 });

@@ -103,6 +103,8 @@ for (const [label, runner] of Object.entries(RUNNERS)) {
       GOPROXY: "off",
       CARGO_NET_OFFLINE: "true",
       CGO_ENABLED: "0",
+      // Every probe is counted below, however slowly a cold cache compiles.
+      MANIFESTATION_PROBE_BUDGET_S: "600",
     };
     const write = (files) => Object.entries(files).forEach(([path, text]) => project.write(path, text));
     const prove = async (files, verdict, code) => {

@@ -68,8 +68,8 @@ projectTest("--follow survives a log being created, truncated, deleted and writt
     append(DECISION_EVENTS, line("meanwhile", 4) + line("halves", 5).slice(0, 20));
     await expect("meanwhile");
     append(DECISION_EVENTS, line("halves", 5).slice(20));
-    project.write(EVENTS, line("again", 6));
     await expect("halves");
+    project.write(EVENTS, line("again", 6));
     await expect("again");
     project.write(".manifestation/new/state.json", "{}");
     project.write(".manifestation/new/events.jsonl", line("new.project", 7));
