@@ -21,9 +21,8 @@ export function projectRoot(invocation: Invocation): string {
 }
 
 /** As `projectRoot`, but in a monorepo's package it is that package, since servers launched there look there. */
-export function packageRoot(invocation: Invocation): string {
+export function packageRoot(invocation: Invocation, start: string = launchFolder()): string {
   if (invocation.value("project")) return projectRoot(invocation);
-  const start = launchFolder();
   const repository = repositoryOf(start);
   const hasState = (folder: string): boolean =>
     [".design/STATE.md", ".claude-state"].some((name) => isPresent(join(folder, name)));

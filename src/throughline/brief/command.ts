@@ -2,7 +2,8 @@ import { wholeNumberOption } from "../../shared/cli/option_values.ts";
 import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { messageOf } from "../../shared/values.ts";
-import { hookOutput } from "../clients/hook_output.ts";
+import { hookOutput, isCopilotHook } from "../clients/hook_output.ts";
+import { readHookInput } from "../hook/input.ts";
 import { packageRoot } from "../project.ts";
 import { readOverview } from "../overview/overview.ts";
 import { Stores } from "../overview/stores.ts";
@@ -16,7 +17,8 @@ const CHARS_PER_DECISION = 400;
 export async function briefCommand(invocation: Invocation): Promise<number> {
   try {
     const maxChars = wholeNumberOption(invocation, "max-chars") ?? DEFAULT_MAX_CHARS;
-    const stores = new Stores(packageRoot(invocation), { watch: false });
+    const event = invocation.has("hook") && isCopilotHook() ? await readHookInput().catch(() => undefined) : undefined;
+    const stores = new Stores(packageRoot(invocation, event?.cwd), { watch: false });
     const overview = await readOverview(stores, Math.ceil(Math.max(maxChars, DEFAULT_MAX_CHARS) / CHARS_PER_DECISION));
     const text = composeBrief(overview, maxChars);
     if (invocation.has("json")) print(JSON.stringify({ text, ...overview }));

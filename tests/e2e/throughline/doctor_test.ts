@@ -202,6 +202,11 @@ projectTest(
       assert.match(brief, /Metres/);
       assert.equal(await output("web/src", ["brief"], { CLAUDE_PROJECT_DIR: project.path(cwd) }), brief);
     }
+    const fromCopilot = await project.run("throughline", ["brief", "--hook"], {
+      env: { CLAUDE_PROJECT_DIR: project.root, COPILOT_PROJECT_DIR: project.root },
+      input: JSON.stringify({ hook_event_name: "SessionStart", cwd: project.path("web") }),
+    });
+    assert.match(JSON.parse(fromCopilot.stdout).additionalContext, /Of the package/);
     const env = { PATH: pathWith(project, { ...GIT, claude: LOGGED_IN }) };
     register(project, { gdd_state: entryFor(project, "gdd-state") }, ".mcp.json");
     const [inPackage, atTop] = [await output("web", ["doctor"], env), await output(".", ["doctor"], env)];
