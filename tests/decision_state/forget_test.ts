@@ -23,6 +23,7 @@ projectTest("forgetting a decision leaves no trace, keeps shared evidence, and c
   const { id, evidence_id: shared } = await tools.data("record_decision", {
     title: "Okapi pays less",
     decision: "Give Okapi a discount",
+    tags: ["okapi", "prices"],
     supersedes: first.id,
     evidence: "Prices vary",
     evidence_ids: own.id,
@@ -31,6 +32,7 @@ projectTest("forgetting a decision leaves no trace, keeps shared evidence, and c
   const last = await tools.data("record_decision", {
     title: "Last",
     decision: `Unlike ${id}, one price`,
+    tags: "prices",
     supersedes: id,
     evidence_ids: shared,
   });
@@ -49,6 +51,7 @@ projectTest("forgetting a decision leaves no trace, keeps shared evidence, and c
   assert.deepEqual((await bystander.data("search_state", { id: first.id })).record.superseded_by, [last.id]);
   assert.equal((await bystander.data("search_state", { id: outcome.id })).record.summary, "Lost money");
   assert.match(project.read(last.brief_path), /Prices vary/);
+  assert.deepEqual((await bystander.data("search_state", { id: shared })).record.tags, ["prices"]);
   assert.ok(!idsOf((await bystander.data("get_session")).session.records).includes(id));
   assert.equal((await tools.error("forget", { id })).code, "UNKNOWN_ID");
   await assertSound(project);
@@ -129,4 +132,19 @@ projectTest("shared evidence that release 0.1.0 named after a forgotten decision
   const { links } = await tools.data("search_state", { id: "second" });
   assert.deepEqual(idsOf(links.evidence), ["ev-20260101-evidence-abc123"]);
   await assertSound(project);
+});
+
+projectTest("forgetting the update that removed a key erases the key's name from other updates", async (project) => {
+  const tools = toolsIn(project);
+  const update = async (args) => (await tools.data("update_state", args)).update_id;
+  const undo = (id) => tools.store.write([], (draft) => undoUpdate(draft, id));
+  await update({ patch: { clients: { okapi: { plan: "free" }, tapir: { plan: "trial" } } } });
+  await undo(await update({ patch: { clients: { okapi: { plan: "paid" } } } }));
+  const unrelated = await update({ patch: { clients: { tapir: { plan: "team" } } } });
+  const { edited } = await tools.data("forget", { id: await update({ patch: { clients: { okapi: null } } }) });
+  assert.deepEqual(holding(project, "okapi"), []);
+  await assertSound(project);
+  await assert.rejects(undo(edited.find((id) => id.includes("-update-"))), { code: "UNDO_CONFLICT" });
+  await undo(unrelated);
+  assert.deepEqual(JSON.parse(project.read(STATE)).clients, { tapir: { plan: "trial" } });
 });

@@ -129,6 +129,7 @@ function exportedRecord(decision: PortableDecision, exists: (id: string) => bool
     ...decision.fields,
     supersedes: decision.supersedes.filter(exists),
     superseded_by: decision.supersededBy.filter(exists),
+    front_matter: decision.frontMatter,
     ...textFields(decision.text),
   };
 }
@@ -171,6 +172,7 @@ function adrRecord(view: View, source: Source, all: readonly Source[]): JsonObje
     files,
     supersedes: idsOf(adr.claims.supersedes),
     superseded_by: idsOf(adr.claims.supersededBy),
+    front_matter: adr.frontMatter,
     ...textFields(adr.text),
   };
 }

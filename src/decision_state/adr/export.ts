@@ -12,7 +12,7 @@ import type { View } from "../store/view.ts";
 import { sourcePathOf } from "./adr_files.ts";
 import type { Skipped } from "./candidates.ts";
 import { parseMadr, type PortableDecision, renderMadr, wasEdited } from "./madr.ts";
-import { portableDecision, saysTheSame } from "./portable.ts";
+import { matchesStored, portableDecision } from "./portable.ts";
 
 export type ExportReport = { exported: number; unchanged: number; skipped: Skipped[]; folder: string };
 
@@ -61,7 +61,7 @@ export async function exportAdrs(view: View, given: string): Promise<ExportRepor
 async function reasonToKeep(view: View, entry: Entry, { text, exported }: Present): Promise<string | undefined> {
   if (!exported) return "the decision was imported from this file";
   if (!await wasEdited(text)) return undefined;
-  return await saysTheSame(view, entry, exported)
+  return await matchesStored(view, entry, exported)
     ? "it has been edited. Delete it to export it afresh"
     : "it has been edited. Run import-adr to take the edits in";
 }

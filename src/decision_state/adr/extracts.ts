@@ -1,6 +1,6 @@
 // Short extracts of a record's usual sections, for replies. Searching uses the whole text instead.
 import { clip } from "../../shared/values.ts";
-import type { DecisionFields } from "../model/decision_fields.ts";
+import { type DecisionFields, withoutChosen } from "../model/decision_fields.ts";
 import { ancestorsOf, labelOf, listItems, type Section, sectionText, textOfBlocks } from "./outline.ts";
 import { isBareStatus, LINK } from "./status.ts";
 import type { Part } from "./wording.ts";
@@ -9,7 +9,6 @@ const FIELD_LENGTH = 1_500;
 const ITEM_LENGTH = 300;
 const MAX_ITEMS = 12;
 const PROSE = /\p{L}[^]*[.!?。]|\p{L}(\s+\S+){3}|[^\s\p{ASCII}]{20}/u;
-const CHOSEN = /^[*_]*chosen option[*:\s]+(?:["“](.+?)["”]|(.+?)(?:,? because|$))/im;
 
 /** Parts that are about the record, and not about its subject. */
 const BOOKKEEPING: readonly (Part | undefined)[] = [
@@ -36,7 +35,6 @@ export function extractsOf(all: Section[], title: string, labelled: (part: Part)
     [...named(part).slice(0, MAX_ITEMS).map((section) => sectionText(section, sections)), labelled(part) ?? ""]
       .map(withoutBookkeeping).find(Boolean);
   const decision = prose("decision") ?? prose("proposal") ?? prose("summary") ?? openingOf(sections) ?? title;
-  const chosen = CHOSEN.exec(decision)?.slice(1).find(Boolean) ?? "";
   const options = named("alternatives").slice(0, 1).flatMap((section) => optionsIn(section, sections));
   const items = (texts: string[]): string[] => texts.slice(0, MAX_ITEMS).map((text) => shortened(text, ITEM_LENGTH));
   const [rationale, context] = [prose("rationale"), prose("context")].map((text) => text && shortened(text));
@@ -44,9 +42,7 @@ export function extractsOf(all: Section[], title: string, labelled: (part: Part)
     decision: shortened(decision),
     rationale,
     context,
-    alternatives: items(options.filter((option) => optionName(option) !== optionName(chosen))).map((option) => ({
-      option,
-    })),
+    alternatives: items(withoutChosen(options, decision)).map((option) => ({ option })),
     consequences: items(named("consequences").flatMap(pointsIn)),
   };
 }
@@ -65,11 +61,6 @@ function openingOf(sections: Section[]): string | undefined {
   const texts = [...sections.filter(({ level }) => level > 1), ...sections.filter(({ level }) => level <= 1)]
     .map(({ blocks }) => withoutBookkeeping(textOfBlocks(blocks.filter(({ type }) => type !== "table"))));
   return texts.find((text) => PROSE.test(text.replace(LINK, "")));
-}
-
-/** An option's name without its quotes, links and letter case, which differ where it is chosen. */
-function optionName(text: string): string {
-  return text.replace(/\]\(.*?\)/g, "").toLowerCase().match(/[\p{L}\p{N}+#]+/gu)?.join(" ") ?? text;
 }
 
 function optionsIn(section: Section, sections: Section[]): string[] {

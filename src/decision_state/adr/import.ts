@@ -13,7 +13,7 @@ import type { Store } from "../store/store.ts";
 import type { View } from "../store/view.ts";
 import { findFiles } from "./adr_files.ts";
 import { type Candidate, hasLostSource, readCandidates, type Skipped } from "./candidates.ts";
-import { saysTheSame } from "./portable.ts";
+import { matchesStored } from "./portable.ts";
 
 export interface ImportOptions {
   dryRun: boolean;
@@ -94,9 +94,9 @@ async function stepFor(view: View, { id, sourcePath, record, exported, edited }:
   };
   // An exported copy of a decision that lives elsewhere brings edits to its wording, but not its links or its source.
   if (exported && entry.sourcePath !== sourcePath && !hasLostSource(view, entry)) {
-    if (!edited || await saysTheSame(view, entry, exported)) return { kind: "unchanged" };
+    if (!edited || await matchesStored(view, entry, exported)) return { kind: "unchanged" };
     const status = record.status === "superseded" ? stored.status : record.status;
-    next = { ...stored, title: record.title, status, ...exported.fields };
+    next = { ...stored, title: record.title, status, ...exported.fields, front_matter: exported.frontMatter };
   }
   return sameValue(next, stored) ? { kind: "unchanged" } : { kind: "updated", file, content: formatJson(next) };
 }

@@ -5,7 +5,7 @@ import { oneLine } from "../../shared/values.ts";
 import type { Alternative, DecisionFields } from "../model/decision_fields.ts";
 import { bulletList, escapeText, fencedLines, section, unescapeText } from "../rules/markdown.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
-import { frontMatter, splitFrontMatter } from "./front_matter.ts";
+import { extraEntries, type FrontMatter, frontMatter, normalizedKey, splitFrontMatter } from "./front_matter.ts";
 
 export interface PortableDecision {
   id: string;
@@ -20,6 +20,8 @@ export interface PortableDecision {
   /** Of a decision that was imported: its whole text, and its status in its own words. */
   text?: string;
   statusText?: string;
+  /** The entries that have no field of their own, such as `deciders`. */
+  frontMatter?: FrontMatter;
 }
 
 const CHECKSUM_LINE = /^decision-checksum: .*\n/m;
@@ -34,6 +36,7 @@ export async function renderMadr(decision: PortableDecision, notes: readonly str
       status: decision.status,
       date: date?.slice(0, 10),
       tags: fields.tags,
+      ...decision.frontMatter,
       "decision-id": decision.id,
       "decision-time": date && date.length > 10 ? date : undefined,
       "decision-files": fields.files,
@@ -88,12 +91,13 @@ async function checksumOf(page: string): Promise<string> {
 
 /** Whether someone has changed an exported file. */
 export async function wasEdited(page: string): Promise<boolean> {
-  return splitFrontMatter(page).metadata.get("decision-checksum") !== await checksumOf(page);
+  return splitFrontMatter(page).metadata["decision-checksum"] !== await checksumOf(page);
 }
 
 /** The decision in a file that `renderMadr` wrote, or `undefined` for any other file. */
 export function parseMadr(page: string): PortableDecision | undefined {
-  const { metadata, body } = splitFrontMatter(page);
+  const { metadata: written, body } = splitFrontMatter(page);
+  const metadata = new Map(Object.entries(written).map(([key, value]) => [normalizedKey(key), value]));
   const id = textOf(metadata.get("decision-id"));
   if (!id || !metadata.has("decision-checksum")) return undefined;
   const sections = splitAt("##", body);
@@ -127,6 +131,7 @@ export function parseMadr(page: string): PortableDecision | undefined {
     supersededBy: textsOf(metadata.get("decision-superseded-by")),
     text: quoted.split("\n").map((line) => line.replace(/^> ?/, "")).join("\n") || undefined,
     statusText: textOf(metadata.get("decision-status-text")),
+    frontMatter: extraEntries(written),
   };
 }
 

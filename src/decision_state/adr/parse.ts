@@ -4,7 +4,7 @@ import { MAX_TITLE_LENGTH, type Status } from "../model/entry.ts";
 import { textsOf } from "../model/stored_values.ts";
 import { dateIn } from "./dates.ts";
 import { type Extracts, extractsOf, shortened } from "./extracts.ts";
-import { type Metadata, splitFrontMatter } from "./front_matter.ts";
+import { extraEntries, type FrontMatter, splitFrontMatter } from "./front_matter.ts";
 import { type Markup, toMarkdown } from "./markup.ts";
 import {
   labelledValues,
@@ -33,6 +33,7 @@ export interface ParsedAdr {
   statusText?: string;
   claims: SupersedeClaims;
   fields: Extracts & { tags: string[] };
+  frontMatter?: FrontMatter;
   /** All of the record but its title, as Markdown. */
   text: string;
 }
@@ -92,6 +93,7 @@ export function parseAdr(content: string, name: string, markup: Markup = "markdo
     statusText: shortened(statusText) || undefined,
     claims,
     fields: { ...extractsOf(sections, title, labelled), tags: textsOf(labelled("tags")?.split(",")) },
+    frontMatter: extraEntries(metadata),
     text: lines.filter((_, at) => at !== titleLine).join("\n").replace(/^\s*=+\n/, "").trim(),
   };
 }
@@ -109,12 +111,12 @@ function titleSection([, first, ...rest]: Section[]): Section | undefined {
 }
 
 /** Looks up the values in the front matter and, after those, the labelled ones at the head of the record. */
-function valuesOf(front: Metadata, sections: Section[], titled?: Section): (part: Part) => string | undefined {
+function valuesOf(front: FrontMatter, sections: Section[], titled?: Section): (part: Part) => string | undefined {
   const head = sections.filter((section) =>
     section.level === 0 || section === titled || ["facts", "summary", "status", "decision"].includes(section.part ?? "")
   );
   const values = [
-    ...[...front].map(([key, value]) => [partNamed(key), textsOf(value).join(", ")] as const),
+    ...Object.entries(front).map(([key, value]) => [partNamed(key), textsOf(value).join(", ")] as const),
     ...head.flatMap((section) => {
       const all = labelledValues(section.blocks);
       // A section's own heading names its value, and its prose may mention the status of something else.

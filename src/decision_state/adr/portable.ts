@@ -1,10 +1,11 @@
-import { type JsonObject, sameValue } from "../../shared/values.ts";
+import { asObject, type JsonObject, sameValue } from "../../shared/values.ts";
 import { decisionFields } from "../model/decision_fields.ts";
 import { statusOf, successorIds, tookEffect } from "../rules/links.ts";
 import type { Entry } from "../model/entry.ts";
 import { textOf } from "../model/stored_values.ts";
 import { importedText } from "../rules/record_text.ts";
 import type { View } from "../store/view.ts";
+import { extraEntries } from "./front_matter.ts";
 import { parseMadr, type PortableDecision, renderMadr } from "./madr.ts";
 import { statusIn } from "./status.ts";
 
@@ -27,14 +28,15 @@ export function portableDecision({ catalog, contentOf }: View, entry: Entry): Po
     supersededBy: successorIds(catalog, entry),
     text: importedText(content),
     statusText: textOf(content.status_text),
+    frontMatter: extraEntries(asObject(content.front_matter)),
   };
 }
 
 /** Whether an exported file still says what the store does. Superseding since the export is no difference. */
-export async function saysTheSame(view: View, entry: Entry, exported: PortableDecision): Promise<boolean> {
+export async function matchesStored(view: View, entry: Entry, exported: PortableDecision): Promise<boolean> {
   const stored = parseMadr(await renderMadr(portableDecision(view, entry), []));
   const status = statusIn(exported.status);
-  return sameValue([stored?.title, stored?.fields], [exported.title, exported.fields]) &&
+  return (["title", "fields", "frontMatter"] as const).every((key) => sameValue(stored?.[key], exported[key])) &&
     (status === entry.status || status === statusOf(view.catalog, entry));
 }
 

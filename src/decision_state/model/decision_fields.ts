@@ -16,11 +16,9 @@ export type DecisionFields = {
   applies_when: string[];
 };
 
-/** A record's alternatives as stored, less the one that it chose: MADR lists that among the options considered. */
-export function withoutChosen(record: JsonObject): unknown[] {
-  const alternatives = listOf(record.alternatives);
+/** The alternatives without the one that `decision` chose, which MADR lists among the options considered. */
+export function withoutChosen<Item>(alternatives: Item[], decision: string | undefined): Item[] {
   const options = alternatives.map((item) => plainWords(textOf(isObject(item) ? item.option : item)));
-  const decision = textOf(record.decision);
   const named = /^[ *_]*chosen options?[ *_]*:\s*(.+?)(?:\b(?:because|since)\b|["”]\.|$)/im.exec(decision ?? "")?.[1];
   const chosen = plainWords(named ?? decision);
   if (chosen === "") return alternatives;

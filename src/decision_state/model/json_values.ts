@@ -7,7 +7,7 @@ export async function contentHash(value: unknown): Promise<string> {
 }
 
 /** The items of `list` that `other` lacks. */
-export function without(list: readonly unknown[], other: readonly unknown[]): unknown[] {
+export function without<Item>(list: readonly Item[], other: readonly unknown[]): Item[] {
   const present = new Set(other.map(canonicalJson));
   return list.filter((item) => !present.has(canonicalJson(item)));
 }

@@ -109,7 +109,10 @@ export async function recordDetail(view: View, id: string): Promise<RecordDetail
   const summary = await summarize(view, entry);
   const content = view.contentOf(entry);
   for (const key of INTERNAL_KEYS) delete content[key];
-  if (Array.isArray(content.alternatives)) content.alternatives = withoutChosen(content);
+  // An import that stores a hash has left the chosen option out already, and a second pass could drop a similar one.
+  if (Array.isArray(content.alternatives) && !entry.sourceHash) {
+    content.alternatives = withoutChosen(content.alternatives, textOf(content.decision));
+  }
   const revisions = revisionHistory(readRevisions(view.location, catalog, id));
   if (revisions.length > 0) content.revisions = revisions;
   return {

@@ -1,5 +1,6 @@
 // Takes what is being forgotten out of the records that stay.
 import { asObject, isObject, type JsonObject, objectsIn } from "../../shared/values.ts";
+import { pointerTo, stepsOf, valueAt, withValueAt } from "../model/json_values.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
 import { isGeneratedId } from "./ids.ts";
 
@@ -54,6 +55,32 @@ export function withoutValues(change: JsonObject, values: readonly StateValue[])
   for (const key of ["before", "after"]) if (key in change) next[key] = erase(change[key]);
   for (const key of ["removed", "added"]) {
     if (key in change) next[key] = objectsIn(change[key]).map(({ at, item }) => ({ at, item: erase(item) }));
+  }
+  return next;
+}
+
+/** The JSON Pointers to a value that stands at `path` and to every key inside it. Lists are not entered. */
+export function pointersIn(value: unknown, path: string): string[] {
+  if (value === undefined) return [];
+  return [path, ...Object.entries(asObject(value)).flatMap(([key, item]) => pointersIn(item, path + pointerTo([key])))];
+}
+
+/** A pointer that ends where it reaches a forgotten key, without that key's name. `keys` lists outer keys first. */
+export function pathWithoutKeys(path: string, keys: readonly string[]): string {
+  const key = keys.find((key) => `${path}/`.startsWith(`${key}/`));
+  return key === undefined ? path : pointerTo([...stepsOf(key).slice(0, -1), FORGOTTEN]);
+}
+
+/** A stored change to the state without the keys at these pointers, and without all that they held. */
+export function withoutKeys(change: JsonObject, keys: readonly string[]): JsonObject {
+  const path = String(change.path);
+  if (pathWithoutKeys(path, keys) !== path) return { path: pathWithoutKeys(path, keys), before: FORGOTTEN };
+  const next = { ...change };
+  for (const inside of keys.filter((key) => key.startsWith(`${path}/`)).map((key) => stepsOf(key.slice(path.length)))) {
+    for (const side of ["before", "after"]) {
+      const value = next[side];
+      if (isObject(value) && valueAt(value, inside) !== undefined) next[side] = withValueAt(value, inside, undefined);
+    }
   }
   return next;
 }

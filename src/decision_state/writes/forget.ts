@@ -1,13 +1,22 @@
 import { rotatedPath } from "../../shared/storage/jsonl.ts";
 import { portablePath } from "../../shared/storage/paths.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
-import { asObject, isObject, type JsonObject, objectsIn, quote, sameValue, tryParseJson } from "../../shared/values.ts";
+import {
+  asObject,
+  isObject,
+  isTextList,
+  type JsonObject,
+  objectsIn,
+  quote,
+  sameValue,
+  tryParseJson,
+} from "../../shared/values.ts";
 import { decisionFields } from "../model/decision_fields.ts";
 import { type Entry, recordFile } from "../model/entry.ts";
-import { stepsOf, valueAt } from "../model/json_values.ts";
+import { stepsOf, valueAt, without } from "../model/json_values.ts";
 import { textOf, textsOf } from "../model/stored_values.ts";
 import { briefFile, markedRevised, renderBrief } from "../rules/brief.ts";
-import { slugOf } from "../rules/ids.ts";
+import { isGeneratedId, slugOf } from "../rules/ids.ts";
 import { editJson } from "../rules/json_edit.ts";
 import {
   decisionsUsing,
@@ -22,9 +31,12 @@ import {
   FORGOTTEN,
   type Forgotten,
   mapTexts,
+  pathWithoutKeys,
+  pointersIn,
   scalarsIn,
   type StateValue,
   withoutIds,
+  withoutKeys,
   withoutLinks,
   withoutValues,
 } from "../rules/scrub.ts";
@@ -45,6 +57,13 @@ export type ForgetResult = {
 };
 
 type Scrub = (record: JsonObject) => JsonObject;
+
+/** What the records that stay have taken from a forgotten one, besides its id. */
+interface Traces {
+  /** New ids for the records whose ids hold its words. */
+  renamed: Map<string, string>;
+  erase: Scrub;
+}
 
 const NOTE = "Git history still holds whatever was committed, and so do other clones, worktrees and exported files.";
 
@@ -73,13 +92,18 @@ export function forget(draft: Draft, request: { id: string }): ForgetResult {
     draft.files.set(one.file, null);
     if (readStoredBytes(view.location, briefFile(one.id))) draft.files.set(briefFile(one.id), null);
   }
-  const renamed = newEvidenceIds(view, entry, forgotten);
-  const scrub = scrubber(view, entry, forgotten, renamed);
+  const traces = entry?.type === "update"
+    ? tracesOfUpdate(view, entry)
+    : entry?.type === "decision"
+    ? tracesOfDecision(view, entry, forgotten)
+    : { renamed: new Map<string, string>(), erase: (record: JsonObject) => record };
+  const { renamed } = traces;
+  const scrub = scrubber(forgotten, traces);
   const edited = catalog.all().filter((other) => !ids.has(other.id) && !other.unreadable)
     .filter((other) => rewrite(draft, other.file, scrub));
-  for (const { id, file } of edited) {
+  for (const { id, type, file } of edited) {
     const newId = renamed.get(id);
-    if (newId) draft.files.set(recordFile("evidence", newId), draft.files.get(file) ?? null).set(file, null);
+    if (newId) draft.files.set(recordFile(type, newId), draft.files.get(file) ?? null).set(file, null);
   }
   if (!tryReadState(view.location).problem) {
     rewrite(draft, STATE_FILE, (state) => mapTexts(state, (text) => withoutIds(text, forgotten)));
@@ -106,34 +130,63 @@ function dependentsOf({ catalog, contentOf }: View, entry: Entry): Entry[] {
   return reachable(entry, ({ id }) => catalog.ofType("update").filter((other) => contentOf(other).undoes === id));
 }
 
-/** Release 0.1.0 put a decision's title into the id of its evidence. Evidence that stays gets an id without it. */
-function newEvidenceIds({ catalog }: View, entry: Entry | undefined, forgotten: Forgotten): Map<string, string> {
-  const kept = entry?.type === "decision" ? evidenceOf(catalog, entry).filter(({ id }) => !forgotten.has(id)) : [];
-  const slugs = defaultSummaries(forgotten).map((summary) => slugOf(summary));
-  return new Map(kept.flatMap(({ id }) => {
-    const slug = slugs.find((slug) => id.includes(`-${slug}-`));
-    return slug ? [[id, id.replace(slug, "evidence")]] : [];
-  }));
+function scrubber(forgotten: Forgotten, { renamed, erase }: Traces): Scrub {
+  const withNewIds = (text: string): string =>
+    [...renamed].reduce((rest, [from, to]) => rest.replaceAll(from, to), text);
+  return (record) =>
+    mapTexts(withoutLinks(erase(record), forgotten), (text) => withNewIds(withoutIds(text, forgotten)));
 }
 
-function scrubber(view: View, entry: Entry | undefined, forgotten: Forgotten, renamed: Map<string, string>): Scrub {
-  const summaries = new Set(entry?.type === "decision" ? defaultSummaries(forgotten) : []);
-  const values = entry?.type === "update" ? valuesToForget(view, entry) : [];
-  return (record) => {
-    const next = mapTexts(
-      withoutLinks(record, forgotten),
-      (text) =>
-        summaries.has(text) ? defaultEvidenceSummary(FORGOTTEN) : renamed.get(text) ?? withoutIds(text, forgotten),
-    );
-    if (values.length === 0 || !Array.isArray(next.changes)) return next;
-    return { ...next, changes: objectsIn(next.changes).map((change) => withoutValues(change, values)) };
-  };
-}
-
-/** What evidence without a summary of its own is called, after each title that the forgotten records have had. */
-function defaultSummaries(forgotten: Forgotten): string[] {
-  return [...forgotten.values()].flatMap(({ title, original }) => textsOf([title, asObject(original).title]))
+/** Evidence that was given with a decision takes its title and tags, and in release 0.1.0 its id held the title too. */
+function tracesOfDecision({ catalog }: View, decision: Entry, forgotten: Forgotten): Traces {
+  const summaries = [...forgotten.values()].flatMap(({ title, original }) => textsOf([title, asObject(original).title]))
     .map(defaultEvidenceSummary);
+  const renamed = new Map<string, string>();
+  const keptTags = new Map<unknown, string[]>();
+  for (const evidence of evidenceOf(catalog, decision).filter(({ id }) => !forgotten.has(id))) {
+    const { id, tags, callHash } = evidence;
+    const slug = summaries.map((summary) => slugOf(summary)).find((slug) => id.includes(`-${slug}-`));
+    if (slug) renamed.set(id, id.replace(slug, "evidence"));
+    // Evidence from record_evidence, which has the hash of that call, has tags of its own.
+    if (!tags || callHash || !sameValue(tags, decision.tags)) continue;
+    const others = decisionsUsing(catalog, evidence).filter((other) => other.id !== decision.id);
+    keptTags.set(id, tags.filter((tag) => others.some((other) => other.tags?.includes(tag))));
+  }
+  const erase: Scrub = (record) =>
+    mapTexts(
+      "tags" in record && keptTags.has(record.id) ? { ...record, tags: keptTags.get(record.id) } : record,
+      (text) => summaries.includes(text) ? defaultEvidenceSummary(FORGOTTEN) : text,
+    );
+  return { renamed, erase };
+}
+
+/** Other updates repeat an update's values and keys, and one that has no reason is named after its keys. */
+function tracesOfUpdate(view: View, update: Entry): Traces {
+  const [values, keys] = [valuesToForget(view, update), keysToForget(view, update)];
+  const renamed = new Map<string, string>();
+  for (const other of view.catalog.ofType("update").filter(({ id }) => keys.length > 0 && isGeneratedId(id))) {
+    const content = view.contentOf(other);
+    if (content.reason || changesIn(content).every(({ path }) => pathWithoutKeys(path, keys) === path)) continue;
+    renamed.set(other.id, other.id.replace(/(?<=^upd-\d{8}-).+(?=-)/, "update"));
+  }
+  const erase: Scrub = ({ ...record }) => {
+    if (Array.isArray(record.changes)) {
+      record.changes = objectsIn(record.changes).map((change) => withoutKeys(withoutValues(change, values), keys));
+    }
+    // As an update's event lists them.
+    if (isTextList(record.changed)) record.changed = record.changed.map((path) => pathWithoutKeys(path, keys));
+    return record;
+  };
+  return { renamed, erase };
+}
+
+/** The pointers to the keys that an update added or removed, and that the state no longer has. Outer keys come first. */
+function keysToForget(view: View, update: Entry): string[] {
+  const { state } = tryReadState(view.location);
+  return changesIn(view.contentOf(update)).map(asBeforeAndAfter).flatMap(({ path, ...change }) => {
+    const [before, after] = [pointersIn(change.before, path), pointersIn(change.after, path)];
+    return [...without(before, after), ...without(after, before)];
+  }).filter((key) => valueAt(state, stepsOf(key)) === undefined);
 }
 
 /** What an update added or removed, which other updates repeat. A value that is still in the state is only named. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { appliesWhenIn, measureRetrieval } from "../../../scripts/bench/decision_state/retrieval.ts";
+import { Decisions } from "../../../src/decision_state/mod.ts";
 import { withScratch } from "../../support/scratch.ts";
 import { assert } from "../../support/assert.ts";
 import { cli, NAME, snapshot, warningsOf } from "../../support/decision_state.ts";
@@ -29,6 +30,7 @@ async function decisionsIn(project) {
       files: governs = [],
       text,
       more_text,
+      front_matter,
     } = JSON.parse(files[`.claude-state/decisions/${id}.json`]);
     return {
       id,
@@ -45,6 +47,7 @@ async function decisionsIn(project) {
       governs,
       text,
       more_text,
+      front_matter,
     };
   });
 }
@@ -209,6 +212,34 @@ projectTest(
     await cli(project, "import-adr", "exported");
     const { record } = await server.data("search_state", { id });
     assert.deepEqual([record.decision.split("\n")[0], record.evidence_ids.length], ["Edited", 1]);
+  },
+);
+
+projectTest(
+  "an import keeps other front matter and similar options, and a clone's timeline has it",
+  async (project) => {
+    project.write(
+      "adr/0001-cache.md",
+      "---\nstatus: accepted\ndecision-makers: [Web team, Ops]\nnav_order: 1\ninformed:\n---\n# Cache\n\n" +
+        '## Considered Options\n\n* Redis\n* Redis Cluster\n\n## Decision Outcome\n\nChosen option: "Redis", because\n',
+    );
+    await cli(project, "import-adr", "adr");
+    const [{ id }] = await listed(project);
+    const opened = async () => (await cli(project, "search-state", "--id", id)).data.record;
+    const { front_matter, alternatives } = await opened();
+    assert.deepEqual(front_matter, { "decision-makers": ["Web team", "Ops"], nav_order: "1" });
+    assert.deepEqual(alternatives, [{ option: "Redis Cluster" }]);
+
+    Deno.removeSync(project.path(".claude-state/.local"), { recursive: true });
+    assert.partialDeepStrictEqual([...await new Decisions(project.root).unloggedEvents()], [
+      { type: "adr.imported", payload: { count: 1, folders: ["adr"] } },
+    ]);
+
+    await assertRoundTrip(project);
+    const file = "exported/0001-cache.md";
+    project.write(file, project.read(file).replace("- Ops", "- Security"));
+    await cli(project, "import-adr", "exported");
+    assert.deepEqual((await opened()).front_matter["decision-makers"], ["Web team", "Security"]);
   },
 );
 
