@@ -7,5 +7,5 @@ export function openStore(invocation: Invocation, { watch = false, folder = Deno
   const stateDir = invocation.value("state-dir");
   const own = locateStore(Deno.cwd(), stateDir);
   const inWorktree = locateStoreFor(own, [folder]);
-  return new Store(inWorktree === own ? locateStore(folder, stateDir) : inWorktree, { watch, upkeep: true });
+  return new Store(inWorktree === own ? locateStore(folder, stateDir) : inWorktree, { watch, maintain: true });
 }

@@ -5,7 +5,7 @@ import { ToolError } from "../shared/errors.ts";
 import { isFolder } from "../shared/try_fs.ts";
 import { failure, success, type Warning } from "../shared/tools/envelope.ts";
 import type { JsonObject } from "../shared/values.ts";
-import type { Skipped } from "./adr/candidates.ts";
+import type { Skipped } from "./adr/incoming.ts";
 import { exportAdrs } from "./adr/export.ts";
 import { importAdrs } from "./adr/import.ts";
 import { openStore } from "./open_store.ts";

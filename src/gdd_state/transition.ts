@@ -38,13 +38,13 @@ export class TransitionGateFailed extends ToolError {
 
 /** @throws {TransitionGateFailed} */
 export async function transitionStage(file: StateFile, to: Stage): Promise<Transition> {
-  const outcome = await file.update((document) => judge(document, to, new Date().toISOString()));
+  const outcome = await file.update((document) => applyTransition(document, to, new Date().toISOString()));
   if (Array.isArray(outcome)) throw new TransitionGateFailed(to, outcome);
   return outcome;
 }
 
 /** A veto is a result here, not an error, because it has an event to log. */
-function judge(document: StateDocument, to: Stage, now: string): Change<Transition | string[]> {
+function applyTransition(document: StateDocument, to: Stage, now: string): Change<Transition | string[]> {
   const state = readState(document);
   const from = state.position.stage;
   const blockers = gateBlockers(state, to);

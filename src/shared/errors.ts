@@ -27,8 +27,7 @@ export function brokenFile(path: string, problem: string, remedy: string = "Repa
 /** The system's name for an error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   if (error instanceof ToolError || !(error instanceof Error)) return undefined;
-  if ("code" in error && typeof error.code === "string") return error.code;
-  return undefined;
+  return "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
 /** Whether an error means that nothing is at the path, including a path that runs through a plain file. */

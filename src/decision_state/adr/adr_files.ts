@@ -39,7 +39,7 @@ const INDEX_NAME =
   /^(0+[-_])?(readme(\.\w+)?|_?index|toc|summary|contents|_sidebar|changelog|contributing|licen[cs]e)$/i;
 const FOLDER_OF_ONE_RECORD = /^(adr-?)?(0\d{2,}[-_][a-z]|0\d+$|\d{1,3}$)/i;
 /** The other words that a template's name is made of. "handlebars-template-engine" is a record. */
-const TEMPLATE_COMPANION =
+const TEMPLATE_NAME_WORD =
   /^(\d+|[nx]+|m?adrs?|decisions?|records?|architectur(e|al)|short|long|full|minimal|bare|nygard|en|de|fr|es|pt|ja|zh|d)$/;
 
 /** Every file at or under `path`, in a fixed order. @throws {ToolError} if there is nothing at `path`. */
@@ -130,7 +130,7 @@ function isTemplate(name: string, { number, title, untitled, status, statusText 
 function namesTemplate(name: string): boolean {
   const words = comparable(name).match(/[\p{L}\p{N}]+/gu) ?? [];
   const others = words.filter((word) => !TEMPLATE_WORD.test(word));
-  return others.length < words.length && others.every((word) => TEMPLATE_COMPANION.test(word));
+  return others.length < words.length && others.every((word) => TEMPLATE_NAME_WORD.test(word));
 }
 
 /** Whether most lines link to other records. */

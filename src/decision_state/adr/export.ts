@@ -10,7 +10,7 @@ import type { Entry } from "../model/entry.ts";
 import { slugOf } from "../rules/ids.ts";
 import type { View } from "../store/view.ts";
 import { sourcePathOf } from "./adr_files.ts";
-import type { Skipped } from "./candidates.ts";
+import type { Skipped } from "./incoming.ts";
 import { parseMadr, type PortableDecision, renderMadr, wasEdited } from "./madr.ts";
 import { matchesStored, portableDecision } from "./portable.ts";
 

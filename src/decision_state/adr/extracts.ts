@@ -20,7 +20,7 @@ const BOOKKEEPING: readonly (Part | undefined)[] = [
   "tags",
   "supersedes",
   "supersededBy",
-  "apparatus",
+  "boilerplate",
 ];
 
 export type Extracts = Pick<DecisionFields, "decision" | "rationale" | "context" | "alternatives" | "consequences">;

@@ -12,7 +12,7 @@ import { FORMAT, recordFile } from "../model/entry.ts";
 import type { Store } from "../store/store.ts";
 import type { View } from "../store/view.ts";
 import { findFiles } from "./adr_files.ts";
-import { type Candidate, hasLostSource, readCandidates, type Skipped } from "./candidates.ts";
+import { hasLostSource, type IncomingRecord, readIncoming, type Skipped } from "./incoming.ts";
 import { matchesStored } from "./portable.ts";
 
 export interface ImportOptions {
@@ -44,12 +44,12 @@ export async function importAdrs(
   const found = folders.flatMap((folder) => findFiles(resolve(store.location.start, folder)));
   const files = [...new Map(found.map((file) => [file.path, file])).values()];
   const view = await store.read(warnings);
-  const { candidates, skipped } = await readCandidates(view, files);
+  const { incoming, skipped } = await readIncoming(view, files);
 
   const report: ImportReport = { imported: 0, updated: 0, unchanged: 0, skipped, dry_run: dryRun };
-  for (let done = 0; done < candidates.length; done += BATCH_SIZE) {
-    const batch = candidates.slice(done, done + BATCH_SIZE);
-    const plan = (current: View): Promise<Step[]> => Promise.all(batch.map((candidate) => stepFor(current, candidate)));
+  for (let done = 0; done < incoming.length; done += BATCH_SIZE) {
+    const batch = incoming.slice(done, done + BATCH_SIZE);
+    const plan = (current: View): Promise<Step[]> => Promise.all(batch.map((record) => stepFor(current, record)));
     const steps = dryRun ? await plan(view) : await store.write(warnings, async (draft) => {
       const planned = await plan(draft.view);
       for (const step of planned) if ("file" in step) draft.files.set(step.file, step.content);
@@ -60,7 +60,7 @@ export async function importAdrs(
       if ("reason" in step) report.skipped.push(step);
       else report[step.kind]++;
     }
-    progress(done + batch.length, candidates.length);
+    progress(done + batch.length, incoming.length);
   }
   if (report.imported + report.updated + report.unchanged === 0) throw nothingImported(folders, report);
   return report;
@@ -73,7 +73,7 @@ function nothingImported(folders: readonly string[], { skipped }: ImportReport):
   return new ToolError("validation", "NOTHING_IMPORTED", message, { skipped });
 }
 
-async function stepFor(view: View, { id, sourcePath, record, exported, edited }: Candidate): Promise<Step> {
+async function stepFor(view: View, { id, sourcePath, record, exported, edited }: IncomingRecord): Promise<Step> {
   const entry = view.catalog.find(id);
   const file = entry?.file ?? recordFile("decision", id);
   const problem = view.problems.find(({ path }) => `/${path}`.endsWith(`/${file}`));

@@ -2,6 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { listFolder } from "../../shared/storage/files.ts";
 import { ancestors, isWithin, leadsInside, portablePath } from "../../shared/storage/paths.ts";
+import { isFolder, realPath } from "../../shared/try_fs.ts";
 
 const MAX_PATHS = 30;
 /** A record that names a larger folder is rarely about each file in it. */
@@ -23,11 +24,11 @@ export function namedPaths(text: string, root: string, file: string, folder: str
   const bases = [...new Set([...ancestors(dirname(file))].filter((base) => isWithin(root, base)).concat(root))];
   const paths = [...wordsIn(text)].flatMap((word) => {
     const [, stem = word, glob = ""] = /^([^*]*\/)(.*\*.*)$/.exec(word) ?? [];
-    const path = bases.map((base) => join(base, stem)).find((path) => kindOf(path) && leadsInside(root, path));
+    const path = bases.map((base) => join(base, stem)).find((path) => realPath(path) && leadsInside(root, path));
     if (!path || isWithin(path, file) || (isWithin(folder, path) && /\.(md|adoc|asciidoc|rst)$/i.test(path))) return [];
     const stored = portablePath(root, resolve(path));
     if (stored === "" || NEVER_GOVERNED.test(stored)) return [];
-    if (kindOf(path) === "file") return COMMON_FILE.test(word.replace(/^[./]*\//, "")) ? [] : stored;
+    if (!isFolder(path)) return COMMON_FILE.test(word.replace(/^[./]*\//, "")) ? [] : stored;
     const isSpecific = word.includes("/") && !COMMON_FOLDER.test(basename(path)) && isSmall(path);
     return isSpecific ? `${stored}/${glob}` : [];
   });
@@ -40,15 +41,6 @@ function wordsIn(text: string): Set<string> {
     code === undefined ? found.replace(/^\*+|(?<!\/\*?)\*+\.?$|\.+$/g, "") : [code, ...wordsIn(code)]
   );
   return new Set(words.map((word) => word.replaceAll("\\", "/")).filter((word) => /\/|\.\p{L}/u.test(word)));
-}
-
-function kindOf(path: string): "file" | "folder" | undefined {
-  try {
-    return Deno.statSync(path).isDirectory ? "folder" : "file";
-  } catch {
-    // Most words are no path at all, and some cannot be one.
-    return undefined;
-  }
 }
 
 function isSmall(folder: string): boolean {

@@ -1,5 +1,6 @@
 // Finds the records that a link or a number in another record's text refers to.
 import { basename, dirname, resolve } from "node:path";
+import { attempt } from "../../shared/try_fs.ts";
 import type { View } from "../store/view.ts";
 import { type AdrFile, sourcePathOf } from "./adr_files.ts";
 import type { Reference } from "./supersedes.ts";
@@ -29,9 +30,5 @@ function mayMean(reference: Reference, { path, adr }: Source): boolean {
 
 function linkedFile(link: string): string {
   const file = link.replace(/(?<=\.\w+)#.*$/, "").replaceAll("\\", "/");
-  try {
-    return decodeURIComponent(file);
-  } catch {
-    return file;
-  }
+  return attempt(() => decodeURIComponent(file)) ?? file;
 }

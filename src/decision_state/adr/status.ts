@@ -18,7 +18,7 @@ const ARROW = /-+>|=>|→/;
 
 /** The line that states the status. In a dated history, that is the latest. */
 export function statusLine(wording: string): string {
-  const lines = standingText(wording).split("\n").filter((line) => /\p{L}/u.test(line));
+  const lines = withoutStruckOut(wording).split("\n").filter((line) => /\p{L}/u.test(line));
   // Templates explain the statuses in a quotation, which writers leave in.
   const own = lines.filter((line) => !/^\s*>/.test(line) || isBareStatus(line.split(/[.,;(]| by /)[0] ?? ""));
   const [first = lines[0] ?? ""] = own;
@@ -47,7 +47,7 @@ export function isBareStatus(text: string): boolean {
 }
 
 export function isListOfChoices(wording: string): boolean {
-  const lines = standingText(wording).replace(LINK, "").trim().split("\n");
+  const lines = withoutStruckOut(wording).replace(LINK, "").trim().split("\n");
   const meanings = (parts: string[]): number =>
     new Set(parts.flatMap((part) => leadingStatus(part)?.status ?? [])).size;
   const choices = (separator: RegExp): number => meanings(lines[0]?.split(separator) ?? []);
@@ -63,7 +63,7 @@ export function isLead(text: string): boolean {
 }
 
 /** Without what has been struck out or left unticked. */
-export function standingText(wording: string): string {
+export function withoutStruckOut(wording: string): string {
   return wording.replace(/~~[^~]*~~|^[ \t]*[-*] \[ \].*/gm, "");
 }
 

@@ -1,5 +1,5 @@
-// What a record's own words say about the records that it replaces or gives way to.
-import { isLead, isListOfChoices, LINK, PARTLY, standingText, statusIn, statusLine } from "./status.ts";
+// What a record's own words say about the records that it replaces or is replaced by.
+import { isLead, isListOfChoices, LINK, PARTLY, statusIn, statusLine, withoutStruckOut } from "./status.ts";
 import { namesOf } from "./wording.ts";
 
 /** Another record, named by a link or by its number. */
@@ -20,10 +20,11 @@ const NEGATED = /(?:\b(?:not|never|no longer|until|once|if|when)|n['’]t)[\s*_-
 /** Before the verb, these make a piece of the record its subject. */
 const PIECE = /\b(?:parts?|sections?|portions?|aspects?|paragraphs?|points?)\b/i;
 /** "This superseded ADR-3" tells what the record did, and not what became of it. */
-const OWN_DEED = /\b(?:this|it|which|has|and)(?: (?:ADR|decision|record))?[\s*_]+$/i;
+const ACTIVE_SUBJECT = /\b(?:this|it|which|has|and)(?: (?:ADR|decision|record))?[\s*_]+$/i;
 /** After the verb, anything else makes it an adjective, as in "Superseded files are deleted". */
-const PASSIVE_GOES_ON = /^(?:[^\p{L}]*$|[\s*_]*(?:[^\p{L}\s*_]|(?:by|on|in|as of|since)\b|ADR))/iu;
-const NOBODY = /^[\s*_:-]*(?:by[\s*_:]*)?(?:n\/?a\b|none\b|nothing\b|no\b|null\b|[-–—~]\s*$)|^[\s*_-]*by[\s*_:]*$/i;
+const PASSIVE_CONTINUATION = /^(?:[^\p{L}]*$|[\s*_]*(?:[^\p{L}\s*_]|(?:by|on|in|as of|since)\b|ADR))/iu;
+const NO_SUCCESSOR =
+  /^[\s*_:-]*(?:by[\s*_:]*)?(?:n\/?a\b|none\b|nothing\b|no\b|null\b|[-–—~]\s*$)|^[\s*_-]*by[\s*_:]*$/i;
 /** A bare number counts only where it opens the clause or continues a list. */
 const NUMBER = /(?:\bADR[\s#_-]*|#|(?<=^[\s*_:[-]*(?:by[\s*_:[]*)?|\d,\s*|\d and\s+))(\d{1,8})(?!\d|-\d)/;
 const REFERENCE = new RegExp(`${LINK.source}|([\\w./-]+${RECORD_FILE})|${NUMBER.source}`, "gi");
@@ -37,7 +38,7 @@ export function supersedeClaims(status: string, ...statements: string[]): Supers
   // A claim may run on to links on the lines below it.
   const lines = [status, ...statements].filter((wording) => !isListOfChoices(wording))
     .map((wording) => wording.replace(OTHER_PASSIVE, "superseded by").replace(OTHER_ACTIVE, "supersedes"))
-    .flatMap((wording) => standingText(wording).split(/\n(?!\s*(?:[-*] )?\[)/));
+    .flatMap((wording) => withoutStruckOut(wording).split(/\n(?!\s*(?:[-*] )?\[)/));
   for (const line of lines) {
     const unlinked = line.replace(LINK, (link) => " ".repeat(link.length));
     const words = [...unlinked.matchAll(SUPERSEDE_WORD)];
@@ -47,12 +48,12 @@ export function supersedeClaims(status: string, ...statements: string[]): Supers
       const [clause = ""] = unlinked.slice(start, words[at + 1]?.index).split(/;|\b(?:see|amend\w+|relate\w+)\b/i);
       const after = line.slice(start, start + clause.length);
       const isPartial = PIECE.test(before) || PARTLY.test(`${before} ${clause.split(/\.\s/)[0]}`);
-      if (NEGATED.test(before) || isPartial || NOBODY.test(after)) return;
-      const isOwnDeed = OWN_DEED.test(before) && /^[\s*_]*(?:\[|ADR|#?\d{1,4}(?![\d-]))/i.test(after);
+      if (NEGATED.test(before) || isPartial || NO_SUCCESSOR.test(after)) return;
+      const isActive = ACTIVE_SUBJECT.test(before) && /^[\s*_]*(?:\[|ADR|#?\d{1,4}(?![\d-]))/i.test(after);
       const hasOtherSubject = /\bADR\W*\d|\]\(/i.test(line.slice(index - before.length, index));
       if (hasOtherSubject) return;
-      if (ending.toLowerCase() !== "ed" || isOwnDeed) claims.supersedes.push(...referencesIn(after));
-      else if (isLead(before) && PASSIVE_GOES_ON.test(after)) {
+      if (ending.toLowerCase() !== "ed" || isActive) claims.supersedes.push(...referencesIn(after));
+      else if (isLead(before) && PASSIVE_CONTINUATION.test(after)) {
         claims.isSuperseded = true;
         claims.supersededBy.push(...referencesIn(after));
       }

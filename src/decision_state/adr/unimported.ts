@@ -11,7 +11,7 @@ export async function unimportedFiles(view: View): Promise<string[]> {
   const imported = new Map(
     catalog.ofType("decision").flatMap((entry) => entry.sourcePath ? [[entry.sourcePath, entry]] : []),
   );
-  // One record tells for all that lie beside it.
+  // The records of one folder were imported together, so only one of them is read.
   const samples = new Map([...imported].map(([path, entry]) => [dirname(path), entry]));
   const folders = [...samples].flatMap(([parent, entry]) => {
     const { source_folder, source_sha256 } = view.contentOf(entry);

@@ -25,7 +25,7 @@ const PARTS = {
   facts: "meta*, metadata, metadaten, métadonnées, overview, header, details, info, information, document info*, " +
     "decision info*",
   /** Says nothing of what was decided. */
-  apparatus: "table of contents, contents, toc, author, authors, deciders, decision makers, references, links, " +
+  boilerplate: "table of contents, contents, toc, author, authors, deciders, decision makers, references, links, " +
     "autoren, entscheider, auteurs, décideurs, autores, decisores",
   context: "context*, problem*, background*, issue*, motivation*, kontext*, hintergrund, ausgangslage, contexte*, " +
     "contexto*, contesto*, kontekst*, bakgrund, bakgrunn, контекст*, 背景*, 上下文*, コンテキスト*, 文脈, 맥락, 배경*, 컨텍스트",

@@ -11,7 +11,7 @@ import { listOf, textOf, textsOf } from "./stored_values.ts";
 
 export const FORMAT = 1;
 export const MAX_TITLE_LENGTH = 200;
-/** Replies never cut an id, so one that could not be a file name gives way to the name of its file. */
+/** Replies never cut an id, so a record with a longer one takes the name of its file as its id. */
 const MAX_ID_LENGTH = 255;
 
 export const RECORD_FOLDERS = {

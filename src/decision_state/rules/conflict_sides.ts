@@ -21,7 +21,7 @@ const MARKERS: ReadonlyArray<[RegExp, Side | undefined]> = [
   [/^>{7}(\s|$)/, undefined],
 ];
 
-/** The text of each version that git has woven together. */
+/** The text of each version in a file with conflict markers. */
 export function sideTexts(text: string): Record<Side, string> {
   const lines: Record<Side, string[]> = { ours: [], base: [], theirs: [] };
   let side: Side | undefined;
@@ -44,8 +44,8 @@ export function conflictSides(text: string): Sides | undefined {
 function objectIn(text: string): JsonObject | undefined {
   const errors: ParseError[] = [];
   const value = tryParseJson(text) ?? parseTolerantly(text, errors);
-  const isSound = errors.every(({ error }) => printParseErrorCode(error) === "CommaExpected");
-  return isSound && isObject(value) && !isTooDeep(value) ? value : undefined;
+  const isValid = errors.every(({ error }) => printParseErrorCode(error) === "CommaExpected");
+  return isValid && isObject(value) && !isTooDeep(value) ? value : undefined;
 }
 
 /** The parser recurses, and so gives up on deep nesting. */
@@ -53,7 +53,7 @@ function parseTolerantly(text: string, errors: ParseError[] = []): unknown {
   return attempt(() => parse(text, errors, { allowTrailingComma: true }));
 }
 
-/** What an unreadable record is called and what it bears on, on either side of a conflict. Its status is unknown. */
+/** What an unreadable record is called and what it governs or supersedes, on either side of a conflict. Its status is unknown. */
 export function salvageRecord(text: string): JsonObject {
   const { ours, theirs } = sideTexts(text);
   const sides = [ours, theirs].map((side) => asObject(parseTolerantly(side.slice(side.indexOf("{")))));

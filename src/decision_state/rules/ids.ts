@@ -12,7 +12,7 @@ const PREFIXES: Record<RecordType, string> = {
 };
 
 const MAX_SLUG_LENGTH = 32;
-const MIN_LIKENESS = 0.5;
+const MIN_SIMILARITY = 0.5;
 
 /** A few words of `text` that are safe in a file name on every system. */
 export function slugOf(text: string, maxLength: number = MAX_SLUG_LENGTH): string {
@@ -35,10 +35,10 @@ export function isGeneratedId(id: string): boolean {
 /** The ids most like a mistyped, cut or half-remembered one. */
 export function nearIds(typed: string, entries: readonly Entry[]): string[] {
   const wanted = typed.toLowerCase().slice(0, 100);
-  const triples = Array.from({ length: wanted.length - 2 }, (_, at) => wanted.slice(at, at + 3));
+  const trigrams = Array.from({ length: wanted.length - 2 }, (_, at) => wanted.slice(at, at + 3));
   return entries
-    .map(({ id }) => ({ id, likeness: triples.filter((triple) => id.includes(triple)).length / triples.length }))
-    .filter(({ likeness }) => likeness >= MIN_LIKENESS)
-    .sort((left, right) => right.likeness - left.likeness || compareText(left.id, right.id))
+    .map(({ id }) => ({ id, similarity: trigrams.filter((trigram) => id.includes(trigram)).length / trigrams.length }))
+    .filter(({ similarity }) => similarity >= MIN_SIMILARITY)
+    .sort((left, right) => right.similarity - left.similarity || compareText(left.id, right.id))
     .slice(0, 3).map(({ id }) => id);
 }

@@ -10,7 +10,7 @@ type Part = { text: string; was?: number };
 /**
  * `text`, which must hold a JSON object, changed so that it holds `wanted`.
  *
- * @throws {ToolError} `DUPLICATE_KEY`, naming `path`, if a key that has to change stands twice.
+ * @throws {ToolError} `DUPLICATE_KEY`, naming `path`, if a key that has to change appears twice.
  */
 export function editJson(text: string, wanted: JsonObject, path: string): string {
   const root = parseTree(text.replace(/^\ufeff/, " "));
@@ -58,10 +58,10 @@ export function editJson(text: string, wanted: JsonObject, path: string): string
     const pairs = nodes.flatMap(({ children: [name, value] = [] }) => name && value ? { name, value } : []);
     const byKey = Map.groupBy(pairs, ({ name }) => String(name.value));
     const kept = pairs.flatMap(({ name, value }, was): Part[] => {
-      const [next, twins] = [ownValue(object, name.value), byKey.get(name.value) ?? []];
+      const [next, sameKey] = [ownValue(object, name.value), byKey.get(name.value) ?? []];
       const label = text.slice(name.offset, value.offset);
-      if (twins.length === 1) return next === undefined ? [] : [{ was, text: label + edited(value, next, margin) }];
-      if (sameValue(valueOf(twins.at(-1)?.value ?? value), next)) return [{ was, text: label + textOf(value) }];
+      if (sameKey.length === 1) return next === undefined ? [] : [{ was, text: label + edited(value, next, margin) }];
+      if (sameValue(valueOf(sameKey.at(-1)?.value ?? value), next)) return [{ was, text: label + textOf(value) }];
       const message = `${path} has the key ${
         quote(name.value)
       } more than once, so it was left alone. Merge them by hand.`;

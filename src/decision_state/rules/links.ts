@@ -4,7 +4,7 @@ import type { Catalog } from "./catalog.ts";
 import { type Entry, newestFirst, type Status } from "../model/entry.ts";
 
 const LIVE: readonly Status[] = ["accepted", "proposed", "unknown"];
-/** Only a decision that took effect, now or once, displaces another. */
+/** Only a decision that is or once was in effect can supersede another. */
 const TOOK_EFFECT: readonly Status[] = ["accepted", "deprecated", "superseded"];
 
 export function tookEffect(status: Status | undefined): boolean {
@@ -56,7 +56,7 @@ export function isLive(catalog: Catalog, entry: Entry): boolean {
   return status !== undefined && LIVE.includes(status);
 }
 
-/** All that `step` leads to from `entry`, nearest first. Hand edits can make a circle, which is walked once. */
+/** All that `step` leads to from `entry`, nearest first. Hand edits can make a cycle, which is walked once. */
 export function reachable(entry: Entry, step: (entry: Entry) => Entry[]): Entry[] {
   const seen = new Set([entry]);
   for (const current of seen) for (const next of step(current)) seen.add(next);

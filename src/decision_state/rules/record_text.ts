@@ -1,5 +1,5 @@
 // The text of a record that a search looks through.
-import type { JsonObject } from "../../shared/values.ts";
+import { asObject, type JsonObject } from "../../shared/values.ts";
 import type { IndexedText } from "../text_index/inverted_index.ts";
 import type { Entry } from "../model/entry.ts";
 import { listOf, textOf, textsOf } from "../model/stored_values.ts";
@@ -25,7 +25,8 @@ export function bodyOf(record: JsonObject): string {
     // Its other fields are extracts of that text, unless someone has edited them since.
     const edited = textsOf([record.decision, record.context, record.rationale])
       .filter((field) => !imported.includes(field.replace(/ …$/, "")));
-    return [imported, ...edited, ...textsOf(record.files)].join("\n");
+    const frontMatter = Object.values(asObject(record.front_matter)).flatMap(textsOf);
+    return [imported, ...edited, ...textsOf(record.files), ...frontMatter].join("\n");
   }
   const texts: string[] = [];
   const pending: unknown[] = Object.keys(record).filter((key) => key !== "decision" && !UNSEARCHED_KEYS.has(key))

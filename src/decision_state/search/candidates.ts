@@ -7,9 +7,9 @@ import { isLive } from "../rules/links.ts";
 import type { View } from "../store/view.ts";
 import { bestOf } from "../text_index/best_of.ts";
 import type { QueryWord } from "../text_index/query.ts";
-import { Ranking } from "./ranking.ts";
+import { rank } from "./ranking.ts";
 
-const MAX_TITLE_LENGTH = 100;
+const MAX_LISTED_TITLE_LENGTH = 100;
 const SHORTEST_LINE = 15;
 
 export interface Candidates {
@@ -32,14 +32,14 @@ export async function candidatesFor(
   const { catalog } = view;
   const count = Math.ceil(room / SHORTEST_LINE);
   const live = new Set(catalog.ofType("decision").filter((entry) => isLive(catalog, entry)));
-  const nearest = new Ranking(catalog, query).best(count, (entry) => live.has(entry)).map(({ entry }) => entry);
+  const nearest = rank(catalog, query, count, (entry) => live.has(entry)).hits.map(({ entry }) => entry);
   const entries = [...first.filter((entry) => live.has(entry)), ...nearest, ...bestOf([...live], count, newestFirst)];
   const handleOf = handlesIn(catalog);
   const lines = new Map<string, string>();
   let left = room;
   for (const entry of new Set(entries)) {
     const mark = await checkImport(view, entry) ? " (stale)" : "";
-    const line = `${handleOf(entry)}: ${clip(entry.title, MAX_TITLE_LENGTH)}${mark}`;
+    const line = `${handleOf(entry)}: ${clip(entry.title, MAX_LISTED_TITLE_LENGTH)}${mark}`;
     lines.set(entry.id, line);
     if ((left -= line.length) < 0) break;
   }

@@ -7,7 +7,7 @@ import { bodyOf } from "../rules/record_text.ts";
 import type { View } from "../store/view.ts";
 import { bestOf } from "../text_index/best_of.ts";
 import { parseQuery, type QueryWord } from "../text_index/query.ts";
-import { type Filter, Ranking } from "./ranking.ts";
+import { type Filter, rank } from "./ranking.ts";
 import { snippetOf } from "../text_index/snippet.ts";
 
 export const DEFAULT_LIMIT = 10;
@@ -43,10 +43,8 @@ export async function search(view: View, request: SearchRequest): Promise<Search
     return { results: await resultsFor(view, page, []), total: entries.length };
   }
   const words = parseQuery(query, catalog.index);
-  const ranking = new Ranking(catalog, words);
-  const page = ranking.best(offset + limit, isWanted).slice(offset).map(({ entry }) => entry);
-  const total = ranking.count(isWanted);
-  return { results: await resultsFor(view, page, words), total };
+  const { hits, total } = rank(catalog, words, offset + limit, isWanted);
+  return { results: await resultsFor(view, hits.slice(offset).map(({ entry }) => entry), words), total };
 }
 
 /** None if the request narrows nothing. */

@@ -8,7 +8,7 @@ import { Catalog } from "../rules/catalog.ts";
 import type { Entry } from "../model/entry.ts";
 
 /** Raise the number whenever entries or the splitting of words change. */
-const CACHE_VERSION = `${VERSION}/8`;
+const CACHE_VERSION = `${VERSION}/9`;
 const CHECKSUM_BYTES = 64;
 const HEADER_START = CHECKSUM_BYTES + 4;
 

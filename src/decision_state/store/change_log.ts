@@ -7,7 +7,7 @@ export const CHANGE_LOG = "changes.jsonl";
 
 /** Call it under the store's lock, after the commit. Without `files`, it tells readers to look at every file. */
 export function logChanges(path: string, files?: readonly string[]): void {
-  // If this fails, the write is durable all the same, and the times of its folders give it away.
+  // If this fails, the write is durable all the same, and readers notice it by the times of its folders.
   // The random text lets a reader tell a new log from the one that it replaced.
   attempt(() => appendJsonLine(path, files ? { files } : { reset: crypto.randomUUID() }, { bounded: true }));
 }

@@ -1,3 +1,5 @@
+import { attempt } from "../../shared/try_fs.ts";
+
 /** Deno queues this many events and silently drops the rest, so a run this long may have lost some. */
 const EVENT_QUEUE_LENGTH = 16;
 
@@ -28,11 +30,8 @@ export class FolderWatch {
     this.#watcher = undefined;
     this.#working = false;
     this.#paths = [];
-    try {
-      watcher?.close();
-    } catch {
-      // It had already ended.
-    }
+    // Closing one that has already ended throws.
+    attempt(() => watcher?.close());
   }
 
   /** The paths reported since the last call, or `undefined` if there may have been more. */

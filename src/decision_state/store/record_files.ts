@@ -36,7 +36,7 @@ export function stampOf({ size, mtime, ino }: Deno.FileInfo): string {
  * @throws {ToolError} `PATH_OUTSIDE` for a link that leaves the state folder.
  */
 export function statInside(location: StoreLocation, file: string): Deno.FileInfo | undefined {
-  const path = `${location.folder}/${file}`;
+  const path = join(location.folder, file);
   const info = unlessMissing(() => Deno.lstatSync(path));
   if (!info?.isSymlink) return info;
   if (leadsInside(location.folder, file)) return statIfPresent(path);

@@ -1,6 +1,7 @@
 import { writeAtomically } from "../../shared/storage/atomic_write.ts";
 import { formatJson, readJsonFile } from "../../shared/storage/json_file.ts";
 import { currentBranch } from "../../shared/storage/repository.ts";
+import { attempt } from "../../shared/try_fs.ts";
 import type { Catalog } from "../rules/catalog.ts";
 import { type Entry, FORMAT, newestFirst } from "../model/entry.ts";
 import { textOf } from "../model/stored_values.ts";
@@ -17,16 +18,9 @@ export interface Checkout {
 }
 
 export function currentCheckout(location: StoreLocation): Checkout {
-  return { checkout: readCheckoutId(location), branch: currentBranch(location.root) };
-}
-
-function readCheckoutId(location: StoreLocation): string | undefined {
-  try {
-    return textOf(readJsonFile(localPath(location, CHECKOUT_FILE))?.id);
-  } catch {
-    // A new identity costs no more than a new session.
-    return undefined;
-  }
+  // A broken file costs no more than a new identity, and so a new session.
+  const stored = attempt(() => readJsonFile(localPath(location, CHECKOUT_FILE)));
+  return { checkout: textOf(stored?.id), branch: currentBranch(location.root) };
 }
 
 export function saveCheckoutId(location: StoreLocation, id: string): void {

@@ -33,12 +33,12 @@ export interface StoreOptions {
   /** Watches the folders, which suits a process that makes many calls. It must then `close` the store, or exit. */
   watch?: boolean;
   /** Lets reads save the cache and undo what a crash left. Without it, only `write` changes anything. */
-  upkeep?: boolean;
+  maintain?: boolean;
 }
 
 const CACHE = "catalog.cache";
 /** Reading fewer records than this again is quicker than saving the cache. */
-const WORTH_SAVING = 32;
+const MIN_UNSAVED_RECORDS = 32;
 const IDLE_BEFORE_SAVING_MS = 1_000;
 
 /** One state folder. Any number of processes may each have their own on the same folder. */
@@ -47,7 +47,7 @@ export class Store {
   readonly #options: StoreOptions;
   readonly #area: TransactionArea;
   readonly #eventSessionId = newEventSessionId("decision-state");
-  readonly #withdrawHook: (() => void) | undefined;
+  readonly #removeShutdownHook: (() => void) | undefined;
   /** The stores of the other worktrees that calls have named, by their root and folder. */
   readonly #worktrees = new Map<string, Store>();
   readonly #failedSearches: FailedSearches = { paths: [], snapshots: new Set() };
@@ -58,7 +58,7 @@ export class Store {
     this.location = location;
     this.#options = options;
     this.#area = { root: location.folder, scratch: localPath(location) };
-    this.#withdrawHook = options.upkeep ? onShutdown(() => this.saveCache()) : undefined;
+    this.#removeShutdownHook = options.maintain ? onShutdown(() => this.saveCache()) : undefined;
   }
 
   /** This store, or that of the other worktree in which one of `paths` lies. */
@@ -82,7 +82,7 @@ export class Store {
 
   /** The store as it is now. It takes no lock unless a write is under way, and never creates the folder. */
   async read(warnings: Warning[] = []): Promise<View> {
-    if (this.#options.upkeep && hasUnfinishedChanges(this.#area)) {
+    if (this.#options.maintain && hasUnfinishedChanges(this.#area)) {
       await this.#locked(() => {}).catch((error) => {
         if (!(error instanceof ToolError)) throw error;
         warnings.push({ message: `An unfinished write could not be undone. ${error.message}`, code: error.code });
@@ -96,10 +96,10 @@ export class Store {
     const { folder, setting } = this.location;
     if (!statIfPresent(folder)) {
       // A call that fails or changes nothing must not leave a state folder behind.
-      const rehearsal = new Draft(await this.#view([]));
-      const result = await plan(rehearsal);
-      if (rehearsal.files.size === 0) {
-        warnings.push(...rehearsal.view.warnings);
+      const dryRun = new Draft(await this.#view([]));
+      const result = await plan(dryRun);
+      if (dryRun.files.size === 0) {
+        warnings.push(...dryRun.view.warnings);
         return result;
       }
       refuseStrayStateFolder(folder, { name: "DECISION_STATE_DIR", value: setting });
@@ -116,7 +116,7 @@ export class Store {
   }
 
   async close(): Promise<void> {
-    this.#withdrawHook?.();
+    this.#removeShutdownHook?.();
     clearTimeout(this.#saveTimer);
     (await this.#sync)?.close();
     for (const store of this.#worktrees.values()) await store.close();
@@ -175,7 +175,7 @@ export class Store {
     const isFirst = !this.#sync;
     const sync = await (this.#sync ??= this.#load());
     sync.refresh();
-    if (this.#options.upkeep && sync.unsaved >= WORTH_SAVING) {
+    if (this.#options.maintain && sync.unsaved >= MIN_UNSAVED_RECORDS) {
       clearTimeout(this.#saveTimer);
       if (isFirst) await this.saveCache();
       else this.#saveTimer = setTimeout(() => this.saveCache(), IDLE_BEFORE_SAVING_MS);
@@ -192,7 +192,7 @@ export class Store {
 
   async saveCache(): Promise<void> {
     const sync = await this.#sync;
-    if (!sync || sync.unsaved < WORTH_SAVING) return;
+    if (!sync || sync.unsaved < MIN_UNSAVED_RECORDS) return;
     sync.unsaved = 0;
     try {
       // Saving must not bring back a state folder that has been removed.

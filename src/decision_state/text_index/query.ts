@@ -7,7 +7,7 @@ import { eachWord, foldText, isStopWord, isUnspaced, isVague, type WordKind } fr
 export interface QueryWord {
   word: string;
   /** Whether it says what the query is about, as opposed to being a vague word or a by-product of splitting. */
-  telling: boolean;
+  significant: boolean;
   kind: WordKind;
   /** Whether the store holds the word itself, in any inflection. If so, those variants come first. */
   known: boolean;
@@ -32,7 +32,7 @@ const MAX_GUESSES = 4;
 /** Any text is a query: there are no operators, so there are no syntax errors. */
 export function parseQuery(text: string, index: InvertedIndex, { guess = true } = {}): QueryWord[] {
   const words = new Map<string, QueryWord>();
-  const { stemsOf, isForeignStopWord } = foreignReading(text, index);
+  const { stemsOf, isForeignStopWord } = otherLanguages(text, index);
   for (const [word, kind] of wordsToLookFor(text)) {
     const term = index.vocabulary.termOf(word);
     const vague = isVague(term) || isForeignStopWord(word);
@@ -42,15 +42,15 @@ export function parseQuery(text: string, index: InvertedIndex, { guess = true } 
       .filter(({ postings }) => postings.length > 0)
       .sort((left, right) => right.postings.length - left.postings.length);
     const known = variants.length > 0;
-    if (words.get(term)?.telling || (kind === "joined" && (!known || words.has(term)))) continue;
+    if (words.get(term)?.significant || (kind === "joined" && (!known || words.has(term)))) continue;
     if (guess && kind !== "joined" && !vague) variants.push(...guesses(word, term, known, weight, index));
-    words.set(term, { word, kind, telling: kind !== "joined" && !vague, known, variants });
+    words.set(term, { word, kind, significant: kind !== "joined" && !vague, known, variants });
   }
   return [...words.values()];
 }
 
 /** What the query's words are in the store's other languages. A query is often too short to tell its own language. */
-function foreignReading(
+function otherLanguages(
   text: string,
   index: InvertedIndex,
 ): { stemsOf(word: string): string[]; isForeignStopWord(word: string): boolean } {
@@ -90,6 +90,6 @@ function guesses(word: string, ownTerm: string, known: boolean, weight: number, 
   const corrections = forms.map((form) => vocabulary.oneTypoFrom(form)).find((terms) => terms.length > 0);
   return [
     ...commonest(corrections ?? [], TYPO_WEIGHT),
-    ...commonest(vocabulary.prefixKin(word), PREFIX_WEIGHT),
+    ...commonest(vocabulary.prefixMatches(word), PREFIX_WEIGHT),
   ];
 }

@@ -11,11 +11,11 @@ const MAX_WORDS_OF_ONE_PREFIX = 300;
 export class Vocabulary {
   /** Stemming is the slowest part of indexing, so each word's term is remembered. */
   readonly #terms = new Map<string, string>();
-  /** One typo leaves a word's first or its last half alone, so each word is filed under both. */
-  readonly #byHalf = new Map<number, string[]>();
-  readonly #byPrefix = new Map<number, string[]>();
-  /** Filing is most of the cost of loading an index, and only a query that guesses needs it. */
-  readonly #unfiled: string[] = [];
+  /** One typo leaves a word's first or its last half alone, so each word is grouped under both. */
+  readonly #byHalf = new Map<string, string[]>();
+  readonly #byPrefix = new Map<string, string[]>();
+  /** Grouping is most of the cost of loading an index, and only a query that guesses needs it. */
+  readonly #ungrouped: string[] = [];
 
   constructor(words: readonly string[] = [], terms: readonly string[] = []) {
     words.forEach((word, at) => this.#add(word, terms[at] || word));
@@ -33,25 +33,20 @@ export class Vocabulary {
 
   /** The terms of the words that one wrong, missing, extra or swapped letter would turn into `word`. */
   oneTypoFrom(word: string): string[] {
-    this.#fileNewWords();
-    const terms: string[] = [];
-    for (let length = word.length - 1; length <= word.length + 1; length++) {
-      for (const key of halfKeys(word, length)) {
-        for (const known of this.#byHalf.get(key) ?? []) {
-          if (differByOneTypo(word, known)) terms.push(this.termOf(known));
-        }
-      }
-    }
-    return terms;
+    this.#groupNewWords();
+    return [word.length - 1, word.length, word.length + 1].flatMap((length) => halfKeys(word, length))
+      .flatMap((key) => this.#byHalf.get(key)?.filter((known) => differByOneTypo(word, known)) ?? [])
+      .map((known) => this.termOf(known));
   }
 
   /** The terms of the words that start with `word`, and of those that it starts with. */
-  prefixKin(word: string): string[] {
-    this.#fileNewWords();
-    const group = this.#byPrefix.get(keyOf(word, 0, PREFIX_LENGTH, 0)) ?? [];
-    const kin = group.length > MAX_WORDS_OF_ONE_PREFIX ? [] : completions(word, group);
-    for (let length = MIN_SHORT_FORM_LENGTH; length < word.length; length++) kin.push(word.slice(0, length));
-    return kin.filter((known) => this.#terms.has(known)).map((known) => this.termOf(known));
+  prefixMatches(word: string): string[] {
+    this.#groupNewWords();
+    const group = this.#byPrefix.get(word.slice(0, PREFIX_LENGTH)) ?? [];
+    const longer = group.length > MAX_WORDS_OF_ONE_PREFIX ? [] : group.filter((known) => known.startsWith(word));
+    const found = longer.length > MAX_COMPLETIONS ? [] : longer;
+    for (let length = MIN_SHORT_FORM_LENGTH; length < word.length; length++) found.push(word.slice(0, length));
+    return found.filter((known) => this.#terms.has(known)).map((known) => this.termOf(known));
   }
 
   /** The words whose terms are wanted, and those terms. A term that equals its word is left empty. */
@@ -62,48 +57,35 @@ export class Vocabulary {
 
   #add(word: string, term: string = termOf(word)): string {
     this.#terms.set(word, term);
-    this.#unfiled.push(word);
+    this.#ungrouped.push(word);
     return term;
   }
 
-  #fileNewWords(): void {
-    for (const word of this.#unfiled.splice(0)) {
-      if (word.length > 2) { for (const key of halfKeys(word, word.length)) append(this.#byHalf, key, word); }
+  #groupNewWords(): void {
+    for (const word of this.#ungrouped.splice(0)) {
+      for (const key of halfKeys(word, word.length)) append(this.#byHalf, key, word);
       if (word.length > PREFIX_LENGTH && !/\d/.test(word)) {
-        append(this.#byPrefix, keyOf(word, 0, PREFIX_LENGTH, 0), word);
+        append(this.#byPrefix, word.slice(0, PREFIX_LENGTH), word);
       }
     }
   }
 }
 
-function completions(word: string, group: readonly string[]): string[] {
-  const found: string[] = [];
-  for (const known of group) if (known.startsWith(word) && found.push(known) > MAX_COMPLETIONS) return [];
-  return found;
-}
-
 /** The keys of the two ends that `word` would have in common with a word of `length`. The middle is left out. */
-function halfKeys(word: string, length: number): [number, number] {
-  const half = (length - 1) >> 1;
-  return [keyOf(word, 0, half, length), keyOf(word, word.length - half, word.length, -length)];
+function halfKeys(word: string, length: number): string[] {
+  const half = Math.floor((length - 1) / 2);
+  return [`${word.slice(0, half)}>${length}`, `${length}<${word.slice(word.length - half)}`];
 }
 
-/** A small number for part of a word, which is far lighter than a string. Two parts may share one. */
-function keyOf(word: string, start: number, end: number, seed: number): number {
-  let key = seed;
-  for (let at = start; at < end; at++) key = (key * 131 + word.charCodeAt(at)) & 0xfffffff;
-  return key;
-}
-
-function append(groups: Map<number, string[]>, key: number, word: string): void {
+function append(groups: Map<string, string[]>, key: string, word: string): void {
   const group = groups.get(key);
   if (group) group.push(word);
   else groups.set(key, [word]);
 }
 
+/** The lengths of the two differ by one at most. */
 function differByOneTypo(left: string, right: string): boolean {
   const surplus = left.length - right.length;
-  if (surplus > 1 || surplus < -1) return false;
   let at = 0;
   while (at < left.length && left.charCodeAt(at) === right.charCodeAt(at)) at++;
   if (surplus === 1) return left.endsWith(right.slice(at));

@@ -18,7 +18,7 @@ export class Reply {
   readonly #call: Pick<Call, "warn">;
   readonly #warnings: Warning[] = [];
   readonly #warningsRoom: number;
-  #aboutFiles: Warning[] = [];
+  #fileWarnings: Warning[] = [];
 
   constructor(call: Pick<Call, "warn">, warningsRoom: number = MAX_WARNINGS_LENGTH) {
     this.#call = call;
@@ -26,7 +26,7 @@ export class Reply {
   }
 
   async read(store: Store): Promise<View> {
-    return this.#noting(await store.read(this.#warnings));
+    return this.#collectFileWarnings(await store.read(this.#warnings));
   }
 
   /** Runs a writing call with the secrets in its arguments redacted. */
@@ -39,7 +39,7 @@ export class Reply {
     const clean = redact(request, found);
     if (found.size > 0) this.warn(`Text that looks like a secret (${[...found].join(", ")}) was redacted, not stored.`);
     return store.write(this.#warnings, (draft) => {
-      this.#noting(draft.view);
+      this.#collectFileWarnings(draft.view);
       return plan(draft, clean);
     });
   }
@@ -68,15 +68,17 @@ export class Reply {
     return this.send({ ...data, [key]: shrink(data[key], room), truncated: true });
   }
 
-  #noting(view: View): View {
-    this.#aboutFiles = brokenFiles(view).map(({ message, path }) => ({ message, path }));
+  #collectFileWarnings(view: View): View {
+    this.#fileWarnings = brokenFiles(view).map(({ message, path }) => ({ message, path }));
     return view;
   }
 
   #shownWarnings(): Warning[] {
-    const all = [...this.#warnings, ...this.#aboutFiles];
+    const all = [...this.#warnings, ...this.#fileWarnings];
     const more = (count: number): Warning => ({
-      message: `${counted(count, "more warning")}.${this.#aboutFiles.length > 0 ? " Run `decision-state check`." : ""}`,
+      message: `${counted(count, "more warning")}.${
+        this.#fileWarnings.length > 0 ? " Run `decision-state check`." : ""
+      }`,
     });
     const shown: Warning[] = [];
     for (const warning of all) {

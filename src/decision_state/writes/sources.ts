@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { isPresent } from "../../shared/try_fs.ts";
+import { attempt, isPresent } from "../../shared/try_fs.ts";
 import { decodeText } from "../../shared/storage/text_file.ts";
 import { containsAll } from "../rules/excerpts.ts";
 import { projectPath } from "../store/project_paths.ts";
@@ -48,7 +48,7 @@ export async function checkSources(view: View, inputs: readonly (string | Source
   const outside = new Set<Source>();
   for (const input of inputs) {
     const given = typeof input === "string" ? { path: input } : input;
-    const { source, isOutside } = completed(view, given, checked.sources.length + 1);
+    const { source, isOutside } = withDefaults(view, given, checked.sources.length + 1);
     const kept = mergeInto(checked.sources, source);
     if (isOutside) outside.add(kept);
     checked.names.set(kept.source_id, kept.source_id);
@@ -66,11 +66,11 @@ export async function checkSources(view: View, inputs: readonly (string | Source
   return checked;
 }
 
-function completed(view: View, given: SourceInput, number: number): { source: Source; isOutside: boolean } {
-  const place = placeOf(given);
-  const inside = place.path === undefined ? undefined : locate(view, place.path);
-  const path = inside?.path ?? place.path;
-  const { uri } = place;
+function withDefaults(view: View, given: SourceInput, number: number): { source: Source; isOutside: boolean } {
+  const named = locationOf(given);
+  const inside = named.path === undefined ? undefined : locate(view, named.path);
+  const path = inside?.path ?? named.path;
+  const { uri } = named;
   const title = given.title || path?.split(/[\\/]/).findLast(Boolean) || uri || given.source_id || `Source ${number}`;
   const type = given.source_type || (path ? "file" : uri ? "url" : "note");
   const source = {
@@ -88,19 +88,15 @@ function completed(view: View, given: SourceInput, number: number): { source: So
 
 /** The paths that some sources name, as given. */
 export function pathsOf(inputs: readonly (string | SourceInput)[] = []): string[] {
-  return inputs.flatMap((input) => placeOf(typeof input === "string" ? { path: input } : input).path ?? []);
+  return inputs.flatMap((input) => locationOf(typeof input === "string" ? { path: input } : input).path ?? []);
 }
 
 /** Callers put paths and URLs in either field, or only in the id. */
-function placeOf({ path, uri, source_id: id }: SourceInput): { path?: string; uri?: string } {
+function locationOf({ path, uri, source_id: id }: SourceInput): { path?: string; uri?: string } {
   const named = path || uri || id?.match(/^(?:file(?!:\/\/)|url):(.+)/)?.[1];
   if (!named) return {};
   if (/^file:\/\//i.test(named)) {
-    try {
-      return { path: fileURLToPath(named) };
-    } catch {
-      return { uri: named };
-    }
+    return attempt(() => ({ path: fileURLToPath(named) })) ?? { uri: named };
   }
   if (URL_START.test(named) || !path && uri) return { uri: uri || named };
   return { path: named.replace(/^file:/, ""), uri: uri || undefined };

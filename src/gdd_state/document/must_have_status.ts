@@ -63,9 +63,9 @@ function classify(typed: string): { status: Status; word: string } {
   // As in `partial pass` and `~~fail~~`.
   if (!first || /[\p{L}\p{N}~]/u.test(value.slice(0, first.index))) return unclear;
   const end = first.index + first.word.length;
-  const rival = others.find(({ status }) => status !== first.status);
+  const conflicting = others.find(({ status }) => status !== first.status);
   // As in `pass/fail` and `fail -> pass`. A remark, as in `fail (passes on desktop)`, is no second status.
-  if (rival && /^(?:[^\p{L}([]|or|now|then)*$/iu.test(value.slice(end, rival.index))) return unclear;
-  const isDoubted = rival || DOUBT.test(value.slice(end));
+  if (conflicting && /^(?:[^\p{L}([]|or|now|then)*$/iu.test(value.slice(end, conflicting.index))) return unclear;
+  const isDoubted = conflicting || DOUBT.test(value.slice(end));
   return first.status === "pass" && isDoubted ? unclear : { status: first.status, word: first.word };
 }

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { encodingOf } from "../../shared/storage/text_file.ts";
 
 /** Turns edited bytes back into the form in which their file came. */
@@ -23,7 +24,6 @@ function swap(bytes: Uint8Array, from: number, to: number): Uint8Array {
 
 function toUtf16(utf8: Uint8Array, littleEndian: boolean): Uint8Array {
   const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(utf8);
-  const units = new DataView(new ArrayBuffer(text.length * 2));
-  for (let at = 0; at < text.length; at++) units.setUint16(at * 2, text.charCodeAt(at), littleEndian);
-  return new Uint8Array(units.buffer);
+  const units = Buffer.from(text, "utf16le");
+  return littleEndian ? units : units.swap16();
 }

@@ -25,7 +25,7 @@ export async function probe(discovery: Mounted, env: Record<string, string>): Pr
   try {
     const server = peer = startServer(discovery.server, env, (_line, messages) => messages.forEach(onAnswer));
     const died = server.ended.then((status) => Promise.reject(new Error(`GSD's server ${server.describeEnd(status)}`)));
-    const greeting = initializeAndList("gsd-workflow", {
+    const handshake = initializeAndList("gsd-workflow", {
       send: (line) => server.send(line),
       responseTo(id: number): Promise<JsonObject> {
         const { promise, resolve } = Promise.withResolvers<JsonObject>();
@@ -34,10 +34,10 @@ export async function probe(discovery: Mounted, env: Record<string, string>): Pr
       },
     });
     const limit = startUpLimitMs(env, warn);
-    if (!await finishesWithin(greeting, limit)) {
+    if (!await finishesWithin(handshake, limit)) {
       return `GSD's server did not answer within ${limit} ms.${server.describeStderr()}`;
     }
-    const { name, version, tools } = await greeting;
+    const { name, version, tools } = await handshake;
     return { name, version, ...summariseTools({ tools }) };
   } catch (error) {
     return messageOf(error);

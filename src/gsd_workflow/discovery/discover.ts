@@ -31,10 +31,10 @@ export async function discover(project: string, env: Environment, { ignorePin = 
   const start = realPath(project) ?? attempt(() => resolve(project)) ?? project;
   const off = offSwitch(env);
   // The root is wanted even when mounting is off, to tell whose events these are.
-  const place = findProject(start, env, off ? new Trace() : trace);
+  const search = findProject(start, env, off ? new Trace() : trace);
   const conclude = (outcome: Server | Refusal, pinFile?: string): Discovery => ({
     start,
-    root: place.root,
+    root: search.root,
     pinFile,
     trace,
     ..."reason" in outcome ? { refusal: outcome } : { server: outcome },
@@ -44,12 +44,12 @@ export async function discover(project: string, env: Environment, { ignorePin = 
     const remedy = `Unset ${off} to mount GSD's server.`;
     return conclude(trace.failed("switch", { reason: "disabled", problem: `${off} is off.`, remedy }));
   }
-  const pin = ignorePin ? undefined : await findPin(place, env, trace);
+  const pin = ignorePin ? undefined : await findPin(search, env, trace);
   if (pin?.outcome) return conclude(pin.outcome, pin.file);
-  if (place.root === undefined) return conclude(place.refusal);
+  if (search.root === undefined) return conclude(search.refusal);
 
   let found: Installation | undefined;
-  const installation = (): Installation => found ??= findInstallation(place.root, env, trace);
+  const installation = (): Installation => found ??= findInstallation(search.root, env, trace);
   return conclude(
     findOverride(() => installation().defaults, env, trace) ??
       await synthesize(installation(), env, trace) ??

@@ -27,8 +27,8 @@ type Written = Omit<Entry, "cwd"> & { cwd?: string };
 const REWRITE = "Correct the entry, or run gsd-workflow init --force in that folder to replace it.";
 
 /** The nearest pin, if there is one. */
-export async function findPin(place: ProjectSearch, env: Environment, trace: Trace): Promise<Pin | undefined> {
-  const files = place.folders.map((folder) => join(folder, PIN_FILE)).filter(isFile);
+export async function findPin(search: ProjectSearch, env: Environment, trace: Trace): Promise<Pin | undefined> {
+  const files = search.folders.map((folder) => join(folder, PIN_FILE)).filter(isFile);
   if (files.length === 0) return trace.skipped("pin", `no ${PIN_FILE}`);
   for (const file of files) {
     const text = attempt(() => readTextFile(file));
@@ -46,7 +46,7 @@ export async function findPin(place: ProjectSearch, env: Environment, trace: Tra
       continue;
     }
     if (isObject(servers) && Object.hasOwn(servers, PIN_KEY)) {
-      return { file, outcome: await follow(servers[PIN_KEY], file, place, env, trace) };
+      return { file, outcome: await follow(servers[PIN_KEY], file, search, env, trace) };
     }
     trace.skipped("pin", `has no ${PIN_KEY} entry`, file);
   }
@@ -56,14 +56,14 @@ export async function findPin(place: ProjectSearch, env: Environment, trace: Tra
 async function follow(
   value: unknown,
   file: string,
-  place: ProjectSearch,
+  search: ProjectSearch,
   env: Environment,
   trace: Trace,
 ): Promise<Pin["outcome"]> {
   const written = checkShape(value);
   if (typeof written === "string") return broken(file, `has a ${PIN_KEY} entry that ${written}`, trace);
   const folder = dirname(file);
-  const { entry, variables, unset } = expandEntry(written, folder, place.root ?? folder, env);
+  const { entry, variables, unset } = expandEntry(written, folder, search.root ?? folder, env);
   const program = findProgram(entry.command, { ...env, ...entry.env });
   if (namesSelf(entry.command, entry.args) || (program && namesSelf(program))) {
     return trace.skipped("pin", "names this program, so following it would recurse", file);

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { stdinChunks } from "../stdio.ts";
 import { UsageError } from "./program.ts";
 
@@ -12,11 +13,5 @@ export async function readStdin(): Promise<Uint8Array> {
     if (length > MAX_MIB << 20) throw new UsageError(`The input passes the limit of ${MAX_MIB} MiB. Send less.`);
     chunks.push(chunk.slice());
   }
-  const bytes = new Uint8Array(length);
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  return bytes;
+  return Buffer.concat(chunks);
 }

@@ -1,6 +1,6 @@
 import { ToolError } from "../errors.ts";
-import { bashCandidates, SYSTEM, type System } from "../platform.ts";
-import { type Environment, which } from "./which.ts";
+import { bashCandidates, type Environment, SYSTEM, type System } from "../platform.ts";
+import { which } from "./which.ts";
 
 /**
  * The bash that runs users' commands, since `/bin/sh` may lack `pipefail`.

@@ -40,7 +40,7 @@ const HOOK_EVENTS = [
 ];
 
 /** Arguments that stop every hook. Those that newer git reads from its config ignore `core.hooksPath`. */
-export const NO_HOOKS: readonly string[] = [
+const NO_HOOKS: readonly string[] = [
   "core.hooksPath=/dev/null",
   ...HOOK_EVENTS.map((event) => `hook.${event}.enabled=false`),
 ].flatMap((setting) => ["-c", setting]);

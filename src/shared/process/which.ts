@@ -1,8 +1,6 @@
 import { basename, delimiter, resolve } from "node:path";
 import { commandFileNames, type Environment, hasPermissionBits, variableIn } from "../platform.ts";
 
-export type { Environment };
-
 /** The absolute path of a program, found as a shell would find it, except that `PATH` never means the current folder. */
 export function which(command: string, env: Environment = Deno.env.toObject(), cwd: string = "."): string | undefined {
   const searchPath = variableIn(env, "PATH") ?? "";

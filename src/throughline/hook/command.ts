@@ -4,14 +4,14 @@ import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { findRepositoryRoot, mainCheckout } from "../../shared/storage/repository.ts";
 import { messageOf } from "../../shared/values.ts";
-import { hookOutput } from "../clients/hook_output.ts";
+import { hookOutput, isCopilotHook } from "../clients/hook_output.ts";
 import { constraintsContext, decisionsContext } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { type HookInput, readHookInput } from "./input.ts";
 import { touchedFiles } from "./touched_files.ts";
 
 /** Which decisions a conversation already has. */
-type Told = Record<"has" | "claim", (id: string) => Promise<boolean>>;
+type SentDecisions = Record<"has" | "claim", (id: string) => Promise<boolean>>;
 
 /** Always succeeds, and prints nothing after a failure: a client would show an error, or block the agent's call. */
 export async function hookCommand(invocation: Invocation): Promise<number> {
@@ -32,9 +32,12 @@ function emptiesContext({ event, fields: { source } }: HookInput): boolean {
 
 /** Where the client started the server, whose store the hook must share. The event's `cwd` follows the agent's shell. */
 function launchFolder(invocation: Invocation, { event, cwd, fields }: HookInput): string {
+  const given = invocation.value("project");
+  if (given) return given;
+  if (isCopilotHook()) return cwd;
   // Only Codex sends a turn's id. It has no variable for the folder, but starts its hooks there.
-  const isCodexCall = event.endsWith("ToolUse") && "turn_id" in fields;
-  return invocation.value("project") || (isCodexCall ? Deno.cwd() : Deno.env.get("CLAUDE_PROJECT_DIR") || cwd);
+  if (event.endsWith("ToolUse") && "turn_id" in fields) return Deno.cwd();
+  return Deno.env.get("CLAUDE_PROJECT_DIR") || cwd;
 }
 
 async function answer(input: HookInput, conversation: Conversation, start: string): Promise<void> {
@@ -58,16 +61,16 @@ async function contextFor(
   input: HookInput,
   files: string[],
   decisions: Decisions,
-  told: Told,
+  sent: SentDecisions,
 ): Promise<string | undefined> {
   switch (input.event) {
     case "PreToolUse":
     case "PostToolUse":
     case "AfterTool":
-      return await decisionsContext("govern the files of this call", decisions.governing(files, told.has), told.claim);
+      return await decisionsContext("govern the files of this call", decisions.governing(files, sent.has), sent.claim);
     case "UserPromptSubmit":
     case "BeforeAgent":
-      return await decisionsContext("match this prompt", decisions.matching(promptOf(input), told.has), told.claim);
+      return await decisionsContext("match this prompt", decisions.matching(promptOf(input), sent.has), sent.claim);
     case "SubagentStart":
       return constraintsContext((await decisions.overview({ recent: 0 })).constraints);
     default:

@@ -8,9 +8,9 @@ import type { HookInput } from "./input.ts";
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /**
- * What one conversation has been told: a folder with an empty file for each decision. It lies in the user's state folder,
- * since a conversation moves between worktrees. Names are hashes, so nothing of a forgotten record stays behind. Losing
- * a mark only repeats a decision, so nothing is synced.
+ * The decisions that one conversation has been sent: a folder with an empty file for each. It lies in the user's state
+ * folder, since a conversation moves between worktrees. Names are hashes, so nothing of a forgotten record stays behind.
+ * Losing a file only repeats a decision, so nothing is synced.
  */
 export class Conversation {
   readonly #folder: string;
@@ -32,7 +32,7 @@ export class Conversation {
     return statIfPresent(join(this.#folder, await sha256(key))) !== undefined;
   }
 
-  /** Marks `key` as told. False if it already was: hooks of parallel tool calls race, and only one may tell it. */
+  /** Marks `key` as sent. False if it already was: hooks of parallel tool calls race, and only one may send it. */
   async claim(key: string): Promise<boolean> {
     if (!statIfPresent(this.#folder)) {
       this.#removeOldConversations();

@@ -1,5 +1,6 @@
 // The files that a tool call reads or edits. Codex has no tool for reading, so shell commands count too.
 import { resolve } from "node:path";
+import { isFile } from "../../shared/try_fs.ts";
 import { asObject } from "../../shared/values.ts";
 import type { HookInput } from "./input.ts";
 
@@ -28,13 +29,4 @@ function filesInCommand(command: string, cwd: string): string[] {
     if (previous === "cd") folder = path;
     return (/^>+$/.test(previous) && word !== "&" && word !== "/dev/null") || isFile(path) ? [path] : [];
   });
-}
-
-function isFile(path: string): boolean {
-  try {
-    return Deno.statSync(path).isFile;
-  } catch {
-    // Most words are no path at all, and some are too long to be one.
-    return false;
-  }
 }

@@ -229,6 +229,7 @@ projectTest(
     const { front_matter, alternatives } = await opened();
     assert.deepEqual(front_matter, { "decision-makers": ["Web team", "Ops"], nav_order: "1" });
     assert.deepEqual(alternatives, [{ option: "Redis Cluster" }]);
+    assert.equal((await cli(project, "search-state", "--query", "ops")).data.total, 1);
 
     Deno.removeSync(project.path(".claude-state/.local"), { recursive: true });
     assert.partialDeepStrictEqual([...await new Decisions(project.root).unloggedEvents()], [

@@ -17,7 +17,7 @@ import { referredTo, type Source } from "./references.ts";
 import { statusIn } from "./status.ts";
 import type { Reference } from "./supersedes.ts";
 
-export interface Candidate extends Source {
+export interface IncomingRecord extends Source {
   /** The fields that the file decides. One that is `undefined` is to be absent. */
   record: JsonObject;
 }
@@ -27,10 +27,10 @@ export type Skipped = { path: string; reason: string };
 /** An id in a file becomes a file name. */
 const SAFE_ID = /^\w[\w.-]{0,120}$/;
 
-export async function readCandidates(
+export async function readIncoming(
   view: View,
   found: readonly FoundFile[],
-): Promise<{ candidates: Candidate[]; skipped: Skipped[] }> {
+): Promise<{ incoming: IncomingRecord[]; skipped: Skipped[] }> {
   const { root } = view.location;
   const idOf = idFinder(view);
   const sources = new Map<string, Source>();
@@ -43,14 +43,14 @@ export async function readCandidates(
       continue;
     }
     const id = file.exported?.id ?? await idOf(file, sourcePath);
-    const twin = sources.get(id);
-    const reason = twin ? `it is the same decision as ${twin.sourcePath}` : faultOfExport(view, file);
+    const duplicate = sources.get(id);
+    const reason = duplicate ? `it is the same decision as ${duplicate.sourcePath}` : faultOfExport(view, file);
     if (reason) skipped.push({ path: sourcePath, reason });
     else sources.set(id, { ...file, id, sourcePath });
   }
   const exists = (id: string): boolean => sources.has(id) || view.catalog.find(id) !== undefined;
   const all = [...sources.values()];
-  const candidates = all.map((source): Candidate => {
+  const incoming = all.map((source): IncomingRecord => {
     const { sourcePath, sha256, folder, exported } = source;
     if (source.hadSecrets) {
       view.warnings.push({ message: `${sourcePath}: text that looks like a secret was redacted.` });
@@ -66,7 +66,7 @@ export async function readCandidates(
     };
   });
   warnOfNoStatus(view, all);
-  return { candidates, skipped };
+  return { incoming, skipped };
 }
 
 /** Whether the file that a decision was imported from is no longer there. */
@@ -80,12 +80,12 @@ function idFinder(view: View): (file: AdrFile, sourcePath: string) => Promise<st
   const byPath = new Map(decisions.map((entry) => [entry.sourcePath, entry]));
   const lost = new Set(decisions.filter((entry) => hasLostSource(view, entry)));
   return async (file, sourcePath) => {
-    const signsOfMove: ((entry: Entry) => boolean)[] = [
+    const moveTests: ((entry: Entry) => boolean)[] = [
       (entry) => view.contentOf(entry).source_sha256 === file.sha256,
       (entry) => entry.title === file.adr.title,
       (entry) => basename(entry.sourcePath ?? "").startsWith(`${file.name}.`),
     ];
-    const earlier = byPath.get(sourcePath) ?? signsOfMove.map((sign) => [...lost].find(sign)).find(Boolean);
+    const earlier = byPath.get(sourcePath) ?? moveTests.map((test) => [...lost].find(test)).find(Boolean);
     if (earlier) {
       lost.delete(earlier);
       return earlier.id;
@@ -143,14 +143,14 @@ function adrRecord(view: View, source: Source, all: readonly Source[]): JsonObje
   };
   const idsOf = (references: Reference[]): string[] => {
     const found = references.map((reference) => referredTo(view, reference, source, all));
-    const sure = new Set(found.filter((ids) => ids.length === 1).flat());
+    const resolved = new Set(found.filter((ids) => ids.length === 1).flat());
     references.forEach((reference, at) => {
       const ids = found[at] ?? [];
-      if (ids.some((id) => sure.has(id))) return;
+      if (ids.some((id) => resolved.has(id))) return;
       const name = "link" in reference ? reference.link : `number ${reference.number}`;
       warn(`${ids.length || "no"} records answer to ${name}, so that link was left out.`);
     });
-    return [...sure].filter((id) => id !== source.id);
+    return [...resolved].filter((id) => id !== source.id);
   };
   if (adr.unreadDate) warn(`the date ${quote(adr.unreadDate)} is unclear and was left out. Write it as YYYY-MM-DD.`);
   if (adr.status === "unknown" && adr.statusText) {
