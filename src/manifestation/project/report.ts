@@ -6,7 +6,7 @@ import { type Task, uncoveredChunks } from "../model/plan.ts";
 import type { Progress } from "../model/progress.ts";
 import { describeCounts, type Proof } from "../model/proof.ts";
 import { describeSpending } from "../model/spending.ts";
-import { progressOf } from "../model/state.ts";
+import { progressOf, type State } from "../model/state.ts";
 import { branchOf } from "./next.ts";
 import { codeSpans, type Fact, facts, page } from "./pages.ts";
 import type { Project } from "./project.ts";
@@ -30,13 +30,13 @@ export function renderReport(project: Project): string {
   return redactText(page(
     `# Report on ${id}`,
     open && `## Needs your attention\n\n${open}\n\n## The change`,
-    state.brief.trim().replace(/^/gm, "> "),
+    state.brief.trim().split(/\r\n?|\n/).map((line) => `> ${plain(line)}`).join("\n"),
     facts([
       ["Branch", `${codeSpan(branchOf(project))}, neither pushed nor merged`],
       ["Commit", state.tip && codeSpan(state.tip)],
       ["Written", state.last_run?.ended_at],
       ["Spent", describeSpending(state.agent_calls, state)],
-      ["Final review", state.final_review?.verdict],
+      ["Final review", finalVerdict(state)],
       ["Quality commands", codeSpans(state.plan?.quality_commands) || "none"],
       ...failing.map(({ command, failed }): Fact => [
         "Already failing before the work began",
@@ -53,6 +53,12 @@ export function renderReport(project: Project): string {
       task,
     ) => [`## ${task.id}: ${plain(task.title)}`, facts(taskFacts(task, progressOf(state, task.id)))]),
   ));
+}
+
+/** A rebase after the last task changes the commit, and brings no new review. */
+function finalVerdict({ final_review, tip }: State): string | undefined {
+  if (!final_review || final_review.commit === tip) return final_review?.verdict;
+  return `${final_review.verdict}, of the earlier commit ${codeSpan(final_review.commit)}`;
 }
 
 function taskFacts(task: Task, { proof, history, quality = [], review, allow_files }: Progress): Fact[] {
@@ -95,7 +101,10 @@ function testNames(names: readonly string[]): string {
   return codeSpans(names.slice(0, MOST_TEST_NAMES)) + (more > 0 ? ` and ${more} more` : "");
 }
 
-/** An agent's or a runner's text on one line, unable to become HTML, a link or an image. */
+/** A code span, which stays, or else a character that Markdown would not show. An underscore inside a word is shown. */
+const MARKUP = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|[<[\\`*~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])/g;
+
+/** A user's, an agent's or a runner's text on one line, unable to become HTML, a link, an image or emphasis. */
 function plain(text: string): string {
-  return oneLine(text).replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|[<[\\]/g, (match, code) => code ? match : `\\${match}`);
+  return oneLine(text).replace(MARKUP, (match, code) => code ? match : `\\${match}`);
 }
