@@ -81,7 +81,7 @@ async function fillProjects(project: Scratch) {
 }
 
 /** Gives the id of its manifestation project, in which `add` is DONE, `mul` BLOCKED and `div` PENDING. */
-async function fillProject(project: Scratch) {
+export async function fillProject(project: Scratch) {
   await commitFiles(project, { "notes.txt": "One writer\n" });
   const [id] = await Promise.all([fillProjects(project), fillPipeline(project), fillDecisions(project)]);
   project.write("notes.txt", "Many writers\n");
@@ -91,12 +91,8 @@ async function fillProject(project: Scratch) {
 }
 
 /** Filling a project takes seconds, so the steps of one test share it. */
-export function fullProjectTest(
-  name: string,
-  body: (t: Deno.TestContext, project: Scratch, id: string) => unknown,
-  { ignore = false } = {},
-) {
-  Deno.test(name, { ignore }, async (t) => {
+export function fullProjectTest(name: string, body: (t: Deno.TestContext, project: Scratch, id: string) => unknown) {
+  Deno.test(name, async (t) => {
     await withScratch(FLAVOUR, async (project) => await body(t, project, await fillProject(project)));
   });
 }

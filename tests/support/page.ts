@@ -1,18 +1,64 @@
+import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { assert } from "./assert.ts";
+import { findChromium, withBrowser } from "./browser.ts";
+import { FLAVOUR, outsideTool } from "./project.ts";
+import { type Running, withDashboard } from "./running.ts";
+import { type Scratch, withScratch } from "./scratch.ts";
+
+const ignore = !await outsideTool("Chromium", findChromium);
 
 export const PHONE = { viewport: { width: 375, height: 740 } };
+export const DARK_PHONE = { ...PHONE, colorScheme: "dark" } as const;
+
+export interface PageTest {
+  project: Scratch;
+  /** The dashboard's address. */
+  url: string;
+  dashboard: Running;
+  /** Opens `address` in a new page, as one step of the test. */
+  step(name: string, address: string, work: (page: Page) => unknown, options?: BrowserContextOptions): Promise<unknown>;
+  /** Writes a report of the project, or of another folder, and gives its address. */
+  writeReport(folder?: string, env?: Record<string, string>): Promise<string>;
+}
+
+/** A test with a browser, and the dashboard of an empty project. */
+export function pageTest(name: string, body: (test: PageTest) => Promise<unknown>) {
+  Deno.test(
+    name,
+    { ignore },
+    (t) =>
+      withScratch(FLAVOUR, (project) =>
+        withBrowser((browser) =>
+          withDashboard(project, async (url, dashboard) => {
+            await body({
+              project,
+              url,
+              dashboard,
+              step: (name, address, work, options = {}) =>
+                t.step(name, () => withPage(browser, address, options, work)),
+              async writeReport(folder = ".", env = {}) {
+                const args = ["report", "../report.html", "--project", folder];
+                const { code, stderr } = await project.run("throughline", args, { env });
+                assert.equal(code, 0, stderr);
+                return pathToFileURL(`${project.outer}/report.html`).href;
+              },
+            });
+          })
+        )),
+  );
+}
 
 /**
  * Opens a page for `work`. Afterwards it fails if the page asked any other origin for anything, logged an error (as it
  * does when its policy stops something), or ran stored text.
  */
-export async function withPage(
+async function withPage(
   browser: Browser,
   url: string,
   options: BrowserContextOptions,
-  work: (page: Page) => Promise<unknown>,
+  work: (page: Page) => unknown,
 ) {
   const page = await browser.newPage(options);
   const faults: string[] = [];
@@ -21,8 +67,8 @@ export async function withPage(
   page.on("request", (request) => request.url().startsWith(own) || faults.push(`Requested ${request.url()}`));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => {
-    // Some tests stop the server under the page.
-    if (message.type() === "error" && !message.text().includes("net::ERR_")) faults.push(message.text());
+    // Some tests stop the server under the page, or break a file that it reads.
+    if (message.type() === "error" && !/net::ERR_|status of 500/.test(message.text())) faults.push(message.text());
   });
   try {
     await page.goto(url);
@@ -41,6 +87,17 @@ export async function shows(page: Page, ...texts: string[]) {
 export async function openView(page: Page, name: string) {
   await page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
   await page.getByRole("heading", { name, level: 1 }).waitFor();
+}
+
+/** Waits until the open decision or task has that title. */
+export async function showsArticle(page: Page, name: string) {
+  await page.getByRole("article").getByRole("heading", { name, level: 2 }).waitFor();
+}
+
+/** Clicks a link to a decision or a task, and waits until it is open and has the focus, which also scrolls the page. */
+export async function openArticle(page: Page, list: ".results" | ".graph", name: string) {
+  await page.locator(list).getByRole("link", { name }).click();
+  await page.locator("article:focus").getByRole("heading", { name, level: 2 }).waitFor();
 }
 
 /** Waits until that text is nowhere on the page. */

@@ -23,3 +23,15 @@ projectTest("a diff names every kind of change, whatever the files are called or
   assert.deepEqual(await readDiff(project.root, `${base}..${base}`), []);
   assert.equal(await readDiff(project.root, `${base}..${"1".repeat(40)}`), null);
 });
+
+projectTest("the lines around redacted keys keep their signs and places", async (project) => {
+  const key = (letter: string) =>
+    ["BEGIN", "END"].map((word) => `-----${word} PRIVATE KEY-----`).join(`\n${letter.repeat(64)}\n`);
+  const base = await commitFiles(project, { keys: `${key("A")}\nold\n` });
+  const head = await commitFiles(project, { keys: `${key("A")}\nnew\n${key("B")}\nlast\n` });
+  const [{ hunks }] = await readDiff(project.root, `${base}..${head}`);
+  assert.deepEqual(
+    hunks[0].lines.map((line) => line.replace(/\[REDACTED:.*\]/, "KEY")),
+    [" KEY", " ", " ", "-old", "+new", "+KEY", "+", "+", "+last"],
+  );
+});

@@ -1,9 +1,8 @@
 // A task's change, file by file, cut to what a page can show.
-import { parsePatch, type StructuredPatch } from "diff";
-import { Git } from "../../shared/process/git.ts";
-import { which } from "../../shared/process/which.ts";
+import { diffArrays, parsePatch, type StructuredPatch } from "diff";
 import { redactText } from "../../shared/storage/redact.ts";
 import { clip } from "../../shared/values.ts";
+import { gitOutput } from "../overview/git.ts";
 import type { FileDiff } from "./api_types.ts";
 
 const MAX_LINES_PER_FILE = 2000;
@@ -16,12 +15,10 @@ const PLAIN_DIFF = [
   ...["--submodule=short", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
 
-/** Null if git is missing or cannot compare the two commits. A partial clone does not fetch them. */
+/** Null if git is missing or cannot compare the two commits. */
 export async function readDiff(root: string, range: string): Promise<FileDiff[] | null> {
-  if (!which("git")) return null;
-  const env = { GIT_NO_LAZY_FETCH: "1" };
-  const { code, stdout } = await new Git(root).attempt([...PLAIN_DIFF, range, "--"], { env });
-  if (code !== 0) return null;
+  const stdout = await gitOutput(root, [...PLAIN_DIFF, range, "--"]);
+  if (stdout === undefined) return null;
   const patches = stdout ? parsePatch(stdout) : [];
   const limit = linesPerFile(patches.map(({ hunks }) => hunks.reduce((sum, { lines }) => sum + lines.length, 0)));
   return patches.map((patch) => fileDiff(patch, limit));
@@ -41,14 +38,8 @@ function fileDiff(patch: StructuredPatch, limit: number): FileDiff {
   for (const { oldStart, newStart, lines } of patch.hunks) {
     file.added += lines.filter((line) => line.startsWith("+")).length;
     file.removed += lines.filter((line) => line.startsWith("-")).length;
-    const kept = room > 0 ? redactLines(lines).slice(0, room) : [];
-    if (kept.length > 0) {
-      file.hunks.push({
-        oldStart,
-        newStart,
-        lines: kept.map((line) => clip(line, MAX_LINE_LENGTH)),
-      });
-    }
+    const kept = room > 0 ? redactLines(lines).slice(0, room).map((line) => clip(line, MAX_LINE_LENGTH)) : [];
+    if (kept.length > 0) file.hunks.push({ oldStart, newStart, lines: kept });
     file.leftOut += Math.max(0, lines.length - room);
     room -= kept.length;
   }
@@ -59,10 +50,20 @@ function fileDiff(patch: StructuredPatch, limit: number): FileDiff {
 function redactLines(lines: string[]): string[] {
   const texts = lines.map((line) => line.slice(1).replace(/\r$/, "").replaceAll("\r", "\\r"));
   const redacted = redactText(texts.join("\n")).split("\n");
-  // A secret of several lines has become one. Blank lines take the place of the rest, so that the numbers stay right.
-  const missing = texts.length - redacted.length;
-  const at = redacted.findIndex((line) => /REDACTED:.*key/i.test(line)) + 1;
-  return redacted.toSpliced(at, 0, ...Array<string>(missing).fill("")).map((text, at) => lines[at]?.[0] + text);
+  const aligned = redacted.length === texts.length ? redacted : alignedWith(texts, redacted);
+  return lines.map((line, at) => line.charAt(0) + (aligned[at] ?? ""));
+}
+
+/** A secret of several lines has become one line. Blank lines follow it, so that the rest keep their sign and number. */
+function alignedWith(original: string[], redacted: string[]): string[] {
+  const aligned: string[] = [];
+  let originalLines = 0;
+  for (const { value, added, removed } of diffArrays(original, redacted)) {
+    while (!added && !removed && aligned.length < originalLines) aligned.push("");
+    if (!removed) { for (const line of value) aligned.push(line); }
+    if (!added) originalLines += value.length;
+  }
+  return aligned;
 }
 
 function noteOn({ isCreate, isDelete, isRename, isBinary, oldFileName, oldMode, newMode }: StructuredPatch): string {

@@ -1,8 +1,7 @@
 // Collects all that a report's page can request.
-import { Git } from "../../shared/process/git.ts";
-import { which } from "../../shared/process/which.ts";
 import { compareText } from "../../shared/values.ts";
 import { SOURCES } from "../events/event.ts";
+import { gitOutput } from "../overview/git.ts";
 import type { Stores } from "../overview/stores.ts";
 import { createApi } from "./api.ts";
 import type { Api, PageData, Snapshot } from "./api_types.ts";
@@ -21,7 +20,7 @@ export async function takeSnapshot(stores: Stores): Promise<Required<PageData>> 
   }
   const snapshot: Snapshot = {
     madeAt: new Date().toISOString(),
-    commit: await headCommit(stores.root),
+    commit: (await gitOutput(stores.root, ["rev-parse", "--verify", "--quiet", "HEAD"]))?.trim(),
     pipeline: await api.pipeline({}),
     decisions: await fetchEach(listed, api.decision),
     projects,
@@ -35,12 +34,6 @@ async function fetchEach<T>(items: { id: string }[], get: (query: { id: string }
   const found: (T | null)[] = [];
   for (const { id } of items) found.push(await get({ id }));
   return found.filter((item) => item !== null);
-}
-
-async function headCommit(root: string): Promise<string | undefined> {
-  if (!which("git")) return undefined;
-  const { code, stdout } = await new Git(root).attempt(["rev-parse", "--verify", "--quiet", "HEAD"]);
-  return code === 0 ? stdout.trim() : undefined;
 }
 
 async function timelineOf(api: Api): Promise<Snapshot["timeline"]> {

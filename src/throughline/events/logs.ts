@@ -1,7 +1,7 @@
 // Where each server keeps this project's events.
 import type { JsonObject } from "../../shared/values.ts";
 import { type Problem, readOrReport } from "./problems.ts";
-import { hasProjects } from "../project.ts";
+import { hasProjects, repositoryOf } from "../project.ts";
 import { type Source, SOURCES } from "./event.ts";
 
 export interface EventLog {
@@ -22,8 +22,11 @@ const LOCATE: Record<Source, (root: string) => Promise<Omit<EventLog, "source">[
     const { Decisions, locateDecisions } = await import("../../decision_state/mod.ts");
     return [{ path: locateDecisions(root).eventLog, unlogged: () => new Decisions(root).unloggedEvents() }];
   },
-  manifestation: async (root) =>
-    hasProjects(root) ? (await import("../../manifestation/mod.ts")).eventLogPaths(root).map((path) => ({ path })) : [],
+  manifestation: async (root) => {
+    const repository = repositoryOf(root);
+    if (!hasProjects(repository)) return [];
+    return (await import("../../manifestation/mod.ts")).eventLogPaths(repository).map((path) => ({ path }));
+  },
   "gsd-workflow": async (root) =>
     [await (await import("../../gsd_workflow/mod.ts")).eventSource(root, Deno.env.toObject()) ?? []].flat(),
 };

@@ -1,22 +1,18 @@
-import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
-import { findChromium, withBrowser } from "../../support/browser.ts";
-import { type Running, withDashboard } from "../../support/running.ts";
-import type { Scratch } from "../../support/scratch.ts";
+// Every view, on a project in which every store has something to show.
+import type { Page } from "playwright-core";
 import { assert } from "../../support/assert.ts";
-import { fullProjectTest, HOSTILE_SHOWN, recordDecision } from "../../support/full_project.ts";
+import { fillProject, HOSTILE_SHOWN, recordDecision } from "../../support/full_project.ts";
 import {
   assertSound,
   assertWholeWordsInLargeText,
+  DARK_PHONE,
+  hides,
+  openArticle,
   openView,
-  PHONE,
+  pageTest,
   shows,
   tabAndEnter,
-  withPage,
 } from "../../support/page.ts";
-import { outsideTool } from "../../support/project.ts";
-
-const ignore = !await outsideTool("Chromium", findChromium);
 
 /** Goes through every view as a reader would, and calls `check` on each. */
 async function tour(page: Page, check: (page: Page) => Promise<void>) {
@@ -33,14 +29,14 @@ async function tour(page: Page, check: (page: Page) => Promise<void>) {
 
   await openView(page, "Decisions");
   await expect("4 decisions", HOSTILE_SHOWN);
-  await page.getByRole("link", { name: "Store totals in SQLite" }).click();
+  await openArticle(page, ".results", "Store totals in SQLite");
   await expect("It is a single file.", "No server is needed", "Stale: changed");
   assert.match(await page.locator(".chain").innerText(), /MySQL\s+Superseded[^]*SQLite\s+Accepted/);
   await page.goBack();
-  await page.getByRole("link", { name: "Round half up" }).click();
+  await openArticle(page, ".results", "Round half up");
   await shows(page, "The auditors want half to even");
   await page.goBack();
-  await page.getByRole("link", { name: "onerror" }).click();
+  await openArticle(page, ".results", "onerror");
   await shows(page, "Evidence", "javascript:alert(1)", "medium confidence");
   assert.equal(await page.locator(".sheet h2").innerText(), HOSTILE_SHOWN);
 
@@ -50,9 +46,9 @@ async function tour(page: Page, check: (page: Page) => Promise<void>) {
     await page.locator(".graph").innerText(),
     /Build add[^]*Done\s+Build mul[^]*Blocked\s+Build div\s+div · Waits for mul\s+Pending/,
   );
-  await page.locator(".graph").getByText("Build div").click();
+  await openArticle(page, ".graph", "Build div");
   await expect(HOSTILE_SHOWN.split(" [link]")[0]);
-  await page.locator(".graph").getByText("Build add").click();
+  await openArticle(page, ".graph", "Build add");
   await page.locator("summary", { hasText: "Behaviour" }).click();
   await expect("not ok 1 - add", "It does what the brief says.");
   assert.match(await page.getByLabel("After the change").innerText(), /^ok 1 - add\n# <\/script><b>$/m);
@@ -60,7 +56,7 @@ async function tour(page: Page, check: (page: Page) => Promise<void>) {
   await openView(page, "Timeline");
   await shows(page, "brief → explore", "task.blocked", "Round half up", HOSTILE_SHOWN);
   await page.getByRole("button", { name: "gdd-state" }).click();
-  await page.getByText("task.blocked").waitFor({ state: "detached" });
+  await hides(page, "task.blocked");
   await expect("brief → explore");
 }
 
@@ -80,27 +76,26 @@ async function brightness(page: Page) {
   return Math.max(...colour.match(/\d+/g).map(Number));
 }
 
-async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, url: string, run: Running) {
-  const step = (name: string, work: (page: Page) => Promise<unknown>, options = {}, address = url) =>
-    t.step(name, () => withPage(browser, address, options, work));
+pageTest("the page, on a project with every store", async ({ project, url, dashboard, step, writeReport }) => {
+  await fillProject(project);
 
-  await step("every view shows its data, and stored markup as text", async (page) => {
+  await step("every view shows its data, and stored markup as text", url, async (page) => {
     assert.ok(await brightness(page) > 200);
     await tour(page, assertSound);
   });
 
-  await step("every view is dark and fits at 375 px, also in large text", async (page) => {
+  await step("every view is dark and fits at 375 px, also in large text", url, async (page) => {
     assert.ok(await brightness(page) < 50);
     await tour(page, assertSound);
     for (const view of ["Overview", "Pipeline", "Decisions", "Timeline"]) {
       await openView(page, view);
       await assertWholeWordsInLargeText(page);
     }
-  }, { ...PHONE, colorScheme: "dark" });
+  }, DARK_PHONE);
 
-  await step("search forgives a typo, and narrows by status", (page) => search(page, "totels"));
+  await step("search forgives a typo, and narrows by status", url, (page) => search(page, "totels"));
 
-  await step("the keyboard alone reaches a decision, a task and the spec", async (page) => {
+  await step("the keyboard alone reaches a decision, a task and the spec", url, async (page) => {
     await tabAndEnter(page, "Skip to content");
     await page.locator("main:focus").waitFor();
     await tabAndEnter(page, "Decisions", "Shift+Tab");
@@ -109,9 +104,10 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
     await page.keyboard.insertText("sqlite");
     await shows(page, "1 result");
     await tabAndEnter(page, "Store totals in SQLite");
-    await page.locator("article:focus").waitFor();
+    await page.locator("article:focus", { hasText: "It is a single file." }).waitFor();
     await tabAndEnter(page, "Store totals in MySQL");
-    await page.getByRole("heading", { name: "Store totals in MySQL" }).waitFor();
+    await page.locator("article:focus", { hasText: "It needs a server" }).getByRole("heading", { name: "MySQL" })
+      .waitFor();
     await tabAndEnter(page, "Projects", "Shift+Tab");
     await shows(page, "Build add");
     await tabAndEnter(page, "Build add");
@@ -120,47 +116,36 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
     await shows(page, "It does what the brief says.");
   });
 
-  await project.run("throughline", ["report", "../report.html"]);
-  const report = pathToFileURL(`${project.outer}/report.html`).href;
-  await step(
-    "the report, opened from disk and offline, has the same views and a search",
-    async (page) => {
-      await tour(page, () => Promise.resolve());
-      await search(page, "TOTALS");
-      await assertSound(page);
-    },
-    { offline: true },
-    report,
-  );
+  await step("the report, opened offline, has the same views and a search", await writeReport(), async (page) => {
+    await tour(page, () => Promise.resolve());
+    await search(page, "TOTALS");
+    await assertSound(page);
+  }, { offline: true });
 
-  await step(
-    "it follows other processes' writes, names a broken store, and says when it is cut off",
-    async (page) => {
-      await project.run("throughline", ["gdd-state", "add-blocker", "--text", "The printer is offline"]);
-      await shows(page, "The printer is offline");
-      project.write("notes.txt", "One writer\n");
-      await page.getByText("notes.txt has changed").waitFor({ state: "detached" });
+  await step("it follows other processes, names a broken store, and says when it is cut off", url, async (page) => {
+    await shows(page, "notes.txt has changed");
+    await project.run("throughline", ["gdd-state", "add-blocker", "--text", "The printer is offline"]);
+    await shows(page, "The printer is offline");
+    project.write("notes.txt", "One writer\n");
+    await hides(page, "notes.txt has changed");
 
-      await openView(page, "Decisions");
-      await page.getByRole("searchbox").fill("paper");
-      await recordDecision(project, "Print on A4 paper");
-      await shows(page, "Print on A4 paper, from now on.");
-      assert.equal(await page.locator("input:focus").inputValue(), "paper");
+    await openView(page, "Decisions");
+    await page.getByRole("searchbox").fill("paper");
+    await recordDecision(project, "Print on A4 paper");
+    await shows(page, "Print on A4 paper, from now on.");
+    assert.equal(await page.locator("input:focus").inputValue(), "paper");
 
-      await openView(page, "Timeline");
-      await shows(page, "Print on A4 paper");
-      await recordDecision(project, "Print in black");
-      await shows(page, "Print in black");
+    await openView(page, "Timeline");
+    await shows(page, "Print on A4 paper");
+    await recordDecision(project, "Print in black");
+    await shows(page, "Print in black");
 
-      project.write(".design/STATE.md", "Not a state file");
-      await openView(page, "Overview");
-      await shows(page, "gdd-state has a broken file", ".design/STATE.md", "Works offline");
-      await run.stop();
-      await shows(page, "no longer updating", "Works offline");
-    },
-  );
-}
-
-fullProjectTest("the page, on a project with every store", async (t, project) => {
-  await withBrowser((browser) => withDashboard(project, (url, run) => steps(t, project, browser, url, run)));
-}, { ignore });
+    project.write(".design/STATE.md", "Not a state file");
+    await openView(page, "Overview");
+    await shows(page, "gdd-state has a broken file", ".design/STATE.md", "Works offline");
+    await dashboard.stop();
+    await shows(page, "no longer updating", "Works offline");
+    await openView(page, "Pipeline");
+    await shows(page, "The pipeline cannot be loaded");
+  });
+});

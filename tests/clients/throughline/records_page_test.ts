@@ -1,15 +1,19 @@
 // Imported records, addresses, the timeline and a server that stops answering.
-import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { assert } from "../../support/assert.ts";
-import { findChromium, withBrowser } from "../../support/browser.ts";
-import { appendGsdEvents } from "../../support/full_project.ts";
-import { assertSound, hides, openView, PHONE, shows, withPage } from "../../support/page.ts";
-import { FLAVOUR, outsideTool } from "../../support/project.ts";
-import { type Running, withDashboard } from "../../support/running.ts";
-import { type Scratch, withScratch } from "../../support/scratch.ts";
-
-const ignore = !await outsideTool("Chromium", findChromium);
+import { appendGsdEvents, recordDecision } from "../../support/full_project.ts";
+import {
+  assertSound,
+  DARK_PHONE,
+  hides,
+  openArticle,
+  openView,
+  pageTest,
+  shows,
+  showsArticle,
+} from "../../support/page.ts";
+import { eventually } from "../../support/project.ts";
+import type { Scratch } from "../../support/scratch.ts";
 
 const QUEUE = `# Use a queue for exports
 
@@ -30,7 +34,7 @@ Exports are slow &amp; large: see [the notes](https://example.invalid/?a=1&amp;b
 
 ## Decision
 
-We use a **queue**.
+We use a **queue**, from __init__.py, for in/*.csv,out/*.csv.
 
 3. Put the job on it
    - [x] with \`retry\`
@@ -78,16 +82,14 @@ async function prepare(project: Scratch) {
   return { old, successor, paper };
 }
 
-const title = (page: Page, name: string) =>
-  page.getByRole("article").getByRole("heading", { name, level: 2 }).waitFor();
-
 async function readWholeRecord(page: Page) {
   await openView(page, "Decisions");
   await page.getByRole("searchbox").fill("quokka");
   await shows(page, "1 result");
-  await page.getByRole("link", { name: "Use a queue" }).click();
+  await openArticle(page, ".results", "Use a queue");
   await shows(page, "The last word is quokka.", "slow & large", "A List<Invoice> is <b>big</b>", "<script>globalThis");
   await shows(page, "[Image: A chart, https://example.invalid/chart.png]", "a file (../notes.md)");
+  await shows(page, "from __init__.py, for in/*.csv,out/*.csv.");
   const record = page.locator(".record");
   const texts = (selector: string) => record.locator(selector).allInnerTexts();
   assert.deepEqual([await texts("h3"), await texts("h4")], [["Context", "Decision", "Appendix"], ["Numbers"]]);
@@ -100,7 +102,7 @@ async function readWholeRecord(page: Page) {
 
 async function keepPlace(page: Page) {
   async function expect(search: string, status: string, shown: string) {
-    await title(page, shown);
+    await showsArticle(page, shown);
     const fields = [page.getByRole("searchbox"), page.getByLabel("Status")];
     assert.deepEqual(await Promise.all(fields.map((field) => field.inputValue())), [search, status]);
   }
@@ -112,8 +114,9 @@ async function keepPlace(page: Page) {
   await page.reload();
   await expect("exports", "unknown", "Retry failed exports");
   await page.goBack();
-  await page.getByRole("link", { name: "Use a queue" }).click();
+  await openArticle(page, ".results", "Use a queue");
   await expect("exports", "", "Use a queue for exports");
+  await page.waitForURL(/decisions\/dec-/);
   const address = page.url();
   await page.goBack();
   await page.goBack();
@@ -131,16 +134,11 @@ async function openCompletion(page: Page) {
   await assertSound(page);
 }
 
-async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, url: string, run: Running) {
-  const step = (name: string, address: string, work: (page: Page) => Promise<unknown>, options = {}) =>
-    t.step(name, () => withPage(browser, address, options, work));
+pageTest("the page, on imported records and long logs", async ({ project, url, dashboard, step, writeReport }) => {
   const ids = await prepare(project);
-  await project.run("throughline", ["report", "../report.html"]);
-  const report = pathToFileURL(`${project.outer}/report.html`).href;
+  const report = await writeReport();
 
-  for (
-    const [name, address, options] of [["dashboard", url, {}], ["report", report, { ...PHONE, colorScheme: "dark" }]]
-  ) {
+  for (const [name, address, options] of [["dashboard", url, {}], ["report", report, DARK_PHONE]]) {
     await step(`the ${name} finds and renders all of an imported record`, address, readWholeRecord, options);
     await step(`the ${name} opens a failed GSD completion at its event`, address, openCompletion, options);
     await step(`the ${name} keeps a search through reload, Back and a copied address`, address, keepPlace);
@@ -149,10 +147,10 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
   await step("a report has each source's events, and says which it leaves out", `${report}#/timeline`, async (page) => {
     await shows(page, "leaves out the older events of gdd-state.");
     await page.getByRole("button", { name: "gsd-workflow" }).click();
+    await hides(page, "leaves out");
     await page.getByRole("button", { name: "Show older events" }).click();
     await page.reload();
     await shows(page, "gsd_task_complete");
-    await hides(page, "leaves out");
   });
 
   await step(
@@ -188,50 +186,55 @@ async function steps(t: Deno.TestContext, project: Scratch, browser: Browser, ur
     await shows(page, "adr/0001-queue.md has changed since it was imported");
   });
 
-  await step("a suspended server is noticed, and so is its return", url, async (page) => {
-    // The page's own clock is moved on, so that the test is not timed.
-    await page.clock.install();
+  await step("a record whose file breaks is no longer shown", `${url}#/decisions/${ids.paper}`, async (page) => {
+    await showsArticle(page, "Print on A4");
+    const file = `.claude-state/decisions/${ids.paper}.json`;
+    const sound = project.read(file);
+    project.write(file, "{");
+    await page.getByRole("article").getByRole("alert").getByText(`${ids.paper}.json`).waitFor();
+    await hides(page, "Nobody prints");
+    project.write(file, sound);
+    await showsArticle(page, "Print on A4");
+  });
+
+  await step("a suspended server is noticed within five seconds, and so is its return", url, async (page) => {
+    // The page's clock is stopped and moved by hand, so that the test is not timed.
+    await page.clock.install({ time: 0 });
     await page.reload();
     await shows(page, "Needs attention");
-    await page.clock.pauseAt(Date.now() + 60_000);
-    async function passFiveSeconds() {
-      for (let tick = 0; tick < 10; tick++) await page.clock.runFor(500);
-    }
-    run.signal("SIGSTOP");
+    await page.clock.pauseAt(24 * 60 * 60_000);
+    // Once a change has arrived, no request is under way, and the page waits for its clock.
+    await recordDecision(project, "Before the pause");
+    await eventually("the change", async () => {
+      if (await page.getByText("Before the pause").isVisible()) return true;
+      await page.clock.runFor(100);
+    });
+    dashboard.signal("SIGSTOP");
     try {
-      await passFiveSeconds();
+      await page.clock.runFor(5000);
       await shows(page, "no longer updating");
       await page.clock.runFor(20_000);
     } finally {
-      run.signal("SIGCONT");
+      dashboard.signal("SIGCONT");
     }
     await hides(page, "no longer updating");
-    await project.run("throughline", ["decision-state", "record-decision", "--title", "Resumed", "--decision", "Yes"]);
+    await recordDecision(project, "After the pause");
     await page.clock.runFor(2000);
-    await shows(page, "Resumed");
+    await shows(page, "After the pause");
   });
 
   await step(
-    "without a server, another record's address does not show the old one",
+    "without a server, no record shows under another's address",
     `${url}#/decisions/${ids.paper}`,
     async (page) => {
-      await title(page, "Print on A4");
+      await showsArticle(page, "Print on A4");
       await shows(page, "Retry failed exports");
-      await run.stop();
+      await dashboard.stop();
+      await shows(page, "no longer updating", "Nobody prints");
       await page.getByRole("link", { name: "Retry failed exports" }).click();
-      await shows(page, "This decision cannot be loaded", "no longer updating");
+      await shows(page, "This decision cannot be loaded");
       await hides(page, "Nobody prints");
       await assertSound(page);
     },
   );
-}
-
-Deno.test(
-  "the page, on imported records and long logs",
-  { ignore },
-  (t) =>
-    withScratch(
-      FLAVOUR,
-      (project) => withBrowser((browser) => withDashboard(project, (url, run) => steps(t, project, browser, url, run))),
-    ),
-);
+});

@@ -62,6 +62,11 @@ export function App({ first, report }: { first: ProjectOverview; report?: Snapsh
       </header>
       <main id="main" ref={main} tabIndex={-1}>
         {report && <ReportOrigin branch={overview.branch} report={report} />}
+        {view === "overview" && <OverviewView overview={overview} />}
+        {view === "pipeline" && <PipelineView overview={overview} />}
+        {view === "decisions" && <DecisionsView overview={overview} route={route} />}
+        {view === "projects" && <ProjectsView overview={overview} route={route} />}
+        {view === "timeline" && <TimelineView overview={overview} route={route} />}
         {failure !== undefined && (
           <div class="pinned">
             <Notice title="This page is no longer updating">
@@ -69,11 +74,6 @@ export function App({ first, report }: { first: ProjectOverview; report?: Snapsh
             </Notice>
           </div>
         )}
-        {view === "overview" && <OverviewView overview={overview} />}
-        {view === "pipeline" && <PipelineView overview={overview} />}
-        {view === "decisions" && <DecisionsView overview={overview} route={route} />}
-        {view === "projects" && <ProjectsView overview={overview} route={route} />}
-        {view === "timeline" && <TimelineView overview={overview} route={route} />}
       </main>
     </div>
   );

@@ -19,6 +19,9 @@ const GIVE_UP_MS = 30_000;
 
 const NO_RESPONSE = "The dashboard's server does not respond.";
 
+/** The server is there, and says that it cannot read what was requested. */
+class UnreadableError extends Error {}
+
 export const liveSource: DataSource = {
   isLive: true,
   async get<Name extends keyof Responses>(name: Name, query: Query): Promise<Responses[Name]> {
@@ -26,6 +29,7 @@ export const liveSource: DataSource = {
     for (const [key, value] of Object.entries(query)) if (value) parameters.set(key, String(value));
     const response = await fetch(`/api/${name}?${parameters}`, { signal: AbortSignal.timeout(GIVE_UP_MS) })
       .catch(() => Promise.reject(new Error(NO_RESPONSE)));
+    if (response.status === 500) throw new UnreadableError(await response.text());
     if (!response.ok) throw new Error(await response.text());
     return await response.json();
   },
@@ -36,6 +40,7 @@ export const SourceContext = createContext(liveSource);
 /**
  * The latest response, kept up to date unless it is `fixed`. While a changed query is under way, the response to the
  * one before stays, so give a component a `key` where that would mislead. It goes as soon as the new one fails.
+ * A response outlasts a lost connection, of which the whole page warns, but not a file that has become unreadable.
  */
 export function useQuery<Name extends keyof Responses>(
   name: Name,
@@ -48,12 +53,12 @@ export function useQuery<Name extends keyof Responses>(
   useEffect(() => {
     let isWanted = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    function fail(failure: string): void {
-      if (isWanted) setState((old) => old.key === key ? { ...old, failure } : { failure });
+    function fail(failure: string, { keepsData }: { keepsData: boolean }): void {
+      if (isWanted) setState((old) => old.key === key && keepsData ? { ...old, failure } : { failure });
     }
     async function refresh(): Promise<void> {
       const start = performance.now();
-      timer = setTimeout(() => fail(NO_RESPONSE), LATE_MS);
+      timer = setTimeout(() => fail(NO_RESPONSE, { keepsData: true }), LATE_MS);
       let isFinal = !source.isLive;
       try {
         const data = await source.get(name, query);
@@ -63,7 +68,7 @@ export function useQuery<Name extends keyof Responses>(
         }
         isFinal ||= fixed && data !== null;
       } catch (error) {
-        fail(messageOf(error));
+        fail(messageOf(error), { keepsData: !(error instanceof UnreadableError) });
       }
       clearTimeout(timer);
       const pause = PAUSE_PER_WAIT * (performance.now() - start);

@@ -1,6 +1,6 @@
 // The place is kept in the address's fragment, so that links and the back button also work in a file opened from disk.
 import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** `#/decisions/ID?search=cache` has the path `["decisions", ID]` and one parameter. */
 export interface Route {
@@ -52,7 +52,7 @@ export function useFocusOn(
   block: ScrollLogicalPosition = "nearest",
 ): RefObject<HTMLElement | null> {
   const element = useRef<HTMLElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (chosen === undefined) return;
     element.current?.focus({ preventScroll: true });
     element.current?.querySelector("h2")?.scrollIntoView({ block });

@@ -29,7 +29,7 @@ export function snapshotSource(overview: ProjectOverview, snapshot: Snapshot): D
       return {
         events: events.slice(0, limit),
         hasOlder: events.length > limit,
-        problems: timeline.problems,
+        problems: timeline.problems.filter((problem) => isShown(problem.source)),
         leftOut: timeline.leftOut.filter(isShown),
       };
     },

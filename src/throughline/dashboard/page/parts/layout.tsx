@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import { counted } from "../../../../shared/amounts.ts";
 import type { Problem } from "../../api_types.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { Markdown } from "./markdown.tsx";
@@ -78,7 +79,7 @@ export function Problems({ problems }: { problems: Problem[] }): JSX.Element | n
   if (!first) return null;
   return (
     <Notice title={`${first.source} has a file that cannot be read`}>
-      {first.message} {others.length > 0 && `There are ${others.length} more: run throughline doctor.`}
+      {first.message} {others.length > 0 && `Run throughline doctor for ${counted(others.length, "other")}.`}
     </Notice>
   );
 }

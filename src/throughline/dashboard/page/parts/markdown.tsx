@@ -2,9 +2,13 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { CodeBlock } from "./code_block.tsx";
 
 /** The page's own headings take the levels above. */
 const FIRST_HEADING_LEVEL = 3;
+
+/** Markdown takes parts of `__init__.py` and of `src/*.ts, lib/*.js` for emphasis, and would drop their marks. */
+const NAME_OR_GLOB = /^__\w+__$|\/\*+$/;
 
 /** `breaks` keeps single line breaks, which a file's author makes to wrap lines and an agent makes to start one. */
 export function Markdown({ text, breaks = true }: { text: string; breaks?: boolean }): JSX.Element {
@@ -30,9 +34,10 @@ function elementOf(token: MarkedToken, depths: number[]): ComponentChildren {
   switch (token.type) {
     case "paragraph":
       return <p>{inner(token)}</p>;
-    case "blockquote":
     case "strong":
     case "em":
+      return NAME_OR_GLOB.test(token.raw) ? token.raw : h(token.type, null, inner(token));
+    case "blockquote":
     case "del":
       return h(token.type, null, inner(token));
     case "br":
@@ -49,7 +54,7 @@ function elementOf(token: MarkedToken, depths: number[]): ComponentChildren {
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "code":
-      return <pre tabIndex={0} role="group" aria-label="Code">{token.text}</pre>;
+      return <CodeBlock name="Code" text={token.text} />;
     case "codespan":
       return <code>{token.text}</code>;
     case "table":

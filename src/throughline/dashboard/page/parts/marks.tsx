@@ -7,12 +7,11 @@ import { Icon, type IconName } from "./icon.tsx";
 
 export type Tone = "good" | "warn" | "bad" | "accent" | "plain";
 
-const TONES: Record<Tone, string[]> = {
+const TONES: Partial<Record<Tone, string[]>> = {
   good: ["accepted", "success", "pass", "done", "completed", "available"],
   warn: ["partial", "deprecated", "unknown", "stopped"],
   bad: ["failure", "fail", "unclear", "blocked", "unavailable"],
   accent: ["proposed", "in_progress"],
-  plain: [],
 };
 
 export function toneOf(status: string): string {

@@ -3,26 +3,25 @@ import type { ComponentChildren, JSX } from "preact";
 import { counted } from "../../../../shared/amounts.ts";
 import type { TaskDetail } from "../../api_types.ts";
 import { dotted, shortHash } from "../format.ts";
+import { CodeBlock } from "../parts/code_block.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import { bullets, Part, Rows } from "../parts/layout.tsx";
 import { Badge, Mark, type Tone } from "../parts/marks.tsx";
 
 type Proof = NonNullable<TaskDetail["proof"]>;
 
-const ICONS: Record<Tone, IconName> = {
-  good: "pass",
-  warn: "warning",
-  bad: "fail",
-  accent: "pending",
-  plain: "pending",
-};
+const ICONS: Partial<Record<Tone, IconName>> = { good: "pass", warn: "warning", bad: "fail" };
 
 export function Checks({ task }: { task: TaskDetail }): JSX.Element {
-  const { proof, review, quality } = task;
+  const { status, proof, stepsTaken } = task;
+  // What earlier work failed is among the attempts' findings, and what it passed says nothing of this work.
+  const review = stepsTaken.includes("review") ? task.review : null;
+  const quality = stepsTaken.includes("gate") ? task.quality : [];
   return (
-    <Part title={proof ? "Proof" : "Latest checks"}>
-      {(proof || review || quality.length > 0) && (
+    <Part title={status === "DONE" ? "Proof" : "Checks"}>
+      {(status === "DONE" || review || quality.length > 0) && (
         <div class="checks">
+          {status === "DONE" && !proof && <Check tone="bad" title="It is marked as done, but has no proof" />}
           {proof && <ProvenTests proof={proof} />}
           {proof?.red && <Untested proof={proof} />}
           {proof && <Warnings proof={proof} />}
@@ -97,7 +96,7 @@ function Quality({ run: { command, exit_code, passed, output } }: { run: TaskDet
       }
       isOpen={!passed}
     >
-      {output && <pre tabIndex={0} role="group" aria-label={`Output of ${command}`}>{output}</pre>}
+      {output && <CodeBlock name={`Output of ${command}`} text={output} />}
     </Check>
   );
 }
@@ -112,7 +111,7 @@ function Check(
 ): JSX.Element {
   const head = (
     <>
-      <Mark tone={tone} icon={ICONS[tone]} />
+      <Mark tone={tone} icon={ICONS[tone] ?? "pending"} />
       <span class="row-title">{title}</span>
     </>
   );
@@ -129,52 +128,43 @@ function Check(
 }
 
 export function TestRuns({ task }: { task: TaskDetail }): JSX.Element | null {
-  const { kind, test_command, proof, red_exit_code, green_exit_code } = task;
-  if (!test_command) return null;
+  if (!task.test_command) return null;
   return (
     <Part title="Test runs">
       <p>
-        <code>{test_command}</code>
+        <code>{task.test_command}</code>
       </p>
       <div class="runs">
-        {kind === "tdd" && (
-          <TestRun name="Before the change" exitCode={red_exit_code} output={task.red_output} commit={proof?.red}>
-            {proof ? <Badge tone="bad">RED</Badge> : <Outcome exitCode={red_exit_code} failure="plain" />}
-          </TestRun>
-        )}
-        <TestRun name="After the change" exitCode={green_exit_code} output={task.green_output} commit={proof?.green}>
-          {proof ? <Badge tone="good">GREEN</Badge> : <Outcome exitCode={green_exit_code} failure="bad" />}
-        </TestRun>
+        {task.kind === "tdd" && <TestRun task={task} step="red" />}
+        <TestRun task={task} step="green" />
       </div>
     </Part>
   );
 }
 
-/** `failure` is the tone of a run that failed. */
-function Outcome({ exitCode, failure }: { exitCode: number | null; failure: Tone }): JSX.Element {
-  if (exitCode === null) return <Badge tone="plain">No result</Badge>;
-  return exitCode === 0 ? <Badge tone="plain">Passed</Badge> : <Badge tone={failure}>Failed</Badge>;
-}
-
-interface TestRunProps {
-  name: string;
-  exitCode: number | null;
-  output: string | null;
-  commit?: string | null;
-  /** The verdict. */
-  children: ComponentChildren;
-}
-
-function TestRun({ name, exitCode, output, commit, children }: TestRunProps): JSX.Element {
+function TestRun({ task, step }: { task: TaskDetail; step: "red" | "green" }): JSX.Element {
+  const name = step === "red" ? "Before the change" : "After the change";
+  const [exitCode, output, commit] = [task[`${step}_exit_code`], task[`${step}_output`], task.proof?.[step]];
+  const isOutdated = exitCode !== null && !task.stepsTaken.includes(step);
+  const [tone, verdict] = verdictOf(step, exitCode, task.proof !== null);
+  const facts = [name, exitCode !== null && `exit ${exitCode}`, commit && shortHash(commit)];
   return (
     <div class="run">
       <h4>
-        {children}{" "}
-        <span class="detail">{dotted(name, exitCode !== null && `exit ${exitCode}`, commit && shortHash(commit))}</span>
+        <Badge tone={tone}>{verdict}</Badge>{" "}
+        <span class="detail">{dotted(...facts, isOutdated && "from an earlier attempt")}</span>
       </h4>
       {output === null
         ? <p class="none">{exitCode === null ? "Not run yet." : "Its log is not in this checkout."}</p>
-        : <pre tabIndex={0} role="group" aria-label={name}>{output || "It printed nothing."}</pre>}
+        : <CodeBlock name={name} text={output || "It printed nothing."} />}
     </div>
   );
+}
+
+function verdictOf(step: "red" | "green", exitCode: number | null, isProven: boolean): [Tone, string] {
+  if (isProven) return step === "red" ? ["bad", "RED"] : ["good", "GREEN"];
+  if (exitCode === null) return ["plain", "No result"];
+  if (exitCode === 0) return ["plain", "Passed"];
+  // The tests are meant to fail before the change.
+  return [step === "red" ? "plain" : "bad", "Failed"];
 }

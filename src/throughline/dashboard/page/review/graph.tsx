@@ -48,7 +48,7 @@ export function progressOf(task: TaskDetail, { tasks, running }: ProjectDetail):
   }
   if (status === "PENDING") {
     const awaited = tasks.filter(({ id, status }) => depends_on.includes(id) && status !== "DONE");
-    return awaited.length > 0 ? `Waits for ${awaited.map(({ id }) => id).join(", ")}` : "Ready";
+    return awaited.length > 0 ? `Waits for ${awaited.map(({ id }) => id).join(", ")}` : "Not started";
   }
   const untested = proof?.untested?.length ?? 0;
   return dotted(counted(attempts, "attempt"), untested > 0 && counted(untested, "untested change"));

@@ -69,6 +69,11 @@ function Summary({ project }: { project: ProjectDetail }): JSX.Element {
             <span class="detail">{branch}{tip && !running && ` at ${shortHash(tip)}`}</span>
           </p>
           {titleOf(brief) !== brief.trim() && <Markdown text={brief} />}
+          {phase === "DONE" && !project.approved_here && (
+            <p class="detail">
+              Its proofs were not made in this checkout. <code>manifestation verify</code> can check them.
+            </p>
+          )}
           {skipped_hooks.length > 0 && <p class="detail">Git hooks that did not run: {skipped_hooks.join(", ")}</p>}
         </div>
         <dl class="figures">

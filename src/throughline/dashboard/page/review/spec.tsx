@@ -31,7 +31,7 @@ export function Spec({ project }: { project: ProjectDetail }): JSX.Element {
 
 function SpecSection({ section, project }: { section: Section; project: ProjectDetail }): JSX.Element {
   const { tone, icon, word } = coverageOf(section, project);
-  const covering = project.tasks.filter(({ id }) => section.covered_by.includes(id));
+  const covering = tasksCovering(section, project);
   return (
     <div class="section">
       <details open={!section.approved}>
@@ -58,8 +58,12 @@ function SpecSection({ section, project }: { section: Section; project: ProjectD
   );
 }
 
+function tasksCovering({ covered_by }: Section, { tasks }: ProjectDetail): ProjectDetail["tasks"] {
+  return tasks.filter(({ id }) => covered_by.includes(id));
+}
+
 function coverageOf(section: Section, project: ProjectDetail): { tone: Tone; icon: IconName; word: string } {
-  const tasks = project.tasks.filter(({ id }) => section.covered_by.includes(id));
+  const tasks = tasksCovering(section, project);
   const done = doneCount({ tasks });
   if (!section.approved) return { tone: "warn", icon: "pending", word: "Not approved" };
   if (project.tasks.length === 0) return { tone: "plain", icon: "pending", word: "Approved" };

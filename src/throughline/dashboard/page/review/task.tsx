@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { dollars } from "../../../../shared/amounts.ts";
 import type { ProjectDetail, TaskDetail } from "../../api_types.ts";
 import { dotted } from "../format.ts";
+import { CodeBlock } from "../parts/code_block.tsx";
 import { Part } from "../parts/layout.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Badge, Status } from "../parts/marks.tsx";
@@ -46,7 +47,7 @@ export function Task({ project, task, isChosen }: Props & { isChosen: boolean })
       <Markdown text={task.body} />
       {status !== "DONE" && attempts}
       <Checks task={task} />
-      <Part title={proof ? "Diff" : "Diff of the last attempt, which has not landed"}>
+      <Part title={proof ? "Diff" : "Diff of its work so far, which has not landed"}>
         {range && <Diff key={range} project={project} range={range} untested={proof?.untested ?? []} />}
       </Part>
       <TestRuns task={task} />
@@ -89,7 +90,7 @@ function Finding({ text, isOpen }: { text: string; isOpen: boolean }): JSX.Eleme
       {output && (
         <details open={isOpen}>
           <summary class="link">Details</summary>
-          <pre tabIndex={0} role="group" aria-label="Details of the finding">{output}</pre>
+          <CodeBlock name="Details of the finding" text={output} />
         </details>
       )}
     </div>

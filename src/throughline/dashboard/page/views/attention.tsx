@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { counted } from "../../../../shared/amounts.ts";
 import type { Pipeline, ProjectOverview, ProjectSummary, RecordSummary } from "../../api_types.ts";
-import { day, dotted, label, titleOf } from "../format.ts";
+import { dotted, label, titleOf } from "../format.ts";
 import { Card, Row, Rows } from "../parts/layout.tsx";
 import { Badge, Mark } from "../parts/marks.tsx";
 import { linkTo } from "../route.ts";
 import { haltOf, staleLabel, staleSentence } from "../status.ts";
+import { blockerFacts } from "./pipeline.tsx";
 
 interface Item {
   tone: "bad" | "warn";
@@ -36,9 +37,7 @@ function itemsOf({ problems, pipeline, projects, decisions, completions }: Proje
 function pipelineItems({ blockers, mustHaves }: Pipeline): Item[] {
   const href = linkTo(["pipeline"]);
   return [
-    ...blockers.map(({ text, stage, date }) =>
-      item("bad", "Blocker", text, dotted(stage && `Raised in ${stage}`, day(date)), href)
-    ),
+    ...blockers.map((blocker) => item("bad", "Blocker", blocker.text, blockerFacts(blocker), href)),
     ...mustHaves.filter(({ status }) => status === "fail" || status === "unclear")
       .map(({ id, text, status }) =>
         item("bad", `${status === "fail" ? "Failed" : "Unclear"} must-have`, text, id, href)
@@ -48,8 +47,10 @@ function pipelineItems({ blockers, mustHaves }: Pipeline): Item[] {
 
 function projectItems(project: ProjectSummary): Item[] {
   const halt = haltOf(project);
+  const [name, href, findings] = [titleOf(project.brief), linkTo(["projects", project.id]), project.openFindings];
   return [
-    ...halt ? [item(halt.tone, halt.kind, titleOf(project.brief), halt.reason, linkTo(["projects", project.id]))] : [],
+    ...halt ? [item(halt.tone, halt.kind, name, halt.reason, href)] : [],
+    ...findings.length > 0 ? [item("warn", "Review failed", name, dotted(...findings), href)] : [],
     ...project.tasks.filter(({ status }) => status === "BLOCKED").map(({ id, title, attempts, lastFinding }) => {
       const detail = dotted(counted(attempts, "attempt"), lastFinding);
       return item("bad", "Blocked task", title, detail, linkTo(["projects", project.id, id]));
@@ -59,22 +60,14 @@ function projectItems(project: ProjectSummary): Item[] {
 
 function decisionItems({ concerns, unimported }: NonNullable<ProjectOverview["decisions"]>): Item[] {
   const notImported = `${counted(unimported.length, "decision record")} not imported`;
+  const remedy = `Run decision-state import-adr for ${unimported.slice(0, 3).join(", ")}`;
   return [
     ...concerns.rivals.map(({ superseded: { id, title }, successors }) => {
       const detail = `Superseded by each of: ${successors.map((one) => one.title).join("; ")}`;
       return item("warn", "Conflict", title, detail, linkTo(["decisions", id]));
     }),
     ...concerns.decisions.map(doubtfulDecision),
-    ...unimported.length > 0
-      ? [
-        item(
-          "warn",
-          "Not imported",
-          notImported,
-          `Run decision-state import-adr for ${unimported.slice(0, 3).join(", ")}`,
-        ),
-      ]
-      : [],
+    ...unimported.length > 0 ? [item("warn", "Not imported", notImported, remedy)] : [],
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { counted, dollars } from "../../../../shared/amounts.ts";
 import type { ProjectOverview, ProjectSummary, RecordSummary } from "../../api_types.ts";
-import { day, dotted, label } from "../format.ts";
+import { day, dotted, label, titleOf } from "../format.ts";
 import { Card, Heading, Row, Rows } from "../parts/layout.tsx";
 import { DecisionBadges, doneCount, Mark, TaskBar } from "../parts/marks.tsx";
 import { linkTo } from "../route.ts";
@@ -89,7 +89,7 @@ function ProjectRow({ project }: { project: ProjectSummary }): JSX.Element {
     dollars(cost_usd),
   );
   return (
-    <Row title={brief} detail={detail} href={linkTo(["projects", id])}>
+    <Row title={titleOf(brief)} detail={detail} href={linkTo(["projects", id])}>
       <TaskBar project={project} />
     </Row>
   );

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Pipeline, ProjectOverview } from "../../api_types.ts";
 import { day, dotted, label } from "../format.ts";
-import { Card, Empty, Heading, Problems, Row, Rows } from "../parts/layout.tsx";
+import { Card, Empty, Heading, Problems, Row, Rows, Unavailable } from "../parts/layout.tsx";
 import { Badge, Mark, Status, Steps } from "../parts/marks.tsx";
 import { useQuery } from "../query.ts";
 
@@ -11,20 +11,24 @@ export function pipelineFacts({ status, progress, wave }: Pipeline): string {
   return dotted(label(status), `Wave ${wave}`, progress && progress !== "0/0" && `${progress} tasks`);
 }
 
+export function blockerFacts({ stage, date }: Pipeline["blockers"][number]): string {
+  return dotted(stage && `Raised in ${stage}`, day(date));
+}
+
 export function PipelineSteps({ pipeline: { stages, stage, isFinished } }: { pipeline: Pipeline }): JSX.Element {
   return <Steps name="Stages" steps={stages} current={isFinished ? stages.length : stages.indexOf(stage)} />;
 }
 
 export function PipelineView({ overview }: { overview: ProjectOverview }): JSX.Element {
-  const { data } = useQuery("pipeline");
-  const pipeline = data ?? overview.pipeline;
+  const { data: pipeline, failure } = useQuery("pipeline");
   const problems = overview.problems.filter(({ source }) => source === "gdd-state");
   return (
     <>
       <Heading title="Pipeline">{pipeline && dotted(pipeline.cycle, pipelineFacts(pipeline))}</Heading>
       <Problems problems={problems} />
       {pipeline && <Details pipeline={pipeline} />}
-      {!pipeline && problems.length === 0 && (
+      {pipeline === undefined && <Unavailable what="The pipeline" failure={failure} />}
+      {pipeline === null && problems.length === 0 && (
         <Empty icon="pipeline" title="No design pipeline yet" command="throughline gdd-state init">
           Start one to follow a design from brief to verify, with its must-haves and blockers.
         </Empty>
@@ -48,13 +52,7 @@ function Details({ pipeline }: { pipeline: Pipeline }): JSX.Element {
             <Rows
               items={blockers}
               none="Nothing is blocking the work."
-              row={({ text, stage, date }) => (
-                <Row
-                  title={text}
-                  detail={dotted(stage && `Raised in ${stage}`, day(date))}
-                  mark={<Mark tone="bad" icon="stop" />}
-                />
-              )}
+              row={(one) => <Row title={one.text} detail={blockerFacts(one)} mark={<Mark tone="bad" icon="stop" />} />}
             />
           </Card>
           <Card title="Must-haves" aside={mustHaves.length > 0 && `${passed} of ${mustHaves.length} passed`}>

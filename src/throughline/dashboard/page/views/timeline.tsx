@@ -52,7 +52,7 @@ export function TimelineView({ overview, route }: { overview: ProjectOverview; r
         </p>
       )}
       {!data && <Unavailable what="The timeline" failure={failure} />}
-      {data && events.length === 0 && !until && (
+      {data && events.length + problems.length === 0 && !until && (
         <Empty icon="timeline" title="No events yet" command="throughline setup">
           Events appear as your agent uses {source ?? "the servers"}. If it has not been set up yet, run:
         </Empty>
