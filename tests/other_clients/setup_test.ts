@@ -47,19 +47,26 @@ for (const [id, client] of Object.entries(CLIENTS)) {
       `${id}, ${scope} scope: a tool runs unasked, and the skill and any hooks reach the model`,
       async (project) => {
         await project.git("init", "--quiet");
-        project.write(STATE, stateAt("plan", { blockers: `[plan] [2026-01-14]: ${BLOCKER}` }));
-        project.write("src/gauge.py", "timeout = 10\n");
-        putRecord(project, "decisions/gauge", { title: "Wait ten seconds", decision: GAUGE, files: "src/gauge.py" });
+        // At user scope, the client is launched in a monorepo's package that has state of its own.
+        const cwd = scope === "user" ? "web" : ".";
+        project.write(`${cwd}/${STATE}`, stateAt("plan", { blockers: `[plan] [2026-01-14]: ${BLOCKER}` }));
+        project.write(`${cwd}/src/gauge.py`, "timeout = 10\n");
+        putRecord(project, "decisions/gauge", {
+          title: "Wait ten seconds",
+          decision: GAUGE,
+          files: `${cwd}/src/gauge.py`,
+        });
         putRecord(project, "decisions/pence", { title: "Count mooring fees in pence", decision: PENCE });
+        Deno.renameSync(project.path(".claude-state"), project.path(`${cwd}/.claude-state`));
         const api = client.startApi(
-          inOrder({ tool: client.get, input: {} }, client.read(project.path("src/gauge.py"))),
+          inOrder({ tool: client.get, input: {} }, client.read(project.path(`${cwd}/src/gauge.py`))),
         );
         try {
           const [throughline] = installAt(project, "my tools/throughline");
           const programs = { ...systemPrograms("git", "sh", "bash"), ...scope === "project" && { throughline } };
           const env = { ...client.environment(project, api), PATH: pathWith(project, programs) };
           const run = async (...line) => {
-            const ran = await project.exec(line, { env });
+            const ran = await project.exec(line, { env, cwd });
             assert.equal(ran.code, 0, ran.stdout + ran.stderr);
           };
           // OpenCode has hooks only through a plugin of the user's, once it has fetched this package.
