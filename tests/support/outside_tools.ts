@@ -51,6 +51,11 @@ export async function vitestModules(): Promise<string> {
   return dirname(await npmPackage("vitest", "5.1.2"));
 }
 
+/** A git from just before the oldest that the manual asks for. */
+export function oldestGit(): Promise<string> {
+  return condaProgram("git", "2.24.0");
+}
+
 /** A git that has hooks in its config and reftable repositories. */
 export function newestGit(): Promise<string> {
   return condaProgram("git", "2.56.0");

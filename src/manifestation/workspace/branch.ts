@@ -47,8 +47,8 @@ export async function moveBranch(
   const { code, stderr } = checkout === undefined
     ? await git.attempt(["update-ref", "--create-reflog", "-m", "manifestation", ref, to, from ?? ""])
     : await git.in(checkout).attempt([
-      ...["-c", `branch.${branch}.mergeOptions=`, "merge", "--quiet", "--ff-only", "--no-overwrite-ignore"],
-      ...["--no-autostash", "--no-verify-signatures", to],
+      ...["-c", `branch.${branch}.mergeOptions=`, "-c", "merge.autoStash=false"],
+      ...["merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-verify-signatures", to],
     ]);
   if (code === 0) return;
   if (await readBranch(repository, branch) !== from) throw moved();

@@ -27,7 +27,7 @@ const SET_ENTRIES = ["update-index", "--replace", "-z", "--index-info"];
 
 /** Git's own diff, whatever the repository or the user has set up for showing one. */
 const PLAIN_DIFF = [
-  ...["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "--submodule=short"],
+  ...["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short"],
   ...["--src-prefix=a/", "--dst-prefix=b/", "--inter-hunk-context=0"],
 ];
 
@@ -170,10 +170,10 @@ export class Store {
     const largeFiles = join(this.gitFolder, "lfs", "objects");
     const theirs = (path: string): string => join(commonFolder, path.slice(this.gitFolder.length));
     await copyTree(largeFiles, theirs(largeFiles), { skip: (path) => entryAt(theirs(path))?.isFile ?? false });
+    // Unlike `git fetch`, this writes objects alone: no FETCH_HEAD, tags or commit graph, and nothing in submodules.
     await git.run([
       ...["-c", "protocol.file.allow=always", "-c", "protocol.version=2", "-c", "core.fsync=objects"],
-      ...["fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"],
-      ...["--no-write-commit-graph", this.gitFolder, commit],
+      ...["fetch-pack", "--quiet", "--no-progress", this.gitFolder, commit],
     ], { env: { GIT_ALLOW_PROTOCOL: "file" } });
     if (ref) await git.run(["update-ref", "--create-reflog", "-m", "manifestation", ref, commit]);
   }

@@ -11,7 +11,8 @@ const MAX_LINE_LENGTH = 1000;
 
 /** No program that the repository names is run, and no setting changes the format. */
 const PLAIN_DIFF = [
-  ...["-c", "diff.suppressBlankEmpty=false", "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative"],
+  ...["-c", "diff.suppressBlankEmpty=false", "-c", "diff.relative=false"],
+  ...["diff", "--no-ext-diff", "--no-textconv", "--no-color"],
   ...["--submodule=short", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
 

@@ -9,7 +9,14 @@ import { VERSION } from "../../shared/version.ts";
 import type { Client, Config } from "../clients/client.ts";
 import { findHooks } from "../clients/hooks.ts";
 import { installedClients } from "../clients/mod.ts";
-import { ALLOWED_BEFORE, isOwnLaunch, ownServers, registeredName, SETUP_MARK, throughlineCommand } from "../clients/own_entries.ts";
+import {
+  ALLOWED_BEFORE,
+  isOwnLaunch,
+  ownServers,
+  registeredName,
+  SETUP_MARK,
+  throughlineCommand,
+} from "../clients/own_entries.ts";
 import { repositoryOf } from "../project.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { handshake } from "./handshake.ts";
@@ -114,7 +121,8 @@ function checkHooksIn(config: Config): Finding[] {
       return [problem("hook", `The hook in ${file} runs ${missing(gone)}`, remedy)];
     }
     // As after an upgrade from 0.1.0, which had only the brief.
-    const lacksRecall = ownServers(config).includes("decision-state") && !installed.some(({ args }) => args[0] === "hook");
+    const lacksRecall = ownServers(config).includes("decision-state") &&
+      !installed.some(({ args }) => args[0] === "hook");
     if (lacksRecall && scope !== "project") {
       const remedy = `Run: ${setupLine(config, "--only", "decision-state")}`;
       return [warning("hook", `${file} has no hook that brings decisions to the agent.`, remedy)];

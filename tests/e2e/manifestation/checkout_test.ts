@@ -1,4 +1,5 @@
 // What the user does in their checkout, and to the branch, during and between runs.
+import { delimiter, dirname } from "node:path";
 import { sha256 } from "../../../src/shared/storage/hash.ts";
 import { ScriptedAgent } from "../../support/scripted_agent.ts";
 import type { Scratch } from "../../support/scratch.ts";
@@ -15,7 +16,10 @@ import {
   shellTest,
   task,
 } from "../../support/manifestation.ts";
-import { FIXTURES, projectTest } from "../../support/project.ts";
+import { oldestGit } from "../../support/outside_tools.ts";
+import { FIXTURES, outsideTool, projectTest } from "../../support/project.ts";
+
+const oldGit = await outsideTool("an old git", oldestGit);
 
 const TWO = plan([task("add"), task("mul")]);
 
@@ -56,6 +60,15 @@ projectTest(
     assert.equal(project.read("add.sh"), ADD);
   },
 );
+
+projectTest("a run needs nothing of a recent git", async (project) => {
+  const PATH = dirname(oldGit!) + delimiter + project.env.PATH;
+  const { call, branch } = await approved(project, {}, { env: { PATH } });
+  await project.git("switch", "-qc", branch);
+  const run = await call("run");
+  assert.equal(run.stopped, "done", run.reason);
+  assert.equal(project.read("add.sh"), ADD);
+}, { ignore: !oldGit });
 
 for (const [calls, when] of [[1, "RED"], [2, "GREEN"]] as const) {
   projectTest(
