@@ -141,7 +141,12 @@ projectTest("forgetting the update that removed a key erases the key's name from
   await update({ patch: { clients: { okapi: { plan: "free" }, tapir: { plan: "trial" } } } });
   await undo(await update({ patch: { clients: { okapi: { plan: "paid" } } } }));
   const unrelated = await update({ patch: { clients: { tapir: { plan: "team" } } } });
-  const { edited } = await tools.data("forget", { id: await update({ patch: { clients: { okapi: null } } }) });
+  const removed = await update({ patch: { clients: { okapi: null } } });
+  const state = project.read(STATE);
+  project.write(STATE, `<<<<<<< ours\n${state}=======\n${state}>>>>>>> theirs\n`);
+  assert.equal((await tools.error("forget", { id: unrelated })).code, "FILE_CONFLICTED");
+  project.write(STATE, state);
+  const { edited } = await tools.data("forget", { id: removed });
   assert.deepEqual(holding(project, "okapi"), []);
   await assertSound(project);
   await assert.rejects(undo(edited.find((id) => id.includes("-update-"))), { code: "UNDO_CONFLICT" });

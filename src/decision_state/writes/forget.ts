@@ -40,11 +40,11 @@ import {
   withoutLinks,
   withoutValues,
 } from "../rules/scrub.ts";
-import { asBeforeAndAfter, changesIn } from "../rules/state_changes.ts";
+import { asBeforeAndAfter, type Change, changesIn } from "../rules/state_changes.ts";
 import type { Draft } from "../store/draft.ts";
 import { eventLogPath } from "../store/location.ts";
 import { editableText, parseStored, readRecord, readStoredBytes, shownPath } from "../store/record_files.ts";
-import { STATE_FILE, tryReadState } from "../store/state_file.ts";
+import { readState, STATE_FILE, tryReadState } from "../store/state_file.ts";
 import { requireRecord, type View } from "../store/view.ts";
 import { defaultEvidenceSummary } from "./record.ts";
 
@@ -162,7 +162,10 @@ function tracesOfDecision({ catalog }: View, decision: Entry, forgotten: Forgott
 
 /** Other updates repeat an update's values and keys, and one that has no reason is named after its keys. */
 function tracesOfUpdate(view: View, update: Entry): Traces {
-  const [values, keys] = [valuesToForget(view, update), keysToForget(view, update)];
+  // This throws for a conflicted or broken state. Read as empty, it would cost the history of values still in use.
+  const { state } = readState(view.location);
+  const changes = changesIn(view.contentOf(update)).map(asBeforeAndAfter);
+  const [values, keys] = [valuesToForget(view, changes, state), keysToForget(changes, state)];
   const renamed = new Map<string, string>();
   for (const other of view.catalog.ofType("update").filter(({ id }) => keys.length > 0 && isGeneratedId(id))) {
     const content = view.contentOf(other);
@@ -181,22 +184,20 @@ function tracesOfUpdate(view: View, update: Entry): Traces {
 }
 
 /** The pointers to the keys that an update added or removed, and that the state no longer has. Outer keys come first. */
-function keysToForget(view: View, update: Entry): string[] {
-  const { state } = tryReadState(view.location);
-  return changesIn(view.contentOf(update)).map(asBeforeAndAfter).flatMap(({ path, ...change }) => {
+function keysToForget(changes: readonly Change[], state: JsonObject): string[] {
+  return changes.flatMap(({ path, ...change }) => {
     const [before, after] = [pointersIn(change.before, path), pointersIn(change.after, path)];
     return [...without(before, after), ...without(after, before)];
   }).filter((key) => valueAt(state, stepsOf(key)) === undefined);
 }
 
 /** What an update added or removed, which other updates repeat. A value that is still in the state is only named. */
-function valuesToForget(view: View, update: Entry): StateValue[] {
-  const values = changesIn(view.contentOf(update)).map(asBeforeAndAfter).flatMap(({ path, ...change }) => {
+function valuesToForget(view: View, changes: readonly Change[], state: JsonObject): StateValue[] {
+  const values = changes.flatMap(({ path, ...change }) => {
     const [before, after] = [new Set(scalarsIn(change.before)), new Set(scalarsIn(change.after))];
     return [...before, ...after].filter((value) => before.has(value) !== after.has(value))
       .map((value) => ({ path, value }));
   });
-  const { state } = tryReadState(view.location);
   const current = new Set(scalarsIn(state));
   const isCurrent = ({ path, value }: StateValue): boolean =>
     typeof value === "string" ? current.has(value) : scalarsIn(valueAt(state, stepsOf(path))).includes(value);
