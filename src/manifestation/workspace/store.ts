@@ -173,6 +173,8 @@ export class Store {
     // Unlike `git fetch`, this writes objects alone: no FETCH_HEAD, tags or commit graph, and nothing in submodules.
     await git.run([
       ...["-c", "protocol.file.allow=always", "-c", "protocol.version=2", "-c", "core.fsync=objects"],
+      // Above the default limit it would leave a `.keep` file, which stops git from ever repacking those objects.
+      ...["-c", "fetch.unpackLimit=0", "-c", "transfer.unpackLimit=0"],
       ...["fetch-pack", "--quiet", "--no-progress", this.gitFolder, commit],
     ], { env: { GIT_ALLOW_PROTOCOL: "file" } });
     if (ref) await git.run(["update-ref", "--create-reflog", "-m", "manifestation", ref, commit]);

@@ -140,6 +140,19 @@ for (const [kind, script] of Object.entries(KINDS)) {
   });
 }
 
+projectTest("a large commit is delivered as objects, and leaves nothing else in the user's git folder", async (p) => {
+  await sh(p, START);
+  const { workspace, store, head } = await open(p);
+  await workspace.checkout(head);
+  await sh(p, "for n in $(seq 150); do echo $n > src/$n; done", workspace.root);
+  const { commit } = await workspace.commit("Work");
+  const others = () => sh(p, "find .git -type f -not -path '.git/objects/??/*' | sort");
+  const before = await others();
+  await store.deliver(commit);
+  await store.deliver(commit);
+  assert.deepEqual([await sh(p, `git show ${commit}:src/150`), await others()], ["150", before]);
+});
+
 projectTest("submodules are checked out, and edits in them are reported and then dropped", async (p) => {
   await sh(
     p,
