@@ -22,6 +22,9 @@ import { describeLocation, type ProbeReport } from "./report.ts";
 /** A probe can cause an endless loop. It gets this many times as long as the tests took when they passed, and a margin. */
 const TIMEOUT = { factor: 3, marginMs: 10_000 };
 
+/** Benchmarks and examples, which tests seldom run. */
+const SAMPLE = /(^|\/)(benches|benchmarks?|_?examples?)\/|\.bench\.\w+$/;
+
 /**
  * Probes a change that `proveChange` found `proven`. No probe but the first starts once the time budget is spent.
  *
@@ -90,11 +93,13 @@ function isBinary(text: string | undefined): boolean {
   return text !== undefined && /[\0\uFFFD]/.test(text);
 }
 
-/** In case time runs out: first what the changed tests name, then new functions, then other code, then data. */
+/** In case time runs out: first what the changed tests name, then new functions, then other code, then data, then samples. */
 function inOrderOfValue(probes: readonly Probe[], tests: readonly FileChange[]): Probe[] {
   const words = new Set(tests.flatMap(({ after = "" }) => after.split(/\W+/)));
   const rank = ({ target: { file, name, probe } }: Probe): number =>
-    (name && words.has(name.replace(/.*\./, "")) ? 0 : 2) + (probe === "default_body" ? 0 : 1) + (isCode(file) ? 0 : 1);
+    (name && words.has(name.replace(/.*\./, "")) ? 0 : 2) + (probe === "default_body" ? 0 : 1) +
+    (isCode(file) ? 0 : 1) +
+    (SAMPLE.test(file) ? 5 : 0);
   return probes.toSorted((a, b) => rank(a) - rank(b));
 }
 

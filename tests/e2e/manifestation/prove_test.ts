@@ -110,10 +110,11 @@ proveTest("--refactor, --allow-removed and --strict change the verdict", async (
 proveTest("short of time, probes start with the tested code and the changed tests", async (project) => {
   fix(project);
   project.write("calc.mjs", source("a - b", "export const unused = () => 1;\n"));
+  project.write("benchmarks/calc.mjs", "export function sub(a, b) {\n  return a - b;\n}\n");
   const env = { MANIFESTATION_PROBE_BUDGET_S: "0.001" };
   const { stdout, stderr } = await project.run("manifestation", ["prove"], { env });
-  assert.match(stderr, /Running the changed tests alone\nRunning probe 1 of 2, calc.mjs:6 \(sub\)\n$/);
-  assert.match(stdout, /^PROVEN[^]*1 probe not tried/);
+  assert.match(stderr, /Running the changed tests alone\nRunning probe 1 of 3, calc.mjs:6 \(sub\)\n$/);
+  assert.match(stdout, /^PROVEN[^]*2 probes not tried/);
 });
 
 proveTest("a hard-coded answer is named, and a new constant proves only its name", async (project, prove) => {
