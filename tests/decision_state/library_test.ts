@@ -83,3 +83,9 @@ projectTest("an imported record opens with its source's hash, its folder and its
   assert.deepEqual(stale.map(({ moved_to }) => moved_to), ["adr/0002-heights.md"]);
   assert.deepEqual(findings.map(({ kind }) => kind), ["moved", "unimported"]);
 });
+
+projectTest("an imported record opens with its front matter", async (project) => {
+  cpSync(join(FIXTURES, "decision_state", "format_1_front_matter"), project.root, { recursive: true });
+  const { results } = await new Decisions(project.root).search({ query: "ops" });
+  assert.deepEqual(results.map(({ title }) => title), ["Keep tide tables offline"]);
+});
