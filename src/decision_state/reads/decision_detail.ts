@@ -1,5 +1,5 @@
 // A decision with all that surrounds it, in one fixed shape whoever wrote the files.
-import type { JsonObject } from "../../shared/values.ts";
+import { asObject, type JsonObject } from "../../shared/values.ts";
 import { importedText } from "../rules/record_text.ts";
 import { revisionHistory, type RevisionSummary } from "../rules/revisions.ts";
 import { readRevisions } from "../store/record_files.ts";
@@ -41,6 +41,8 @@ export interface DecisionDetail extends DecisionFields {
   revisions: RevisionSummary[];
   /** The whole Markdown of an imported record, of which the other fields are extracts. */
   text?: string;
+  /** An imported record's other front matter, such as `deciders: Ana, Bo`. */
+  frontMatter: string[];
 }
 
 /** @throws {ToolError} `UNKNOWN_ID` */
@@ -58,6 +60,9 @@ export async function decisionDetail(view: View, id: string): Promise<DecisionDe
     outcomes: links.reflections.map((reflection) => outcomeDetail(reflection, contentOf(reflection))),
     revisions: revisionHistory(readRevisions(view.location, view.catalog, id)),
     text: importedText(view.contentOf(entry)),
+    frontMatter: Object.entries(asObject(record.front_matter)).map(([key, value]) =>
+      `${key}: ${textsOf(value).join(", ")}`
+    ),
   };
 }
 

@@ -15,7 +15,10 @@ import {
 import { eventually } from "../../support/project.ts";
 import type { Scratch } from "../../support/scratch.ts";
 
-const QUEUE = `# Use a queue for exports
+const QUEUE = `---
+deciders: [platform, billing]
+---
+# Use a queue for exports
 
 Status: accepted
 
@@ -84,12 +87,12 @@ async function prepare(project: Scratch) {
 
 async function readWholeRecord(page: Page) {
   await openView(page, "Decisions");
-  await page.getByRole("searchbox").fill("quokka");
+  await page.getByRole("searchbox").fill("quokka billing");
   await shows(page, "1 result");
   await openArticle(page, ".results", "Use a queue");
   await shows(page, "The last word is quokka.", "slow & large", "A List<Invoice> is <b>big</b>", "<script>globalThis");
   await shows(page, "[Image: A chart, https://example.invalid/chart.png]", "a file (../notes.md)");
-  await shows(page, "from __init__.py, for in/*.csv,out/*.csv.");
+  await shows(page, "from __init__.py, for in/*.csv,out/*.csv.", "deciders: platform, billing");
   const record = page.locator(".record");
   const texts = (selector: string) => record.locator(selector).allInnerTexts();
   assert.deepEqual([await texts("h3"), await texts("h4")], [["Context", "Decision", "Appendix"], ["Numbers"]]);

@@ -44,6 +44,6 @@ function folded(text: string): string {
 function searchedText(detail: DecisionDetail): string {
   const { summary, text, decision, rationale, context, consequences, tags, files, applies_when } = detail;
   const alternatives = detail.alternatives.flatMap(({ option, reason }) => [option, reason]);
-  const prose = [summary.title, text, decision, rationale, context, alternatives, consequences];
+  const prose = [summary.title, text, detail.frontMatter, decision, rationale, context, alternatives, consequences];
   return folded([...prose, summary.source_path, tags, files, applies_when].flat().join(" "));
 }

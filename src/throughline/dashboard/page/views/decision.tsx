@@ -66,6 +66,7 @@ function Content({ detail, linkWithin }: Linked & { detail: DecisionDetail }): J
           <Markdown text={text} breaks={false} />
         </div>
       )}
+      <Part title="Front matter">{bullets(detail.frontMatter)}</Part>
       <Part title="Outcomes">{detail.outcomes.map((one) => <Outcome key={one.id} outcome={one} />)}</Part>
       <Part title="Evidence">{detail.evidence.map((one) => <Evidence key={one.id} evidence={one} />)}</Part>
       <Part title="Alternatives">{!text && markdownList(alternatives)}</Part>
