@@ -1,6 +1,7 @@
 import { assert } from "../../support/assert.ts";
 import { recordDecision } from "../../support/full_project.ts";
-import { assertSound, openView, pageTest, PHONE, shows } from "../../support/page.ts";
+import { assertSound, pageTest, PHONE } from "../../support/page.ts";
+import { openView, shows } from "../../support/page_actions.ts";
 
 const ADVICE = {
   Overview: "throughline setup",

@@ -2,17 +2,8 @@
 import type { Page } from "playwright-core";
 import { assert } from "../../support/assert.ts";
 import { fillProject, HOSTILE_SHOWN, recordDecision } from "../../support/full_project.ts";
-import {
-  assertSound,
-  assertWholeWordsInLargeText,
-  DARK_PHONE,
-  hides,
-  openArticle,
-  openView,
-  pageTest,
-  shows,
-  tabAndEnter,
-} from "../../support/page.ts";
+import { assertSound, assertWholeWordsInLargeText, DARK_PHONE, pageTest } from "../../support/page.ts";
+import { hides, openArticle, openView, shows, tabAndEnter } from "../../support/page_actions.ts";
 
 /** Goes through every view as a reader would, and calls `check` on each. */
 async function tour(page: Page, check: (page: Page) => Promise<void>) {

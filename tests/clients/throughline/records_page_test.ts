@@ -2,16 +2,8 @@
 import type { Page } from "playwright-core";
 import { assert } from "../../support/assert.ts";
 import { appendGsdEvents, recordDecision } from "../../support/full_project.ts";
-import {
-  assertSound,
-  DARK_PHONE,
-  hides,
-  openArticle,
-  openView,
-  pageTest,
-  shows,
-  showsArticle,
-} from "../../support/page.ts";
+import { assertSound, DARK_PHONE, pageTest } from "../../support/page.ts";
+import { hides, openArticle, openView, shows, showsArticle } from "../../support/page_actions.ts";
 import { eventually } from "../../support/project.ts";
 import type { Scratch } from "../../support/scratch.ts";
 

@@ -4,17 +4,8 @@ import { assert } from "../../support/assert.ts";
 import { HOSTILE, HOSTILE_SHOWN } from "../../support/full_project.ts";
 import { BRIEF, INVOICE_EXPORT, pathWithNode, RIGHT_DATES } from "../../support/invoice_export.ts";
 import { commitFiles, hangOnce } from "../../support/manifestation.ts";
-import {
-  assertSound,
-  assertWholeWordsInLargeText,
-  DARK_PHONE,
-  hides,
-  openArticle,
-  openView,
-  pageTest,
-  shows,
-  tabAndEnter,
-} from "../../support/page.ts";
+import { assertSound, assertWholeWordsInLargeText, DARK_PHONE, pageTest } from "../../support/page.ts";
+import { hides, openArticle, openView, shows, tabAndEnter } from "../../support/page_actions.ts";
 import { approveEverything, ScriptedAgent } from "../../support/scripted_agent.ts";
 
 const PASSWORD = "correct-horse-battery";
