@@ -41,7 +41,7 @@ export interface DecisionDetail extends DecisionFields {
   revisions: RevisionSummary[];
   /** The whole Markdown of an imported record, of which the other fields are extracts. */
   text?: string;
-  /** An imported record's other front matter, such as `deciders: Ana, Bo`. */
+  /** An imported record's other front matter, such as `deciders: platform, billing`. */
   frontMatter: string[];
 }
 
