@@ -4,7 +4,7 @@ import { print } from "../shared/cli/output.ts";
 import { redactText } from "../shared/storage/redact.ts";
 import { messageOf } from "../shared/values.ts";
 import { PROVE_TIMEOUT_S } from "./clients/hooks.ts";
-import { readHookInput } from "./hook/input.ts";
+import { readHookInput } from "./clients/hook_input.ts";
 
 /** Leaves time to answer before the client gives up on the hook. */
 const DEADLINE_MS = (PROVE_TIMEOUT_S - 30) * 1000;

@@ -3,7 +3,7 @@ import { print, printNotice } from "../../shared/cli/output.ts";
 import type { Invocation } from "../../shared/cli/program.ts";
 import { messageOf } from "../../shared/values.ts";
 import { hookOutput, isCopilotHook } from "../clients/hook_output.ts";
-import { readHookInput } from "../hook/input.ts";
+import { readHookInput } from "../clients/hook_input.ts";
 import { packageRoot } from "../project.ts";
 import { readOverview } from "../overview/overview.ts";
 import { Stores } from "../overview/stores.ts";

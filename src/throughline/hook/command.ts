@@ -7,7 +7,7 @@ import { messageOf } from "../../shared/values.ts";
 import { hookOutput, isCopilotHook } from "../clients/hook_output.ts";
 import { constraintsContext, decisionsContext } from "./context.ts";
 import { Conversation } from "./conversation.ts";
-import { type HookInput, readHookInput } from "./input.ts";
+import { type HookInput, readHookInput } from "../clients/hook_input.ts";
 import { touchedFiles } from "./touched_files.ts";
 
 /** Which decisions a conversation already has. */

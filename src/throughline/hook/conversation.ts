@@ -3,7 +3,7 @@ import { userBaseFolder } from "../../shared/platform.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { refuseUnexpanded, removeIfPresent } from "../../shared/storage/folders.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
-import type { HookInput } from "./input.ts";
+import type { HookInput } from "../clients/hook_input.ts";
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { isFile } from "../../shared/try_fs.ts";
 import { asObject } from "../../shared/values.ts";
-import type { HookInput } from "./input.ts";
+import type { HookInput } from "../clients/hook_input.ts";
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 /** An operator, or a word with its quotes. */
