@@ -41,8 +41,9 @@ const RERUNS = {
   ],
 };
 
-/** Tests with real clients mostly wait for them, so more files run at once than there are cores. */
-const CLIENT_JOBS = String(Math.min(navigator.hardwareConcurrency * 2, 8));
+/** How many files run at once. Tests wait for processes, most of all for real clients, so there are more than cores. */
+const JOBS = navigator.hardwareConcurrency + 1;
+const CLIENT_JOBS = Math.min(navigator.hardwareConcurrency * 2, 8);
 
 const tally = { passed: 0, failed: 0, skipped: 0 };
 const failures: string[] = [];
@@ -62,7 +63,7 @@ async function check(title: string, args: string[]): Promise<void> {
   if (!await runVisibly(Deno.execPath(), args)) fail(title);
 }
 
-async function runTests(title: string, folders: string[], flavour?: Flavour, jobs?: string): Promise<void> {
+async function runTests(title: string, folders: string[], flavour?: Flavour, jobs: number = JOBS): Promise<void> {
   const leftOut = hasPosixShell() ? [] : POSIX_ONLY;
   const present = folders.filter((folder) =>
     statIfPresent(join(ROOT, folder)) && !leftOut.some((path) => folder.startsWith(path))
@@ -75,7 +76,7 @@ async function runTests(title: string, folders: string[], flavour?: Flavour, job
     console.log(`Left out, for want of a POSIX shell: ${leftOut.join(", ")}`);
     args.push(`--ignore=${leftOut.join(",")}`);
   }
-  const env = { ...flavour && { THROUGHLINE_FLAVOUR: flavour }, ...jobs && { DENO_JOBS: jobs } };
+  const env = { ...flavour && { THROUGHLINE_FLAVOUR: flavour }, DENO_JOBS: String(jobs) };
   const succeeded = await runVisibly(Deno.execPath(), args, env);
   const cases = (readTextFile(report) ?? "").split("<testcase ").slice(1);
   await Deno.remove(report);
