@@ -14,7 +14,7 @@ import { commandLine, executableNamed } from "../lib/executables.ts";
 import { runScript } from "../lib/main.ts";
 import { runOrThrow, withTemporaryFolder } from "../lib/project.ts";
 
-const TEST_PATH = /(^|\/)(tests?|__tests__|spec|testdata)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]*$/;
+const TEST_PATH = /(^|\/)(tests?|__tests__|spec|testdata)\/|(^|[/._])(tests?|spec)\.\w+$|(^|\/)test_[^/]*$/;
 const SOURCE_PATH = /\.([cm]?[jt]sx?|py|go|rs|rb|java|php|c|h)$/;
 const FAILURE_LINE = /^(.*\bFAIL(ED)?\b|not ok |ERROR\b|error: could not compile).*/gm;
 const TIMEOUT_MS = 600_000;

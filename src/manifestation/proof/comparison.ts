@@ -68,15 +68,3 @@ export function passing({ results }: TestRun, names: readonly string[]): string[
   if (!results) return [];
   return namesEveryPass(results) ? common(names, results.passed) : without(names, results.failed, results.skipped);
 }
-
-/** Why old failures keep a run from showing a regression, if they do. */
-export function stoppedByOldFailure(run: TestRun): string | undefined {
-  const { results } = run;
-  if (!results || run.code === 0) return undefined;
-  if (executed(results) === 0 && results.broken.length > 0) {
-    return `no test runs, because ${listed(results.broken)} already fails to build or load`;
-  }
-  if (!results.stoppedEarly) return undefined;
-  return `an old failure (${listed(failures(run))}) stops the run early, so it could show no regression. ` +
-    "Mend or deselect that test, or have the command go on after a failure";
-}

@@ -2,9 +2,10 @@
 import { listed } from "../text.ts";
 import { isDependencyManifest } from "../workspace/mod.ts";
 import { type ChangedFile, classifyChange, pathsOf, type SplitOptions, withSourceOf } from "./change.ts";
-import { compareRuns, type Comparison, stoppedByOldFailure } from "./comparison.ts";
+import { compareRuns, type Comparison } from "./comparison.ts";
 import { missingDependency } from "./dependencies.ts";
 import { newOutput, type RedKind, whyNoTests, whyNotRun, withoutOldErrors } from "./diagnosis.ts";
+import { stoppedByOldFailure } from "./early_stop.ts";
 import { findEvasion } from "./evasion.ts";
 import { checkOldTests, type OldTests } from "./old_tests.ts";
 import { isCode } from "./paths.ts";
@@ -155,7 +156,7 @@ async function judgeHead(
       ? failing(`it fails with exit ${green.code}`)
       : inconclusive(`the command fails with exit ${green.code} with and without the change, and names no tests`);
   }
-  const stopped = stoppedByOldFailure(green);
+  const stopped = await stoppedByOldFailure(runner, green);
   if (stopped) return inconclusive(stopped);
 
   const unloaded = common(pathsOf(files, "test"), green.results?.broken ?? []);

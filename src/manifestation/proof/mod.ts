@@ -13,6 +13,7 @@
 export { isDependencyManifest } from "../workspace/mod.ts";
 export { type ChangedFile, classifyChange, type FileKind, type SplitOptions } from "./change.ts";
 export { judgeRed, type RedKind } from "./diagnosis.ts";
+export { stoppedByOldFailure } from "./early_stop.ts";
 export { type ProofRequest, type ProofResult, proveChange, type Verdict } from "./engine.ts";
 export { errorExcerpt } from "./excerpt.ts";
 export { isCode, looksLikeTest } from "./paths.ts";

@@ -1,6 +1,6 @@
 // Judges any command, be it a test suite or a linter, by what it said before a change.
 import { listed } from "../text.ts";
-import { compareRuns, failureOf, stoppedByOldFailure } from "./comparison.ts";
+import { compareRuns, failureOf } from "./comparison.ts";
 import { missingPackages } from "./dependencies.ts";
 import { linesBeyond, newOutput, whyNotRun, withoutOldErrors } from "./diagnosis.ts";
 import { removedTests } from "./old_tests.ts";
@@ -79,16 +79,16 @@ function complaintsOf({ output }: TestRun, paths: readonly string[]): string[] {
 }
 
 /**
- * Why a run of a command, before any change, shows that it could reveal no regression.
+ * Why a run of a command, before any change, shows that it cannot run here.
  *
  * @example
  * ```ts ignore
- * baselineProblem(await runner.run("pytest -x", base)); // "an old failure (…) stops the run early, …"
+ * baselineProblem(await runner.run("pytest", base)); // "it cannot import numpy"
  * ```
  */
 export function baselineProblem(run: TestRun): string | undefined {
   const missing = run.code !== 0 && executed(run.results) === 0 ? missingPackages(run.output) : [];
   // To the TypeScript compiler, a missing module is one complaint among others.
   if (missing.length > 0 && !/\bTS2307\b/.test(run.output)) return `it cannot import ${listed(missing)}`;
-  return whyNotRun(run) ?? stoppedByOldFailure(run);
+  return whyNotRun(run);
 }

@@ -106,7 +106,6 @@ export class TestRunner {
     const root = `${realLocation(workspace.root)}/`;
     const portable = printed.replaceAll(`file://${root}`, "./").replaceAll(root, "./");
     const { output, results } = readOutput(portable, request.collect());
-    if (results && code !== 0) results.stoppedEarly ||= request.stopsAtFailure();
     const { changes } = await workspace.commit("Test run");
     const run: TestRun = {
       command,

@@ -50,6 +50,7 @@ const STEPS: Readonly<Record<string, string>> = {
   "red-again": "the tests without the source change, again",
   "old-tests": "the old tests with the source change",
   rerun: "the failed tests again",
+  steps: "the tests again, to see whether an old failure hides any",
 };
 
 /** Proves the working tree, or the commit `head`, against `base` or the default branch. */

@@ -56,7 +56,7 @@ export async function recordBaseline(
     const results = [];
     for (const command of plan.quality_commands) {
       const run = await runner.run(command, tip, { purpose: "baseline" });
-      requireUsable(run);
+      await requireUsable(runner, run);
       results.push({ command, exit_code: run.code, failed: redact(run.results?.failed.slice(0, 100) ?? []) });
     }
     return results;

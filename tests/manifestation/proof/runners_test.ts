@@ -1,5 +1,5 @@
 // Real runners, behind the scripts that projects put in front of them.
-import { baselineProblem, checkRed } from "../../../src/manifestation/proof/mod.ts";
+import { checkRed, stoppedByOldFailure } from "../../../src/manifestation/proof/mod.ts";
 import { assert } from "../../support/assert.ts";
 import * as tools from "../../support/outside_tools.ts";
 import { outsideTool, projectTest } from "../../support/project.ts";
@@ -92,11 +92,12 @@ projectTest(
     });
     assert.deepEqual((await runner.run("pytest -ra", base)).results!.passed, ["test_b.py::T::test_it"]);
     assert.deepEqual((await runner.run("python3 -m unittest", base)).results!.passed, ["test_it (test_b.T.test_it)"]);
-    assert.match(baselineProblem(await runner.run("pytest -x", base))!, /test_a.*stops the run early/);
+    const stopped = async (command) => await stoppedByOldFailure(runner, await runner.run(command, base));
+    assert.match((await stopped("pytest -x"))!, /test_a.*stops the run early/);
     for (const command of ["pytest test_a.py && pytest test_b.py", "python3 -m unittest -f"]) {
-      assert.match(baselineProblem(await runner.run(command, base))!, /stops the run early/);
+      assert.match((await stopped(command))!, /stops the run early/);
     }
-    assert.equal(baselineProblem(await runner.run("cd . && pytest -qq", base)), undefined);
+    assert.equal(await stopped("cd . && pytest -qq"), undefined);
     const skipping = "import unittest\ndef one(): return 1\ndef two(): raise unittest.SkipTest()\n";
     const hollow = await prove("pytest", {
       ...change,

@@ -5,6 +5,7 @@ import { go, withoutGoJson } from "./go.ts";
 import { ava, bun, deno, jasmine, mocha, playwright } from "./javascript.ts";
 import { jest, vitest } from "./jest.ts";
 import { junitXml } from "./junit.ts";
+import { leftOutPackages } from "./monorepo.ts";
 import { splitStreams } from "./prefixes.ts";
 import { pytest, unittest } from "./python.ts";
 import { joinName, type Outcome, type Reader, type Reading } from "./reader.ts";
@@ -76,7 +77,7 @@ export function readOutput(
   const isXmlFuller = xml.length > 0 && !readings.some(({ tally }) => !tally);
   const results = combine(isXmlFuller ? xml : readings);
   results.stoppedEarly ||= readings.some(({ stoppedEarly }) => stoppedEarly);
-  results.stoppedEarly ||= printed.includes("ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL");
+  results.stoppedEarly ||= leftOutPackages(printed);
   return { output, results };
 }
 

@@ -1,7 +1,7 @@
 // Commands that could judge no task stop the run before an agent is paid.
 import { ToolError } from "../../../shared/errors.ts";
 import { clip } from "../../../shared/values.ts";
-import { baselineProblem, type TestRun } from "../../proof/mod.ts";
+import { baselineProblem, stoppedByOldFailure, type TestRun, type TestRunner } from "../../proof/mod.ts";
 import { finding, firstOpenStep, type StepInput, type StepResult } from "./step.ts";
 
 /** How runners and linters say that they gave up before looking at any code. */
@@ -17,21 +17,20 @@ const STARTUP_FAILURE = new RegExp(
 /** Runs the task's command as things stand. It may well fail there, since the task's tests are still to be written. */
 export async function checkBaseline({ services, task, work }: StepInput): Promise<StepResult> {
   if (task.test_command) {
-    const run = await services.judge(
-      task.id,
-      (runner) => runner.run(task.test_command, work.base, { purpose: "base" }),
-    );
-    const stopsEarly = run.results?.stoppedEarly && run.results.failed.length > 0;
-    // A task that may change a manifest or the runner's configuration could be the one that sets the runner up.
-    const problem = stopsEarly ? baselineProblem(run) : task.shared_files.length === 0 && startupFailure(run);
-    if (problem) throw unusable(`The test command of task ${task.id}`, run, problem);
+    await services.judge(task.id, async (runner) => {
+      const run = await runner.run(task.test_command, work.base, { purpose: "base" });
+      const stopped = run.results?.failed.length ? await stoppedByOldFailure(runner, run) : undefined;
+      // A task that may change a manifest or the runner's configuration could be the one that sets the runner up.
+      const problem = stopped ?? (task.shared_files.length === 0 && startupFailure(run));
+      if (problem) throw unusable(`The test command of task ${task.id}`, run, problem);
+    });
   }
   return { work: { ...work, step: firstOpenStep(task, work) } };
 }
 
 /** @throws {ToolError} `COMMAND_UNUSABLE` if this run of a quality command shows that it could reveal no regression. */
-export function requireUsable(run: TestRun): void {
-  const problem = baselineProblem(run) ?? startupFailure(run);
+export async function requireUsable(runner: TestRunner, run: TestRun): Promise<void> {
+  const problem = baselineProblem(run) ?? startupFailure(run) ?? await stoppedByOldFailure(runner, run);
   if (problem) throw unusable("The quality command", run, problem);
 }
 
