@@ -33,7 +33,7 @@ export async function stoppedByOldFailure(runner: TestRunner, run: TestRun): Pro
   const names = failures(run).length > 0 ? ` (${listed(failures(run))})` : "";
   const before = skipped ? `, before \`${clip(skipped, 120)}\`` : "";
   return `an old failure${names} stops the run early${before}, so it could show no regression. ` +
-    "Mend or deselect it, or have the command go on after a failure";
+    "Fix or deselect it, or have the command go on after a failure";
 }
 
 /**

@@ -81,7 +81,10 @@ export async function findProof(runner: TestRunner, files: readonly ChangedFile[
   // A test file that throws as it loads leaves a stack trace. A linter in front of the tests does not.
   const isOtherStep = green.results && executed(red.results) === 0 && failures(red).length === 0 &&
     verdict.kind === "unclassified" && !/^(\s+at |Traceback)/m.test(red.output);
-  if (isOtherStep) return { ...none, problem: `the command fails with exit ${red.code} before any test runs` };
+  if (isOtherStep) {
+    const remedy = "Use a command that runs only the tests";
+    return { ...none, problem: `the command fails with exit ${red.code} before any test runs. ${remedy}` };
+  }
 
   let mended = without(mendedFailures(red, green), runs.flaky);
   const first = mended;

@@ -2,9 +2,10 @@
 
 const RUNS_TESTS = new RegExp([
   "(^|[ /_])(jest|vitest|mocha|ava|tape?|jasmine|karma|uvu|pytest|unittest|tox|nox|rspec|phpunit|ctest|nextest)( |$)",
-  "(^|[ /])(go|cargo|deno|bun|dotnet|mvnw?|gradlew?|playwright|npm|pnpm|yarn|make|turbo)( -\\S+( \\S+)?)*( run)? test( |$)",
+  "(^|[ /])(go|cargo|deno|bun|dotnet|mvnw?|gradlew?|playwright|npm|pnpm|yarn|make|turbo|nx|lerna|gulp|grunt)" +
+  "( -\\S+( [^ -]\\S*)?)*( run)? test( |$)",
   "(^| )(node|tsx)( \\S+)* --test( |$)",
-  "(^| )(node|tsx|python[\\d.]*)( -\\S+)* (\\S*[/._-])?tests?[/._-]\\S*(js|ts|py)( |$)",
+  "(^| )(node|tsx|python[\\d.]*)( -\\S+)* (\\S*[/._-])?tests?([/._-]\\S*)?( |$)",
 ].join("|"));
 
 const CALL =
