@@ -28,7 +28,7 @@ export async function stoppedByOldFailure(runner: TestRunner, run: TestRun): Pro
   const graph = await scriptsBehind(runner, run);
   const hasFlag = [run.command, ...graph.stepsDueWith([]).map(({ text }) => text)].some((text) => FAIL_FAST.test(text));
   const hasBailed = results?.stoppedEarly || (hasFlag && failures(run).length > 0);
-  const [skipped] = hasBailed ? [] : await skippedTestSteps(runner, run, graph);
+  const skipped = hasBailed ? undefined : run.skippedStep ?? (await skippedTestSteps(runner, run, graph))[0];
   if (!hasBailed && !skipped) return undefined;
   const names = failures(run).length > 0 ? ` (${listed(failures(run))})` : "";
   const before = skipped ? `, before \`${clip(skipped, 120)}\`` : "";

@@ -1,5 +1,6 @@
 // Asks test runners to name every test, without changing which tests run or what counts as a pass.
 import { isAbsolute, join, relative } from "node:path";
+import { shellLine } from "../../shared/process/shell_words.ts";
 import { listFolder, statIfPresent } from "../../shared/storage/files.ts";
 import { leadsInside, realLocation } from "../../shared/storage/paths.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
@@ -16,6 +17,8 @@ export interface ReportRequest {
   env: Record<string, string>;
   /** The reports that were written, once the command has ended. */
   collect(): Report[];
+  /** The command's own last step, if it speaks of tests and was not reached. */
+  skippedStep(): string | undefined;
 }
 
 /** Flags that have no variable, so they reach only a runner that the command itself names. */
@@ -25,6 +28,9 @@ const FLAGS: ReadonlyArray<[RegExp, string]> = [
   // The command's own -r replaces the one in PYTEST_ADDOPTS.
   [/(?<=\bpytest\b[^;&|]* -r ?[fEsxXaw]+)(?= |$)/gm, "fEpX"],
 ];
+
+/** The last `&&` of a command with no quotes before it, where tests follow. */
+const LAST_TEST_STEP = /^([^"'`]*&&)(?=[^&]*(test|jest|mocha|spec))(?!.*&&)/;
 
 const JAVA_BUILD_FILES = ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 const JAVA_REPORT_FOLDER = /(surefire-reports|failsafe-reports|test-results)$/;
@@ -44,8 +50,12 @@ export function requestReports(workspace: Workspace, command: string, folder: st
   const isNew = (path: string): boolean => stale.get(path) !== statIfPresent(path)?.mtime?.getTime();
   // Under Node's permission model, a process may not read the preloaded file.
   const mayPreload = !/--(experimental-)?permission\b/.test(command + readTextFile(join(root, folder, "package.json")));
+  const reached = join(reports, "last-step");
+  const flagged = FLAGS.reduce((text, [place, flag]) => text.replace(place, flag), command);
   return {
-    command: FLAGS.reduce((text, [place, flag]) => text.replace(place, flag), command),
+    command: flagged.replace(LAST_TEST_STEP, (steps) => `${steps} : > ${shellLine([reached])} &&`),
+    skippedStep: () =>
+      LAST_TEST_STEP.test(command) && !statIfPresent(reached) ? command.replace(LAST_TEST_STEP, "").trim() : undefined,
     env: {
       ...mayPreload && { NODE_OPTIONS: extended("NODE_OPTIONS", `--require ${JSON.stringify(preload)}`) },
       PYTEST_ADDOPTS: extended("PYTEST_ADDOPTS", "-rfEpX --continue-on-collection-errors"),

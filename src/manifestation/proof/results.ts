@@ -34,6 +34,8 @@ export interface TestRun {
   output: string;
   /** `undefined` where only the exit code can be read. */
   results: TestResults | undefined;
+  /** A step of the command itself that a failure kept from running its tests. */
+  skippedStep?: string;
 }
 
 const SCRIPT_FILE = /^(\S+|([A-Z]:)?[\\/].*)\.[cm]?[jt]sx?$/;

@@ -117,6 +117,7 @@ export class TestRunner {
       modified: changes.filter(({ kind }) => kind !== "added").map(({ path }) => path),
       output,
       results: results && await this.#judgeWholeFiles(results, commit, `${command}\n${output}`),
+      skippedStep: results && code !== 0 ? request.skippedStep() : undefined,
     };
     if (!timedOut) this.#cache.set(key, run);
     onFinish?.(run, purpose);

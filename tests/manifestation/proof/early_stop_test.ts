@@ -81,6 +81,17 @@ projectTest("a linter that already fails hides the tests after it", async (proje
   assert.equal(await stopped("make -k check"), undefined);
 }, { ignore: !node });
 
+projectTest("a later step of the command that speaks of tests counts, whatever runs them", async (project) => {
+  const { runner, base } = await repositoryWith(project, PROJECT, [node!]);
+  const unknownRunner = "node o?d.*.js";
+  for (const first of [FAILS, unknownRunner, `(false || true) && ${FAILS}`]) {
+    for (const later of ["cd web && npm run test:unit", "mix test", "rake spec"]) {
+      const run = await runner.run(`${first} && ${later}`, base);
+      assert.match(await stoppedByOldFailure(runner, run) ?? "", /stops the run early/, run.command);
+    }
+  }
+}, { ignore: !node });
+
 Deno.test("a monorepo's tool says whether it left packages out", () => {
   const stopped = (ending) => readOutput(`1..1\nnot ok 1 - old\n${ending}\n`).results!.stoppedEarly;
   const turbo = (successful, failed) =>
