@@ -25,11 +25,17 @@ export async function stoppedByOldFailure(runner: TestRunner, run: TestRun): Pro
   if (results && executed(results) === 0 && results.broken.length > 0) {
     return `no test runs, because ${listed(results.broken)} already fails to build or load`;
   }
+  if (results?.stoppedEarly) return describeStop(run);
+  if (run.skippedStep) return describeStop(run, run.skippedStep);
+
   const graph = await scriptsBehind(runner, run);
   const hasFlag = [run.command, ...graph.stepsDueWith([]).map(({ text }) => text)].some((text) => FAIL_FAST.test(text));
-  const hasBailed = results?.stoppedEarly || (hasFlag && failures(run).length > 0);
-  const skipped = hasBailed ? undefined : run.skippedStep ?? (await skippedTestSteps(runner, run, graph))[0];
-  if (!hasBailed && !skipped) return undefined;
+  if (hasFlag && failures(run).length > 0) return describeStop(run);
+  const [skipped] = await skippedTestSteps(runner, run, graph);
+  return skipped && describeStop(run, skipped);
+}
+
+function describeStop(run: TestRun, skipped?: string): string {
   const names = failures(run).length > 0 ? ` (${listed(failures(run))})` : "";
   const before = skipped ? `, before \`${clip(skipped, 120)}\`` : "";
   return `an old failure${names} stops the run early${before}, so it could show no regression. ` +

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { globMatcher } from "../../shared/glob.ts";
 import { looksLikeTest } from "./paths.ts";
 import type { TestRun } from "./results.ts";
-import { runsTests, scriptsCalled, shellScriptCalled, stepsOf } from "./script_steps.ts";
+import { commandOf, runsTests, scriptsCalled, shellScriptCalled, stepsOf } from "./script_steps.ts";
 import { holdsScripts, readScripts, type Script, type ScriptFile } from "./scripts.ts";
 import type { TestRunner } from "./test_runner.ts";
 
@@ -45,8 +45,10 @@ export async function scriptsBehind(runner: TestRunner, { command, commit }: Tes
   for (const path of paths.filter((path) => holdsScripts(path) && !looksLikeTest(path))) {
     load(path, await store.read(commit, path) ?? "", posix.dirname(path));
   }
-  const named = (names: readonly string[], { folder }: Node): Node[] =>
-    nodes.filter((node) => node.folder === folder && globMatcher(names)(node.script.name));
+  function named(names: readonly string[], { folder }: Node): Node[] {
+    const isNamed = globMatcher(names);
+    return nodes.filter((node) => node.folder === folder && isNamed(node.script.name));
+  }
 
   async function calledBy(step: string, line: string, caller: Node): Promise<Node[]> {
     const path = posix.join(caller.folder, shellScriptCalled(step) ?? "");
@@ -68,7 +70,7 @@ export async function scriptsBehind(runner: TestRunner, { command, commit }: Tes
       for (const [position, step] of stepsOf(line).entries()) {
         const scripts = await calledBy(step, line, node);
         const isTest = scripts.length === 0 && runsTests(step);
-        if (isTest || scripts.length > 0) steps.push({ node, line, position, text: textOf(step), isTest });
+        if (isTest || scripts.length > 0) steps.push({ node, line, position, text: commandOf(step), isTest });
         called.push(...scripts);
       }
     }
@@ -97,8 +99,4 @@ export async function scriptsBehind(runner: TestRunner, { command, commit }: Tes
       return { command: prefixed("", "", command), files: Object.fromEntries(edited) };
     },
   };
-}
-
-function textOf(step: string): string {
-  return step.replace(/&&$/, "").trim();
 }

@@ -20,6 +20,11 @@ export function stepsOf(line: string): string[] {
   return line.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|(?!&&)[^])+(?:&&)?|&&/g) ?? [];
 }
 
+/** A step without the `&&` that ends it. */
+export function commandOf(step: string): string {
+  return step.replace(/&&$/, "").trim();
+}
+
 export function runsTests(step: string): boolean {
   const words = wordsOf(step).toLowerCase();
   return !/^(echo|printf) /.test(words) && RUNS_TESTS.test(words);
@@ -43,5 +48,5 @@ export function shellScriptCalled(step: string): string | undefined {
 
 /** Without quotes, brackets and the signs of variables, so that `$(GO) test` reads as `GO test`. */
 function wordsOf(step: string): string {
-  return step.replace(/&&$/, "").replace(/[\s\\"'$(){};]+/g, " ").trim();
+  return commandOf(step).replace(/[\s\\"'$(){};]+/g, " ").trim();
 }
