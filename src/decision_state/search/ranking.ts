@@ -28,20 +28,13 @@ export function rank(
   isWanted?: Filter,
 ): { hits: Hit[]; total: number } {
   const scores = scoreDocuments(index, query);
-  let hits: Hit[] = [];
-  let total = 0;
-  // Most matches score too low to be among the best, and are only counted.
-  let leastScore = 0;
+  const matches: Hit[] = [];
   for (let document = 0; document < scores.length; document++) {
     const score = scores[document] ?? 0;
     const entry = score > 0 && documents[document];
-    if (!entry || (isWanted && !isWanted(entry))) continue;
-    total++;
-    if (score < leastScore || hits.push({ entry, document, score }) <= 2 * count) continue;
-    hits = bestOf(hits, count, byScore);
-    leastScore = hits.at(-1)?.score ?? 0;
+    if (entry && (!isWanted || isWanted(entry))) matches.push({ entry, document, score });
   }
-  return { hits: bestOf(hits, count, byScore), total };
+  return { hits: bestOf(matches, count, byScore), total: matches.length };
 }
 
 function byScore(left: Hit, right: Hit): number {
