@@ -14,6 +14,10 @@ export function statIfPresent(path: string): Deno.FileInfo | undefined {
   return unlessMissing(() => Deno.statSync(path));
 }
 
+export function isLink(path: string): boolean {
+  return unlessMissing(() => Deno.lstatSync(path))?.isSymlink ?? false;
+}
+
 export function readBytesIfPresent(path: string): Uint8Array | undefined {
   return unlessMissing(() => Deno.readFileSync(path));
 }

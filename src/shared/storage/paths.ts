@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { ToolError } from "../errors.ts";
 import { homeVariable, isSamePath } from "../platform.ts";
 import { quote } from "../values.ts";
-import { unlessMissing } from "./files.ts";
+import { isLink, unlessMissing } from "./files.ts";
 
 /** Whether `path` is `folder` or lies under it, by name alone. Both must be absolute. */
 export function isWithin(folder: string, path: string): boolean {
@@ -19,7 +19,7 @@ export function realLocation(path: string): string {
   const real = unlessMissing(() => Deno.realPathSync(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const parent = realLocation(dirname(path));
-  const isDanglingLink = unlessMissing(() => Deno.lstatSync(path))?.isSymlink;
+  const isDanglingLink = isLink(path);
   return isDanglingLink ? realLocation(resolve(parent, Deno.readLinkSync(path))) : join(parent, basename(path));
 }
 

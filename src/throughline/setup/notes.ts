@@ -1,13 +1,13 @@
 // What the user still has to do or know once setup has run.
 import { dirname } from "node:path";
 import { skillPath } from "../../manifestation/mod.ts";
-import { Git } from "../../shared/process/git.ts";
 import { shellLine } from "../../shared/process/shell_words.ts";
 import { which } from "../../shared/process/which.ts";
 import { leadsInside, realLocation } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot } from "../../shared/storage/repository.ts";
 import { type Config, configsOf } from "../clients/client.ts";
 import { ownServers } from "../clients/own_entries.ts";
+import { gitOutput } from "../overview/git.ts";
 import type { SetupOptions } from "./options.ts";
 
 export async function closingNotes(root: string, options: SetupOptions): Promise<string[]> {
@@ -46,9 +46,9 @@ async function whatGitIgnores(root: string, configs: readonly Config[]): Promise
   const paths = configs.filter(({ scope }) => scope === "project")
     .flatMap(({ servers, hooks, skills }) => [servers, hooks, skills && dirname(skillPath(skills))])
     .flatMap((path) => path && leadsInside(root, path) ? realLocation(path) : []);
-  if (paths.length === 0 || !which("git")) return [];
+  if (paths.length === 0) return [];
   const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...paths];
-  const ignored = (await new Git(root).attempt(listing)).stdout.split("\0").filter(Boolean);
+  const ignored = (await gitOutput(root, listing) ?? "").split("\0").filter(Boolean);
   if (ignored.length === 0) return [];
   return [
     `git ignores some of these files. To add them, run: ${shellLine(["git", "-C", root, "add", "-f", ...ignored])}`,

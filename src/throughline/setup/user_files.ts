@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { brokenFile } from "../../shared/errors.ts";
 import { nodeAt, withoutValue, withValue, withValueReplaced } from "../../shared/json_edits.ts";
 import { discard, writeAtomically } from "../../shared/storage/atomic_write.ts";
-import { listFolder, readBytesIfPresent, statIfPresent, unlessMissing } from "../../shared/storage/files.ts";
+import { isLink, listFolder, readBytesIfPresent, statIfPresent } from "../../shared/storage/files.ts";
 import { removeDurably } from "../../shared/storage/folders.ts";
 import { isWithin } from "../../shared/storage/paths.ts";
 import { withLineFeeds } from "../../shared/storage/text_file.ts";
@@ -71,8 +71,4 @@ export function removeWithEmptyFolders(files: readonly [string, ...string[]], to
     if (isLink(at)) return;
     discard(at);
   }
-}
-
-function isLink(path: string): boolean {
-  return unlessMissing(() => Deno.lstatSync(path))?.isSymlink ?? false;
 }
