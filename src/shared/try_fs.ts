@@ -31,5 +31,14 @@ export function isPresent(path: string): boolean {
 }
 
 export function isWorldWritable(path: string): boolean {
-  return hasPermissionBits() && ((attempt(() => Deno.statSync(path).mode) ?? 0) & 0o002) !== 0;
+  return hasModeBit(path, 0o002);
+}
+
+/** The sticky bit marks a folder that many users share. */
+export function isSticky(path: string): boolean {
+  return hasModeBit(path, 0o1000);
+}
+
+function hasModeBit(path: string, bit: number): boolean {
+  return hasPermissionBits() && ((attempt(() => Deno.statSync(path).mode) ?? 0) & bit) !== 0;
 }

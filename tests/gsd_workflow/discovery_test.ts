@@ -113,6 +113,11 @@ const CASES: Record<string, Case> = {
     from: "project/a",
     reason: "not-a-project",
   },
+  "an empty .git does not make a world-writable folder a repository": {
+    files: { ...READY, "project/a/": "", "project/": { mode: 0o777 } },
+    from: "project/a",
+    reason: "not-a-project",
+  },
   "a folder that does not exist is no project": { files: READY, from: "project/gone", reason: "not-a-project" },
 
   "a worktree in .gsd-worktrees belongs to the project": {

@@ -1,8 +1,7 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isFolder } from "../../shared/try_fs.ts";
-import { homeVariable, isSamePath } from "../../shared/platform.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
-import { ancestors, isWithin } from "../../shared/storage/paths.ts";
+import { ancestors, isWithin, projectAncestors } from "../../shared/storage/paths.ts";
 import { findRepositoryRoot, otherWorktree } from "../../shared/storage/repository.ts";
 
 const DEFAULT_FOLDER = ".claude-state";
@@ -30,10 +29,7 @@ export function locateStore(start: string, stateDir?: string): StoreLocation {
 }
 
 function nearestStore(start: string, repository: string | undefined): string | undefined {
-  const home = Deno.env.get(homeVariable());
-  for (const folder of ancestors(start)) {
-    // Outside git nothing marks the project's edge, and a store this high up belongs to no one project.
-    if (!repository && (isSamePath(folder, home || undefined) || folder === dirname(folder))) break;
+  for (const folder of repository ? ancestors(start) : projectAncestors(start)) {
     if (statIfPresent(join(folder, DEFAULT_FOLDER))?.isDirectory) return join(folder, DEFAULT_FOLDER);
     if (folder === repository) break;
   }

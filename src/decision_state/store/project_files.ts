@@ -4,6 +4,7 @@ import { attempt, entriesIn, isPresent } from "../../shared/try_fs.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { leadsInside } from "../../shared/storage/paths.ts";
+import { isCheckout } from "../../shared/storage/repository.ts";
 import { decodeText, readTextFile } from "../../shared/storage/text_file.ts";
 import { sameValue } from "../../shared/values.ts";
 import type { FileSnapshot } from "../model/snapshots.ts";
@@ -136,8 +137,8 @@ export class ProjectFiles {
   /** `folder` is empty or ends with a slash. */
   *#walk(folder: string, outerRules: { folder: string; rules: Ignore }[]): Generator<string> {
     const { root, folder: store } = this.#location;
+    if (folder !== "" && isCheckout(resolve(root, folder))) return;
     const entries = entriesIn(resolve(root, folder));
-    if (folder !== "" && entries.some(({ name }) => name === ".git")) return;
     const patterns = entries.some(({ name, isFile }) => isFile && name === ".gitignore") &&
       attempt(() => readTextFile(resolve(root, folder, ".gitignore")));
     const rules = patterns

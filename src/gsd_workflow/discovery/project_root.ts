@@ -2,7 +2,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { attempt, isFile, isFolder, isPresent, isWorldWritable, realPath } from "../../shared/try_fs.ts";
 import { type Environment, isSamePath } from "../../shared/platform.ts";
 import { ancestors } from "../../shared/storage/paths.ts";
-import { findRepositoryRoot, gitFolder } from "../../shared/storage/repository.ts";
+import { findRepositoryRoot, gitFolder, isCheckout } from "../../shared/storage/repository.ts";
 import { readTextFile } from "../../shared/storage/text_file.ts";
 import { isObject, tryParseJson } from "../../shared/values.ts";
 import { pathVariable, userHome } from "../settings.ts";
@@ -52,9 +52,7 @@ export function findProject(start: string, env: Environment, trace: Trace): Proj
     const problem = `${start} is in a GSD worktree that no repository's .gsd leads to.`;
     return { folders: [], refusal: none(problem, "Start in the project's own checkout, or run gsd there.") };
   }
-  const inRepository = [...ancestors(owner ?? start)].some((folder) =>
-    !isSamePath(folder, user.home) && holdsGit(folder)
-  );
+  const inRepository = ancestors(owner ?? start).some((folder) => !isSamePath(folder, user.home) && isCheckout(folder));
   const folders = walk(owner ?? start, user, inRepository);
 
   for (const folder of owner ? folders.slice(0, 1) : folders) {
@@ -89,16 +87,13 @@ function real(path: string | undefined): string | undefined {
   return path && (realPath(path) ?? path);
 }
 
-function holdsGit(folder: string): boolean {
-  return isPresent(join(folder, ".git"));
-}
-
 function walk(start: string, user: UserFolders, inRepository: boolean): string[] {
   const folders: string[] = [];
   for (const folder of ancestors(start)) {
     if (isSamePath(folder, user.home) || (!inRepository && isWorldWritable(folder))) break;
     folders.push(folder);
-    if (holdsGit(folder)) break;
+    // Even an empty `.git` ends the walk, since a pin from further up would be run.
+    if (isPresent(join(folder, ".git"))) break;
   }
   return folders;
 }

@@ -1,10 +1,10 @@
 // Makes the commit in a workspace runnable: dependencies, requested files, the set-up command and the environment.
 import { join, posix } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
-import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { redactText } from "../../shared/storage/redact.ts";
+import { isCheckout } from "../../shared/storage/repository.ts";
 import { projectVariables, type Variables } from "../settings.ts";
 import { tail } from "../text.ts";
 import { pruneCargoTargets } from "./cargo_target.ts";
@@ -138,7 +138,7 @@ export class Installation {
   async #findSources(files: readonly TrackedFile[]): Promise<Sources> {
     const { repository, record, folder, options } = this.#parts;
     const { root, git, env } = repository;
-    const submodules = files.filter(({ path, isSubmodule }) => isSubmodule && statIfPresent(join(root, path, ".git")));
+    const submodules = files.filter(({ path, isSubmodule }) => isSubmodule && isCheckout(join(root, path)));
     const found = await Promise.all(["", ...submodules.map(({ path }) => path)].map(async (prefix) => {
       const inner = await findDependencies(join(root, prefix), (args) => git.in(join(root, prefix)).list(args));
       return inner.map((path) => posix.join(prefix, path));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { ToolError } from "../../shared/errors.ts";
 import { statIfPresent } from "../../shared/storage/files.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
+import { isCheckout } from "../../shared/storage/repository.ts";
 import { copyFile, entryAt, makeFoldersWritable, removeFile, removeTree } from "./files.ts";
 import { writeWorkspaceFolder } from "./git_folder.ts";
 import { GitIndex } from "./git_index.ts";
@@ -155,7 +156,7 @@ export class WorkTree {
     const { root, env } = this.#store.repository;
     const found: (TrackedFile & { submodule: WorkTree })[] = [];
     for (
-      const file of files.filter(({ path, isSubmodule }) => isSubmodule && statIfPresent(join(root, path, ".git")))
+      const file of files.filter(({ path, isSubmodule }) => isSubmodule && isCheckout(join(root, path)))
     ) {
       let submodule = this.#submodules.get(file.path);
       if (!submodule) {

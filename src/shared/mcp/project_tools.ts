@@ -2,8 +2,8 @@
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { attempt, isFolder, isPresent } from "../try_fs.ts";
-import { ancestors, isWithin, realLocation, strayPlace } from "../storage/paths.ts";
-import { commonGitFolder, findRepositoryRoot, otherWorktree } from "../storage/repository.ts";
+import { isWithin, projectAncestors, realLocation, strayPlace } from "../storage/paths.ts";
+import { commonGitFolder, findRepositoryRoot, isCheckout, otherWorktree } from "../storage/repository.ts";
 import type { Envelope } from "../tools/envelope.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { ServerDefinition } from "./server_definition.ts";
@@ -67,16 +67,15 @@ export class ProjectTools {
 }
 
 function isProject(folder: string, statePath: string): boolean {
-  return isAtOrAbove(folder, statePath) || isAtOrAbove(folder, ".git");
+  return hasState(folder, statePath) || isInRepository(folder);
 }
 
-/** The search stops below the home directory, where a repository of dotfiles would make every folder a project. */
-function isAtOrAbove(start: string, name: string): boolean {
-  for (const folder of ancestors(start)) {
-    if (strayPlace(folder)) break;
-    if (isPresent(resolve(folder, name))) return true;
-  }
-  return false;
+function hasState(start: string, statePath: string): boolean {
+  return projectAncestors(start).some((folder) => isPresent(resolve(folder, statePath)));
+}
+
+function isInRepository(start: string): boolean {
+  return projectAncestors(start).some(isCheckout);
 }
 
 function foldersOf(uris: readonly string[]): string[] {
@@ -88,8 +87,7 @@ function foldersOf(uris: readonly string[]): string[] {
 function chooseRoot(uris: readonly string[], cwd: string, statePath: string): string | undefined {
   const roots = foldersOf(uris);
   if (!strayPlace(cwd) && roots.some((root) => isWithin(root, realLocation(cwd)))) return cwd;
-  return roots.find((root) => isAtOrAbove(root, statePath)) ?? roots.find((root) => isAtOrAbove(root, ".git")) ??
-    roots[0];
+  return roots.find((root) => hasState(root, statePath)) ?? roots.find(isInRepository) ?? roots[0];
 }
 
 /** Adds a notice to every reply for as long as there is one. It is asked after the call, which may start the project. */

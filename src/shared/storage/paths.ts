@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { ToolError } from "../errors.ts";
 import { homeVariable, isSamePath } from "../platform.ts";
+import { isSticky } from "../try_fs.ts";
 import { quote } from "../values.ts";
 import { isLink, unlessMissing } from "./files.ts";
 
@@ -50,6 +51,17 @@ export function* ancestors(start: string): Generator<string> {
   for (let folder = resolve(start);; folder = dirname(folder)) {
     yield folder;
     if (dirname(folder) === folder) return;
+  }
+}
+
+/**
+ * As `ancestors`, but it stops below the home directory and below a folder that all users share, such as `/tmp`.
+ * What lies there, a repository of dotfiles for example, belongs to no one project.
+ */
+export function* projectAncestors(start: string): Generator<string> {
+  for (const folder of ancestors(start)) {
+    if (strayPlace(folder) || (folder !== resolve(start) && isSticky(folder))) return;
+    yield folder;
   }
 }
 

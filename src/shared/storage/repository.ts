@@ -1,15 +1,26 @@
 // What can be learned about a git checkout by reading its files, for programs that may not run git.
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../try_fs.ts";
-import { statIfPresent } from "./files.ts";
+import { listFolder, statIfPresent } from "./files.ts";
 import { ancestors, realLocation } from "./paths.ts";
 import { reftableHead } from "./reftable.ts";
 import { readTextFile } from "./text_file.ts";
 
-/** The nearest folder at or above `start` that holds a `.git` folder or file. */
+/** The nearest checkout at or above `start`. */
 export function findRepositoryRoot(start: string): string | undefined {
-  for (const folder of ancestors(start)) if (statIfPresent(join(folder, ".git"))) return folder;
-  return undefined;
+  return ancestors(start).find(isCheckout);
+}
+
+/**
+ * Whether a folder holds a `.git` folder or file. An empty one does not count, as git passes over it too: Codex's
+ * sandbox makes one as a mount point in its working folder and in `/tmp`, and leaves it there if it is killed.
+ */
+export function isCheckout(folder: string): boolean {
+  const entry = join(folder, ".git");
+  const info = attempt(() => Deno.statSync(entry));
+  if (!info?.isDirectory) return !!info?.size;
+  // One that may not be listed is still another user's repository.
+  return attempt(() => listFolder(entry))?.length !== 0;
 }
 
 /** The checkout's own git folder. In a worktree or submodule, `.git` is a file that points to it. */

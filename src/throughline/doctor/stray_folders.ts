@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { locateDecisions } from "../../decision_state/mod.ts";
 import { locate } from "../../gdd_state/mod.ts";
 import { PROJECTS_FOLDER } from "../../manifestation/mod.ts";
+import { isCheckout } from "../../shared/storage/repository.ts";
 import { entriesIn, isFolder } from "../../shared/try_fs.ts";
 import { isPackage, repositoryOf } from "../project.ts";
 import { type Finding, orOk, problem, warning } from "./finding.ts";
@@ -30,10 +31,9 @@ function stateFoldersBelow(root: string, names: readonly string[]): string[] {
   const found: string[] = [];
   const queue = new Set([root]);
   for (const folder of queue) {
-    const entries = entriesIn(folder);
     // Another repository has its own state, and so may a monorepo's package.
-    if (folder !== root && (entries.some(({ name }) => name === ".git") || isPackage(folder))) continue;
-    for (const { name } of entries.filter(({ isDirectory }) => isDirectory)) {
+    if (folder !== root && (isCheckout(folder) || isPackage(folder))) continue;
+    for (const { name } of entriesIn(folder).filter(({ isDirectory }) => isDirectory)) {
       const path = join(folder, name);
       if (names.includes(name) && folder !== root && holdsState(path)) found.push(path);
       if (!name.startsWith(".") && name !== "node_modules" && queue.size < MAX_FOLDERS) queue.add(path);

@@ -50,6 +50,36 @@ projectTest("a fresh folder, a project and a folder named by a variable need no 
   assert.doesNotMatch(JSON.stringify(await named.data("get_state")), /No project/);
 });
 
+projectTest("the empty .git that a sandbox leaves in a package is no repository", async (project) => {
+  await project.git("init", "-q");
+  project.write("shop/mail.ts", "send();\n");
+  await project.run("decision-state", [
+    "record-decision",
+    "--args",
+    JSON.stringify({ ...DECISION, files: "shop/*.ts" }),
+  ]);
+  const leave = { folder: Deno.mkdirSync, file: (path) => Deno.writeTextFileSync(path, "") };
+  for (const [kind, make] of Object.entries(leave)) {
+    make(project.path("shop/.git"));
+    const server = await project.connect("decision-state", { cwd: "shop" });
+    assert.equal((await server.data("get_state")).state_dir, project.path(".claude-state"), kind);
+    const { matches } = await server.data("get_task_context", { task: "x", files: "mail.ts" });
+    assert.deepEqual(matches.map(({ title }) => title), [DECISION.title], kind);
+    assert.equal((await project.run("decision-state", ["check", "--strict"])).code, 0, kind);
+    Deno.removeSync(project.path("shop/.git"));
+  }
+});
+
+projectTest("a project outside git does not adopt what lies in a shared temporary folder", async (project) => {
+  Deno.chmodSync(project.outer, 0o1777);
+  Deno.mkdirSync(project.path("../.git"));
+  project.write("../.claude-state/state.json", "{}");
+  const server = await project.connect("decision-state");
+  assert.match(JSON.stringify(await server.data("get_state")), /No project was found/);
+  await server.data("record_decision", DECISION);
+  assert.deepEqual([".", ".."].map((folder) => project.exists(`${folder}/.claude-state/decisions`)), [true, false]);
+}, { ignore: Deno.build.os === "windows" });
+
 projectTest("a client that never gives its roots still gets its answers at the end of input", async (project) => {
   const server = project.spawn("gdd-state", { cwd: "../home" });
   const clientInfo = { name: "silent", version: "1" };
