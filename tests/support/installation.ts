@@ -19,12 +19,22 @@ export function systemPrograms(...names: string[]) {
   return Object.fromEntries(names.map((name) => [name, which(name)]));
 }
 
+/**
+ * Copies a program in another process. Test files share this one, so a child that one of them forks could inherit the
+ * open copy, and running that would then fail with "Text file busy".
+ */
+export function copyProgram(from: string, to: string) {
+  const args = ["eval", "--no-config", "Deno.copyFileSync(...Deno.args)", from, to];
+  const { success, stderr } = new Deno.Command(Deno.execPath(), { args }).outputSync();
+  if (!success) throw new Error(new TextDecoder().decode(stderr));
+}
+
 /** Puts the build under test at `path`, under the scratch folder, and gives the line that starts it there. */
 export function installAt(project: Scratch, path: string): [string, ...string[]] {
   const line = commandLine("throughline", project.flavour);
   const installed = join(project.outer, path);
   Deno.mkdirSync(dirname(installed), { recursive: true });
-  Deno.copyFileSync(line.at(-1), installed);
+  copyProgram(line.at(-1), installed);
   return line.with(-1, installed) as [string, ...string[]];
 }
 
