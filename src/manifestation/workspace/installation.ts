@@ -4,7 +4,6 @@ import { ToolError } from "../../shared/errors.ts";
 import { sha256 } from "../../shared/storage/hash.ts";
 import { explainWriteError } from "../../shared/storage/write_errors.ts";
 import { redactText } from "../../shared/storage/redact.ts";
-import { isCheckout } from "../../shared/storage/repository.ts";
 import { projectVariables, type Variables } from "../settings.ts";
 import { tail } from "../text.ts";
 import { pruneCargoTargets } from "./cargo_target.ts";
@@ -34,7 +33,7 @@ import type { RecordFile } from "./record.ts";
 import type { Move } from "./repoint.ts";
 import type { Repository } from "./repository.ts";
 import { setupInputTest } from "./setup_inputs.ts";
-import type { TrackedFile, WorkTree } from "./work_tree.ts";
+import { initialisedSubmodules, type TrackedFile, type WorkTree } from "./work_tree.ts";
 
 export interface WorkspaceOptions {
   /** Runs in the workspace's root, after the dependencies are copied. */
@@ -138,7 +137,7 @@ export class Installation {
   async #findSources(files: readonly TrackedFile[]): Promise<Sources> {
     const { repository, record, folder, options } = this.#parts;
     const { root, git, env } = repository;
-    const submodules = files.filter(({ path, isSubmodule }) => isSubmodule && isCheckout(join(root, path)));
+    const submodules = initialisedSubmodules(root, files);
     const found = await Promise.all(["", ...submodules.map(({ path }) => path)].map(async (prefix) => {
       const inner = await findDependencies(join(root, prefix), (args) => git.in(join(root, prefix)).list(args));
       return inner.map((path) => posix.join(prefix, path));

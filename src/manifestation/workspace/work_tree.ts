@@ -17,6 +17,11 @@ export interface TrackedFile {
   isSubmodule: boolean;
 }
 
+/** The submodules among `files` that the user has initialised in the checkout at `root`. */
+export function initialisedSubmodules(root: string, files: readonly TrackedFile[]): TrackedFile[] {
+  return files.filter(({ path, isSubmodule }) => isSubmodule && isCheckout(join(root, path)));
+}
+
 /** What may differ from the index. A modified file may turn out to have only been touched. */
 export interface Differences {
   modified: string[];
@@ -155,9 +160,7 @@ export class WorkTree {
   async #submodulesAmong(files: readonly TrackedFile[]): Promise<(TrackedFile & { submodule: WorkTree })[]> {
     const { root, env } = this.#store.repository;
     const found: (TrackedFile & { submodule: WorkTree })[] = [];
-    for (
-      const file of files.filter(({ path, isSubmodule }) => isSubmodule && isCheckout(join(root, path)))
-    ) {
+    for (const file of initialisedSubmodules(root, files)) {
       let submodule = this.#submodules.get(file.path);
       if (!submodule) {
         const name = (await sha256(file.path)).slice(0, 12);
