@@ -137,8 +137,8 @@ export class ProjectFiles {
   /** `folder` is empty or ends with a slash. */
   *#walk(folder: string, outerRules: { folder: string; rules: Ignore }[]): Generator<string> {
     const { root, folder: store } = this.#location;
-    if (folder !== "" && isCheckout(resolve(root, folder))) return;
     const entries = entriesIn(resolve(root, folder));
+    if (folder !== "" && entries.some(({ name }) => name === ".git") && isCheckout(resolve(root, folder))) return;
     const patterns = entries.some(({ name, isFile }) => isFile && name === ".gitignore") &&
       attempt(() => readTextFile(resolve(root, folder, ".gitignore")));
     const rules = patterns
