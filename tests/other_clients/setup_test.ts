@@ -62,7 +62,7 @@ for (const [id, client] of Object.entries(CLIENTS)) {
           inOrder({ tool: client.get, input: {} }, client.read(project.path(`${cwd}/src/gauge.py`))),
         );
         try {
-          const [throughline] = installAt(project, "my tools/throughline");
+          const [throughline] = await installAt(project, "my tools/throughline");
           const programs = { ...systemPrograms("git", "sh", "bash"), ...scope === "project" && { throughline } };
           const env = { ...client.environment(project, api), PATH: pathWith(project, programs) };
           const run = async (...line) => {

@@ -1,7 +1,7 @@
 // A throughline that is installed as a user would have it: outside the checkout, beside only the programs it is given.
 // deno-lint-ignore-file no-explicit-any
 import { dirname, join, relative } from "node:path";
-import { commandLine } from "./build.ts";
+import { commandLine, runOrThrow } from "./build.ts";
 import type { Scratch } from "./scratch.ts";
 import { which } from "../../src/shared/process/which.ts";
 
@@ -23,18 +23,16 @@ export function systemPrograms(...names: string[]) {
  * Copies a program in another process. Test files share this one, so a child that one of them forks could inherit the
  * open copy, and running that would then fail with "Text file busy".
  */
-export function copyProgram(from: string, to: string) {
-  const args = ["eval", "--no-config", "Deno.copyFileSync(...Deno.args)", from, to];
-  const { success, stderr } = new Deno.Command(Deno.execPath(), { args }).outputSync();
-  if (!success) throw new Error(new TextDecoder().decode(stderr));
+export async function copyProgram(from: string, to: string) {
+  await runOrThrow(Deno.execPath(), ["eval", "--no-config", "Deno.copyFileSync(...Deno.args)", from, to]);
 }
 
 /** Puts the build under test at `path`, under the scratch folder, and gives the line that starts it there. */
-export function installAt(project: Scratch, path: string): [string, ...string[]] {
+export async function installAt(project: Scratch, path: string): Promise<[string, ...string[]]> {
   const line = commandLine("throughline", project.flavour);
   const installed = join(project.outer, path);
   Deno.mkdirSync(dirname(installed), { recursive: true });
-  copyProgram(line.at(-1), installed);
+  await copyProgram(line.at(-1), installed);
   return line.with(-1, installed) as [string, ...string[]];
 }
 

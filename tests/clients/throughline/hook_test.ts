@@ -29,7 +29,7 @@ async function setUp(project, client, environment) {
     assert.equal(ran.code, 0, ran.stdout + ran.stderr);
     return ran.stdout;
   };
-  await run([...installAt(project, "my tools/throughline"), "setup", "--only", "decision-state"]);
+  await run([...await installAt(project, "my tools/throughline"), "setup", "--only", "decision-state"]);
   return run;
 }
 

@@ -23,7 +23,7 @@ async function setUp(project, client, environment = {}) {
     assert.equal(ran.code, 0, ran.stdout + ran.stderr);
     return ran.stdout;
   };
-  const installed = installAt(project, "my tools/throughline");
+  const installed = await installAt(project, "my tools/throughline");
   const throughline = (args, options) => run([...installed, ...args], options);
   const test = `echo >> ${project.path("../runs")}; sh tests/limit.sh`;
   return {

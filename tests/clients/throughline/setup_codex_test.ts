@@ -17,7 +17,7 @@ projectTest("setup gives Codex the servers and the skill, once, and --remove res
   const api = startResponsesApi(inOrder({ namespace: "mcp__gdd_state", tool: "get", input: {} }));
   try {
     const env = { ...codexEnvironment(project, api), PATH: pathWith(project, { codex, ...systemPrograms("git") }) };
-    const installed = installAt(project, "my tools/throughline");
+    const installed = await installAt(project, "my tools/throughline");
     const run = async (...line) => {
       const ran = await project.exec(line, { env });
       assert.equal(ran.code, 0, ran.stdout + ran.stderr);
@@ -94,7 +94,7 @@ projectTest("Codex takes the servers, the brief and the skill from a trusted pro
   project.write(STATE, stateAt("plan", { blockers: "[plan] [2026-01-14]: The tide tables are missing" }));
   const api = startResponsesApi(inOrder({ namespace: "mcp__gdd_state", tool: "get", input: {} }));
   try {
-    const [throughline] = installAt(project, "my tools/throughline");
+    const [throughline] = await installAt(project, "my tools/throughline");
     const PATH = pathWith(project, { codex, throughline, ...systemPrograms("git", "sh", "bash") });
     const env = { ...codexEnvironment(project, api), PATH };
     const file = "../home/.codex/config.toml";

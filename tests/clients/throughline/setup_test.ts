@@ -25,7 +25,7 @@ async function withClaude(project: Scratch, script, body) {
     return ran;
   };
   try {
-    await body({ api, env, run, installed: installAt(project, "my tools/it's $here/throughline") });
+    await body({ api, env, run, installed: await installAt(project, "my tools/it's $here/throughline") });
   } finally {
     await api.close();
   }

@@ -110,7 +110,7 @@ if (FLAVOUR === "binary") {
     async (project) => {
       project.write(STATE, SAMPLE);
       const copy = join(project.outer, "copy.exe");
-      copyProgram(binaryPath("gdd-state"), copy);
+      await copyProgram(binaryPath("gdd-state"), copy);
       const server = new McpClient([copy], { cwd: project.root });
       await server.initialize();
       assert.equal((await server.data("add_decision", { text: "x" })).count, 3);
@@ -124,7 +124,7 @@ if (FLAVOUR === "binary") {
   projectTest("a read-only folder gives a clear error, and the file stays whole and readable", async (project) => {
     project.write(STATE, SAMPLE);
     const copy = join(project.outer, "copy");
-    copyProgram(binaryPath("gdd-state"), copy);
+    await copyProgram(binaryPath("gdd-state"), copy);
     Deno.chmodSync(project.outer, 0o755);
     Deno.chmodSync(project.path(".design"), 0o555);
     // Permission bits do not bind root.

@@ -213,7 +213,7 @@ projectTest(
     await project.git("commit", "--quiet", "--message", "Set up");
     assert.equal((await project.exec(["git", "grep", "-E", `${project.outer}|dist/|/bin/`])).stdout, "");
     await project.git("clone", "--quiet", "--config", "core.autocrlf=true", ".", "../clone");
-    const installed = installAt(project, "elsewhere/throughline");
+    const installed = await installAt(project, "elsewhere/throughline");
     const programs = { ...systemPrograms("git"), claude: ACCEPTING };
     const asTeammate = (more, ...args) =>
       project.exec([...installed, ...args, "--json"], {
